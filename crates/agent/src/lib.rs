@@ -1,0 +1,1 @@
+//! Agents that ship with Tiltyard.

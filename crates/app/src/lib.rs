@@ -1,0 +1,1 @@
+//! Every operation of Tiltyard, written once for all fronts.

@@ -1,0 +1,1 @@
+//! The life of an attempt, live checks and runs.

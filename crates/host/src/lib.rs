@@ -1,0 +1,1 @@
+//! Leases on sites, and the gateway in front of them.

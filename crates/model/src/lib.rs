@@ -1,0 +1,27 @@
+//! Tiltyard's words as types. Nothing here does I/O, and every other crate may depend on it.
+
+mod actor;
+mod attempt;
+mod check;
+mod evidence;
+mod ids;
+mod limits;
+mod network;
+mod observation;
+mod solution;
+mod task;
+mod verdict;
+mod world;
+
+pub use actor::*;
+pub use attempt::*;
+pub use check::*;
+pub use evidence::*;
+pub use ids::*;
+pub use limits::*;
+pub use network::*;
+pub use observation::*;
+pub use solution::*;
+pub use task::*;
+pub use verdict::*;
+pub use world::*;

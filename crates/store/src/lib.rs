@@ -1,0 +1,1 @@
+//! Keeps attempts, steps and verdicts in SQLite.

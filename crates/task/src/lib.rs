@@ -1,0 +1,1 @@
+//! Reads tasks, templates and suites.
