@@ -4,7 +4,11 @@
 pub mod action;
 pub mod driver;
 mod error;
+mod session;
+mod tree;
 
 pub use action::Action;
 pub use driver::{Browser, Driver};
 pub use error::BrowserError;
+pub use session::{Acted, ActionError, Recorded, Session, SessionSpec, Shortcut, Target, View};
+pub use tree::render_tree;
