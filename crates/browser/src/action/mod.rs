@@ -1,6 +1,14 @@
 //! What an actor can do in one step. Both grammars parse to the same actions, and every action
 //! prints as text that parses back to itself.
 
+mod brackets;
+mod calls;
+mod keys;
+mod literals;
+mod print;
+#[cfg(test)]
+mod tests;
+
 use tiltyard_model::NodeId;
 
 use crate::driver::{Button, Key, Modifiers, Point};
@@ -107,4 +115,48 @@ pub enum Place {
 pub struct Chord {
     pub modifiers: Modifiers,
     pub key: Key,
+}
+
+/// Why a text is not an action, and what to write instead.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ParseError(String);
+
+pub const MAX_ACTION_BYTES: usize = 100_000;
+const MAX_WAIT_MS: u64 = 30_000;
+
+impl Action {
+    /// Reads one action in WebArena's grammar or in BrowserGym's.
+    pub fn parse(text: &str) -> Result<Self, ParseError> {
+        let text = text.trim();
+        if text.is_empty() {
+            return Err(ParseError::new("the action is empty; send one such as `click [12]`"));
+        }
+        if text.len() > MAX_ACTION_BYTES {
+            return Err(ParseError::new(format!(
+                "an action may have at most {MAX_ACTION_BYTES} bytes"
+            )));
+        }
+        match brackets::parse(text) {
+            Some(Ok(action)) => Ok(action),
+            Some(Err(error)) => calls::parse(text).and_then(Result::ok).ok_or(error),
+            None => calls::parse(text).unwrap_or_else(|| {
+                Err(ParseError::new(
+                    "this is not an action; send one such as `click [12]`, `type [7] [mugs] [1]`, \
+                     `goto [URL]`, `stop [answer]` or `click('12')`",
+                ))
+            }),
+        }
+    }
+
+    /// One left click with no key held.
+    pub fn click(on: Place) -> Self {
+        Self::Click { on, button: Button::Left, clicks: 1, modifiers: Modifiers::default() }
+    }
+}
+
+impl ParseError {
+    fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
 }
