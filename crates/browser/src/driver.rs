@@ -63,7 +63,7 @@ pub trait Driver: Send + Sync {
     async fn show_tab(&self, tab: TabId) -> Result<(), BrowserError>;
 
     /// Returns once it is asked for; events tell the rest. It revives a crashed tab. `false` means
-    /// that there is no history in that direction.
+    /// that there is no history in that direction; the blank page that a tab began on is none.
     async fn navigate(&self, tab: TabId, to: Navigation) -> Result<bool, BrowserError>;
 
     /// Runs the body of an async function in the top frame, with `argument` in scope as a string.
@@ -111,6 +111,19 @@ pub enum Navigation {
     Back,
     Forward,
     Reload,
+}
+
+impl Navigation {
+    /// Why a tab may not load this, if it may not: only web pages and the blank page can be shown.
+    /// A backend reports it as a load that ended with this error.
+    pub fn refusal(&self) -> Option<String> {
+        let Self::Url(url) = self else { return None };
+        let allowed = url::Url::parse(url).is_ok_and(|url| match url.scheme() {
+            "http" | "https" => true,
+            scheme => scheme == "about" && url.path() == "blank",
+        });
+        (!allowed).then(|| format!("`{url}` is not an http or https address"))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -2,12 +2,14 @@
 //! backend must have; everything above them is written once.
 
 pub mod action;
+mod chromium;
 pub mod driver;
 mod error;
 mod session;
 mod tree;
 
 pub use action::Action;
+pub use chromium::Chromium;
 pub use driver::{Browser, Driver};
 pub use error::BrowserError;
 pub use session::{Acted, ActionError, Recorded, Session, SessionSpec, Shortcut, Target, View};

@@ -1,0 +1,133 @@
+//! Hands each of Chromium's events to the context or tab that it is about.
+
+use std::{collections::HashMap, sync::Arc};
+
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::{
+    connection::{Connection, Listener, text},
+    tab::Tab,
+};
+use crate::{
+    BrowserError,
+    driver::{ContextSpec, Event, TabId},
+};
+
+#[derive(Default)]
+pub struct Router {
+    /// By Chromium's id for the context.
+    contexts: Mutex<HashMap<String, Context>>,
+    /// By session id.
+    tabs: Mutex<HashMap<String, Arc<Tab>>>,
+}
+
+impl Router {
+    pub fn add_context(
+        &self,
+        id: &str,
+        spec: ContextSpec,
+        events: UnboundedSender<(TabId, Event)>,
+    ) {
+        let context = Context { spec: Arc::new(spec), events, last_tab: 0, tabs_ordered: 0 };
+        self.contexts.lock().insert(id.into(), context);
+    }
+
+    /// Ends its events. Returns whether it was still there.
+    pub fn remove_context(&self, id: &str) -> bool {
+        let removed = self.contexts.lock().remove(id).is_some();
+        self.remove_tabs(|_, tab| tab.context == id, &BrowserError::TabClosed);
+        removed
+    }
+
+    /// Counts the blank tabs that we have asked for, to tell them from those that a page opens.
+    pub fn count_order(&self, context: &str, change: i32) {
+        if let Some(context) = self.contexts.lock().get_mut(context) {
+            context.tabs_ordered += change;
+        }
+    }
+
+    pub fn find_tab(&self, wanted: impl Fn(&Tab) -> bool) -> Option<Arc<Tab>> {
+        self.tabs.lock().values().find(|tab| wanted(tab)).cloned()
+    }
+
+    pub fn remove_tabs(&self, unwanted: impl Fn(&str, &Tab) -> bool, why: &BrowserError) {
+        let removed: Vec<_> =
+            self.tabs.lock().extract_if(|session, tab| unwanted(session, tab)).collect();
+        for (_, tab) in removed {
+            tab.end(why);
+        }
+    }
+
+    /// A new tab waits, paused, until it has been set up.
+    fn attach(&self, browser: &Connection, session: &str, target: &Value) {
+        let connection = browser.to_session(session);
+        let opener = self.find_tab(|tab| tab.target == text(&target["openerId"])).map(|tab| tab.id);
+        let mut contexts = self.contexts.lock();
+        let Some(context) = contexts.get_mut(text(&target["browserContextId"])) else {
+            drop(contexts);
+            return connection.tell("Runtime.runIfWaitingForDebugger", json!({}));
+        };
+        context.last_tab += 1;
+        let tab = Tab::new(TabId(context.last_tab), target, connection, context.events.clone());
+        let ordered =
+            context.tabs_ordered > 0 && opener.is_none() && target["url"] == "about:blank";
+        let spec = context.spec.clone();
+        self.tabs.lock().insert(session.into(), tab.clone());
+        drop(contexts);
+        if !ordered {
+            tab.announce(opener, text(&target["url"]));
+        }
+        tab.set_up(&spec);
+    }
+}
+
+impl Listener for Router {
+    fn event(&self, from: &Connection, session: Option<&str>, method: &str, params: &Value) {
+        let tab_of = |session: &str| self.tabs.lock().get(session).cloned();
+        if let Some(session) = session {
+            if let Some(tab) = tab_of(session) {
+                tab.handle(method, params);
+            }
+            return;
+        }
+        match method {
+            "Target.attachedToTarget" => {
+                self.attach(from, text(&params["sessionId"]), &params["targetInfo"]);
+            }
+            "Target.detachedFromTarget" => {
+                let detached = text(&params["sessionId"]);
+                if let Some(tab) = tab_of(detached) {
+                    tab.emit(Event::Closed);
+                    self.remove_tabs(|session, _| session == detached, &BrowserError::TabClosed);
+                }
+            }
+            "Target.targetInfoChanged" => {
+                let target = text(&params["targetInfo"]["targetId"]);
+                if let Some(tab) = self.find_tab(|tab| tab.target == target) {
+                    tab.report_progress();
+                }
+            }
+            "Browser.downloadWillBegin" => {
+                if let Some(tab) = self.find_tab(|tab| tab.has_frame(text(&params["frameId"]))) {
+                    let file_name = text(&params["suggestedFilename"]).into();
+                    tab.emit(Event::Download { file_name });
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn disconnected(&self) {
+        self.contexts.lock().clear();
+        self.remove_tabs(|_, _| true, &BrowserError::Gone);
+    }
+}
+
+struct Context {
+    spec: Arc<ContextSpec>,
+    events: UnboundedSender<(TabId, Event)>,
+    last_tab: u32,
+    tabs_ordered: i32,
+}
