@@ -1,0 +1,138 @@
+//! The loopback proxy that all of an attempt's traffic passes. It knows routes, and nothing of
+//! tasks.
+
+mod body;
+mod ledger;
+mod notice;
+mod proxy;
+mod redact;
+mod upstream;
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    sync::Arc,
+    time::Duration,
+};
+
+use tiltyard_model::{Exchange, Traffic};
+use tokio::{net::TcpListener, sync::watch};
+use tokio_util::sync::{CancellationToken, DropGuard};
+use url::Url;
+
+pub(crate) use self::upstream::connect;
+use self::{
+    ledger::Ledger,
+    proxy::Proxy,
+    upstream::{Destination, web_origin},
+};
+use crate::{HostError, WorldCopy};
+
+/// Where a route's requests go.
+#[derive(Clone)]
+pub enum Upstream {
+    /// In this process.
+    Router(axum::Router),
+    /// `host:port`, over TCP.
+    Address(String),
+}
+
+#[derive(Clone)]
+pub struct Route {
+    /// The scheme, host and port as the browser sees them. Any path is ignored.
+    pub origin: Url,
+    pub upstream: Upstream,
+}
+
+/// An HTTP proxy on its own port. It stops, with all its connections, when it is dropped.
+pub struct Gateway {
+    address: SocketAddr,
+    proxy: Arc<Proxy>,
+    _stop: DropGuard,
+}
+
+impl Gateway {
+    pub async fn start(routes: Vec<Route>) -> Result<Self, HostError> {
+        Self::start_leased(routes, None, None).await
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    pub fn traffic(&self) -> watch::Receiver<Traffic> {
+        self.proxy.ledger.traffic()
+    }
+
+    /// Tells whether a URL is on one of the routes.
+    pub fn allows(&self) -> Arc<dyn Fn(&str) -> bool + Send + Sync> {
+        let origins: Vec<_> = self.proxy.sites.iter().map(|site| site.origin.clone()).collect();
+        Arc::new(move |url| web_origin(url).is_some_and(|origin| origins.contains(&origin)))
+    }
+
+    /// The requests that ended since the last call, in the order they began.
+    pub fn take_log(&self) -> Vec<Exchange> {
+        self.proxy.ledger.take_log()
+    }
+
+    /// The cause and remedy, if a site failed to answer and has not answered since.
+    pub fn site_fault(&self) -> Option<String> {
+        self.proxy.sites.iter().find_map(|site| site.fault())
+    }
+
+    /// Routers work on `world`. The task does not need `optional`, so its failure is no fault.
+    pub(crate) async fn start_leased(
+        routes: Vec<Route>,
+        world: Option<WorldCopy>,
+        optional: Option<Route>,
+    ) -> Result<Self, HostError> {
+        let tasks = Tasks::default();
+        let needed = routes.into_iter().map(|route| (route, true));
+        let sites = needed
+            .chain(optional.map(|route| (route, false)))
+            .map(|(route, needed)| Destination::new(route, needed, world.clone(), &tasks))
+            .map(|site| site.map(Arc::new))
+            .collect::<Result<_, _>>()?;
+        let listener =
+            TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(HostError::Listen)?;
+        let address = listener.local_addr().map_err(HostError::Listen)?;
+        let proxy =
+            Arc::new(Proxy { sites, ledger: Arc::new(Ledger::new()), tasks: tasks.clone() });
+        tasks.spawn(accept(listener, proxy.clone()));
+        Ok(Self { address, proxy, _stop: tasks.stop.drop_guard() })
+    }
+}
+
+async fn accept(listener: TcpListener, proxy: Arc<Proxy>) {
+    loop {
+        match listener.accept().await {
+            Ok((stream, _)) => {
+                // Without this a small response can wait 40 ms for an acknowledgement.
+                stream.set_nodelay(true).ok();
+                proxy.serve(hyper_util::rt::TokioIo::new(stream), None);
+            }
+            Err(error) => {
+                // Usually the process is out of file descriptors, which passes.
+                tracing::warn!("the gateway could not accept a connection: {error}");
+                tokio::time::sleep(Duration::from_millis(50)).await;
+            }
+        }
+    }
+}
+
+/// Runs work that must end with the gateway.
+#[derive(Clone, Default)]
+struct Tasks {
+    stop: CancellationToken,
+}
+
+impl Tasks {
+    fn spawn(&self, work: impl Future<Output: Send> + Send + 'static) {
+        tokio::spawn(self.stop.clone().run_until_cancelled_owned(work));
+    }
+}
+
+impl<F: Future<Output: Send> + Send + 'static> hyper::rt::Executor<F> for Tasks {
+    fn execute(&self, work: F) {
+        self.spawn(work);
+    }
+}

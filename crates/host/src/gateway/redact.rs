@@ -1,0 +1,277 @@
+//! Taking credentials out of what is logged. Bodies may be cut off anywhere, so they are scanned
+//! and not parsed; all else in them stays as it was sent.
+
+use std::{borrow::Cow, sync::LazyLock};
+
+use hyper::HeaderMap;
+use regex::{Captures, Regex};
+
+const MASK: &str = "REDACTED";
+
+/// A name that holds one of these, whatever its case and punctuation, names a credential.
+const SECRET_PARTS: [&str; 17] = [
+    "password",
+    "passwd",
+    "passphrase",
+    "passcode",
+    "token",
+    "secret",
+    "apikey",
+    "accesskey",
+    "privatekey",
+    "formkey",
+    "authorization",
+    "csrf",
+    "xsrf",
+    "sessionid",
+    "sessid",
+    "nonce",
+    "cardnumber",
+];
+
+/// These count only as whole words, since `passenger` is no secret.
+const SECRET_WORDS: [&str; 9] = ["pass", "pwd", "pw", "otp", "cvv", "cvc", "jwt", "sid", "retype"];
+
+/// How far a URL in a URL in a URL is followed. What lies deeper is masked whole.
+const NESTING: u8 = 4;
+
+pub(super) fn url(url: &str) -> String {
+    nested_url(url, NESTING)
+}
+
+pub(super) fn headers(headers: &HeaderMap) -> Vec<(String, String)> {
+    let redact = |name: &str, value: &str| match name {
+        "cookie" => value.split(';').map(cookie).collect::<Vec<_>>().join(";"),
+        "set-cookie" => match value.split_once(';') {
+            Some((pair, attributes)) => format!("{};{attributes}", cookie(pair)),
+            None => cookie(value),
+        },
+        "referer" | "location" | "content-location" | "refresh" => url(value),
+        _ if is_secret(name) => MASK.to_owned(),
+        _ => value.to_owned(),
+    };
+    let pairs = headers.iter().map(|(name, value)| {
+        (name.to_string(), redact(name.as_str(), &String::from_utf8_lossy(value.as_bytes())))
+    });
+    pairs.collect()
+}
+
+/// Scripts often send JSON or a form under another type, so the text itself has the first say.
+pub(super) fn body(content_type: &str, text: &str) -> String {
+    let kind = content_type.to_ascii_lowercase();
+    let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    if kind.starts_with("multipart/") {
+        multipart(text)
+    } else if start.starts_with(['{', '[']) {
+        json(text, NESTING)
+    } else if kind.contains("urlencoded") {
+        form(text, NESTING)
+    } else if start.starts_with('<') || kind.contains("html") {
+        markup(text)
+    } else {
+        let lines = text.split('\n').map(|line| form(line, NESTING));
+        markup(&lines.collect::<Vec<_>>().join("\n"))
+    }
+}
+
+fn is_secret(name: &str) -> bool {
+    let mut words = String::with_capacity(name.len() + 4);
+    let mut after_lower = false;
+    for c in name.chars() {
+        if !c.is_ascii_alphabetic() || (after_lower && c.is_ascii_uppercase()) {
+            words.push(' ');
+        }
+        if c.is_ascii_alphabetic() {
+            words.push(c.to_ascii_lowercase());
+        }
+        after_lower = c.is_ascii_lowercase();
+    }
+    static PARTS: LazyLock<Regex> = LazyLock::new(|| pattern(&SECRET_PARTS.join("|")));
+    PARTS.is_match(&words.replace(' ', "")) || words.split(' ').any(|w| SECRET_WORDS.contains(&w))
+}
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the patterns in this file are valid")
+}
+
+fn cookie(pair: &str) -> String {
+    pair.split_once('=').map_or_else(|| MASK.to_owned(), |(name, _)| format!("{name}={MASK}"))
+}
+
+fn nested_url(url: &str, depth: u8) -> String {
+    let (base, rest) = url.split_at(url.find(['?', '#']).unwrap_or(url.len()));
+    let mut clean = base.to_owned();
+    if let Some(start) = base.find("://").map(|at| at + 3) {
+        let authority = base[start..].split('/').next().unwrap_or_default();
+        if let Some(at) = authority.rfind('@') {
+            clean.replace_range(start..=start + at, "");
+        }
+    }
+    if let Some(parameters) = rest.get(1..) {
+        clean.push_str(&rest[..1]);
+        let parts: Vec<_> = parameters.splitn(2, '#').map(|part| form(part, depth)).collect();
+        clean.push_str(&parts.join("#"));
+    }
+    clean
+}
+
+/// A field's value can itself be a URL or JSON.
+fn nested(value: &str, depth: u8) -> Cow<'_, str> {
+    let is_json = value.starts_with(['{', '[']);
+    match depth.checked_sub(1) {
+        _ if !is_json && !value.contains(['?', '@']) => value.into(),
+        None => MASK.into(),
+        Some(depth) if is_json => json(value, depth).into(),
+        Some(_) if value.contains('<') => markup(value).into(),
+        Some(depth) => nested_url(value, depth).into(),
+    }
+}
+
+fn form(text: &str, depth: u8) -> String {
+    let fields: Vec<_> = text
+        .split('&')
+        .map(|raw| (raw, form_urlencoded::parse(raw.as_bytes()).next().unwrap_or_default()))
+        .collect();
+    let secrets = Secrets::among(fields.iter().map(|(_, (name, value))| (&**name, &**value)));
+    let clean = fields.iter().map(|(raw, (name, value))| {
+        let raw_name = raw.split('=').next().unwrap_or_default();
+        let clean = if secrets.cover(name, value) { MASK.into() } else { nested(value, depth) };
+        if clean == *value {
+            return (*raw).to_owned();
+        }
+        let encoded: String = form_urlencoded::byte_serialize(clean.as_bytes()).collect();
+        format!("{raw_name}={encoded}")
+    });
+    clean.collect::<Vec<_>>().join("&")
+}
+
+/// The secret values of one form. A field that repeats one, such as `confirm`, is secret too.
+struct Secrets<'a>(Vec<&'a str>);
+
+impl<'a> Secrets<'a> {
+    fn among(fields: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+        // A short value, such as the 1 of `show_password=1`, would match innocent fields.
+        let secret = fields.filter(|(name, value)| value.len() >= 4 && is_secret(name));
+        Self(secret.map(|(_, value)| value).take(16).collect())
+    }
+
+    fn cover(&self, name: &str, value: &str) -> bool {
+        !value.is_empty() && (is_secret(name) || self.0.contains(&value))
+    }
+}
+
+fn multipart(text: &str) -> String {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r#"[; ]name="?([^"\r;]*)"#));
+    let Some(first) = text.lines().find(|line| line.starts_with("--")) else {
+        return String::new();
+    };
+    let delimiter = format!("\r\n{first}");
+    let parts: Vec<_> = text
+        .split(&delimiter)
+        .map(|part| {
+            let (head, value) =
+                part.split_at(part.find("\r\n\r\n").map_or(part.len(), |at| at + 4));
+            let name = NAME.captures(head).and_then(|found| found.get(1));
+            (head, name.map_or("", |name| name.as_str()), value)
+        })
+        .collect();
+    let secrets = Secrets::among(parts.iter().map(|&(_, name, value)| (name, value)));
+    let clean = parts.iter().map(|&(head, name, value)| match value {
+        _ if head.contains("filename=") => head.to_owned(),
+        _ if secrets.cover(name, value) => format!("{head}{MASK}"),
+        _ => format!("{head}{}", nested(value, NESTING)),
+    });
+    clean.collect::<Vec<_>>().join(&delimiter)
+}
+
+fn json(text: &str, depth: u8) -> String {
+    let mut clean = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(start) = rest.find('"') {
+        clean.push_str(&rest[..start]);
+        let (literal, after) = rest[start..].split_at(value_length(&rest[start..]));
+        let content = string_content(literal);
+        rest = after;
+        let Some(value) = after.trim_start().strip_prefix(':').map(str::trim_start) else {
+            match nested(&content, depth) {
+                inner if inner == content => clean.push_str(literal),
+                inner => clean.push_str(&serde_json::Value::from(inner).to_string()),
+            }
+            continue;
+        };
+        clean.push_str(literal);
+        let is_blank = ["null", "true", "false", "\"\""].iter().any(|word| value.starts_with(word));
+        if !is_blank && is_secret(&content) {
+            clean.push_str(&format!(":\"{MASK}\""));
+            rest = &value[value_length(value)..];
+        }
+    }
+    clean + rest
+}
+
+fn string_content(literal: &str) -> Cow<'_, str> {
+    if !literal.contains('\\') {
+        return literal.trim_matches('"').into();
+    }
+    let cut_off = |_| literal[1..].replace("\\\"", "\"");
+    serde_json::from_str(literal).unwrap_or_else(cut_off).into()
+}
+
+/// The length of the JSON value that `text` starts with, or of all that is left of it.
+fn value_length(text: &str) -> usize {
+    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' if in_string => escaped = true,
+            b'"' if in_string && depth == 0 => return at + 1,
+            b'"' => in_string = !in_string,
+            _ if in_string => {}
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' | b',' if depth == 0 => return at,
+            b'}' | b']' if depth == 1 => return at + 1,
+            b'}' | b']' => depth -= 1,
+            _ => {}
+        }
+    }
+    text.len()
+}
+
+/// Masks secret fields and meta tags, then secrets in links, scripts and XML elements.
+fn markup(text: &str) -> String {
+    static TAG: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"<(?i-u:input|meta)(?:[^>"']|"[^"]*"?|'[^']*'?)*"#));
+    static ATTRIBUTE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"([a-zA-Z-]+)=("[^"]*"?|'[^']*'?|[^ \t\r\n]*)"#));
+    static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
+        let hints = "pass|pwd|token|secret|key|csrf|xsrf|nonce|sess|authorization";
+        let name = format!("([a-zA-Z_-]*(?i-u:{hints})[a-zA-Z0-9_-]*)");
+        let quoted = r#"["']? *[:=] *(?:"((?:[^"\\]|\\.)+)|'([^']+))"#;
+        pattern(&format!(r#"{name}(?:{quoted}|=([^ \r\n&"'<>]+)|>([^<]+)</[a-zA-Z])"#))
+    });
+    let tags_done = TAG.replace_all(text, |tag: &Captures| {
+        let mut attributes = ATTRIBUTE.captures_iter(&tag[0]);
+        let is_one_of = |name: &str, names: &[&str]| names.contains(&&*name.to_ascii_lowercase());
+        if !attributes.any(|a| is_one_of(&a[1], &["name", "type", "id"]) && is_secret(&a[2])) {
+            return tag[0].to_owned();
+        }
+        let masked = ATTRIBUTE.replace_all(&tag[0], |attribute: &Captures| {
+            if is_one_of(&attribute[1], &["value", "content"]) {
+                format!("{}=\"{MASK}\"", &attribute[1])
+            } else {
+                attribute[0].to_owned()
+            }
+        });
+        masked.into_owned()
+    });
+    let clean = ASSIGNMENT.replace_all(&tags_done, |found: &Captures| {
+        let whole = found.get_match();
+        let mut text = whole.as_str().to_owned();
+        if let Some(value) = found.iter().skip(2).flatten().next().filter(|_| is_secret(&found[1]))
+        {
+            text.replace_range(value.start() - whole.start()..value.end() - whole.start(), MASK);
+        }
+        text
+    });
+    clean.into_owned()
+}

@@ -1,0 +1,105 @@
+//! The built-in sites' data: generated once from a seed, and copied for each attempt.
+
+mod journal;
+mod query;
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
+
+use rusqlite::{Connection, MAIN_DB};
+use serde_json::{Map, Value};
+use tiltyard_kit::{BuiltinSite, Db};
+use tiltyard_model::{QueryError, RowChange, Rows, WorldQuery};
+
+use self::journal::Journal;
+use crate::HostError;
+
+/// An immutable SQLite image.
+pub struct World {
+    image: Vec<u8>,
+    version: String,
+    journal: Arc<Journal>,
+}
+
+/// One attempt's own data. Clones share it.
+#[derive(Clone)]
+pub struct WorldCopy {
+    db: Db,
+    journal: Arc<Journal>,
+    writes: Arc<AtomicU64>,
+}
+
+impl World {
+    pub fn generate(sites: &[Arc<dyn BuiltinSite>], seed: u64) -> Result<Self, HostError> {
+        let mut connection = Connection::open_in_memory()?;
+        let mut version = format!("seed {seed}");
+        for site in sites {
+            site.generate(&connection, seed)
+                .map_err(|cause| HostError::Generate { site: site.name().to_owned(), cause })?;
+            version.push_str(&format!(", {} r{}", site.name(), site.revision()));
+        }
+        let journal = Arc::new(Journal::install(&connection)?);
+        Ok(Self { image: connection.serialize(MAIN_DB)?.to_vec(), version, journal })
+    }
+
+    /// The seed and each site's revision, which together fix the data.
+    pub fn version(&self) -> String {
+        self.version.clone()
+    }
+
+    pub fn copy(&self) -> Result<WorldCopy, HostError> {
+        let mut connection = Connection::open_in_memory()?;
+        connection.deserialize_read_exact(MAIN_DB, &*self.image, self.image.len(), false)?;
+        // Without recursive triggers, a row that REPLACE deletes would escape the journal.
+        connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA recursive_triggers = ON")?;
+        connection.set_prepared_statement_cache_capacity(128);
+        let writes = Arc::new(AtomicU64::new(0));
+        let counter = writes.clone();
+        connection.update_hook(Some(move |_, _: &str, table: &str, _| {
+            if !table.starts_with('_') {
+                counter.fetch_add(1, Ordering::SeqCst);
+            }
+        }))?;
+        Ok(WorldCopy { db: Db::new(connection), journal: self.journal.clone(), writes })
+    }
+}
+
+impl WorldCopy {
+    pub fn db(&self) -> Db {
+        self.db.clone()
+    }
+
+    /// The rows that differ from what they were at the last call, in the order first touched.
+    pub fn take_changes(&self) -> Result<Vec<RowChange>, HostError> {
+        self.journal.take(&self.db.lock())
+    }
+
+    /// Replays saved changes, all or none. They do not show in [`Self::take_changes`].
+    pub fn apply(&self, changes: &[RowChange]) -> Result<(), HostError> {
+        self.journal.apply(&self.db.lock(), changes)
+    }
+
+    /// Rises with each write to a site's table. Reading it never waits for the database.
+    pub(crate) fn writes(&self) -> u64 {
+        self.writes.load(Ordering::SeqCst)
+    }
+}
+
+impl WorldQuery for WorldCopy {
+    fn query(&self, sql: &str, parameters: &Map<String, Value>) -> Result<Rows, QueryError> {
+        query::run(&mut self.db.lock(), sql, parameters)
+    }
+}
+
+/// JSON as SQLite would hold it. A list or an object becomes its text, for `json_each`.
+fn sql_value(value: &Value) -> rusqlite::types::Value {
+    match value {
+        Value::Null => rusqlite::types::Value::Null,
+        Value::Bool(flag) => (*flag).into(),
+        Value::Number(number) => number.as_i64().map_or_else(|| number.as_f64().into(), Into::into),
+        Value::String(text) => text.clone().into(),
+        Value::Array(_) | Value::Object(_) => value.to_string().into(),
+    }
+}
