@@ -81,7 +81,9 @@ impl ChromiumDriver {
 #[async_trait]
 impl Driver for ChromiumDriver {
     async fn new_tab(&self) -> Result<TabId, BrowserError> {
-        let options = json!({ "url": "about:blank", "browserContextId": self.id });
+        // In a window of its own it covers no other tab.
+        let options =
+            json!({ "url": "about:blank", "browserContextId": self.id, "newWindow": true });
         let (sender, created) = oneshot::channel();
         let (router, context) = (self.process.router.clone(), self.id.clone());
         router.count_order(&context, 1);
@@ -105,7 +107,9 @@ impl Driver for ChromiumDriver {
     }
 
     async fn show_tab(&self, tab: TabId) -> Result<(), BrowserError> {
-        let target = json!({ "targetId": self.tab(tab)?.target });
+        let tab = self.tab(tab)?;
+        self.process.router.note_shown(&tab);
+        let target = json!({ "targetId": tab.target });
         self.process.connection.ask("Target.activateTarget", target).await.map(drop)
     }
 
@@ -168,9 +172,19 @@ impl Driver for ChromiumDriver {
 
     async fn screenshot(&self, tab: TabId) -> Result<Vec<u8>, BrowserError> {
         let options = json!({ "format": "png", "optimizeForSpeed": true });
-        let reply = self.tab(tab)?.ask("Page.captureScreenshot", options).await?;
+        let (tab, Process { connection, router, .. }) = (self.tab(tab)?, &*self.process);
+        tab.check()?;
+        // A tab that another covers draws nothing, so it comes to the front for the picture.
+        let may_be_covered = !router.is_shown(&tab);
+        if may_be_covered {
+            connection.tell("Target.activateTarget", json!({ "targetId": tab.target }));
+        }
+        let reply = tab.ask("Page.captureScreenshot", options).await;
+        if may_be_covered {
+            router.raise_shown(connection, &self.id);
+        }
         BASE64_STANDARD
-            .decode(text(&reply["data"]))
+            .decode(text(&reply?["data"]))
             .map_err(|error| BrowserError::Backend(format!("a screenshot was damaged: {error}")))
     }
 
@@ -202,7 +216,7 @@ impl Driver for ChromiumDriver {
         let body = format!(
             "if (!argument) {{ getSelection().removeAllRanges(); return '0'; }}
             find(argument, false, {backwards}, true);
-            const shown = document.documentElement.innerText.toLowerCase();
+            const shown = (document.documentElement?.innerText ?? '').toLowerCase();
             return String(shown.split(argument.toLowerCase()).length - 1);"
         );
         Ok(self.call(tab, World::Isolated, &body, text).await?.parse().unwrap_or_default())

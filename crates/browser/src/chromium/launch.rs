@@ -76,8 +76,6 @@ impl Process {
     async fn greet(&self) -> Result<String, BrowserError> {
         let pages = json!([{ "type": "page" }]);
         let version = self.connection.ask("Browser.getVersion", json!({})).await?;
-        let discover = json!({ "discover": true, "filter": pages });
-        self.connection.ask("Target.setDiscoverTargets", discover).await?;
         let attach = json!({
             "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": pages,
         });
@@ -144,6 +142,7 @@ const FLAGS: &[&str] = &[
     "--disable-hang-monitor",
     "--allow-pre-commit-input",
     "--disable-prompt-on-repost",
+    "--disable-popup-blocking",
     "--disable-smooth-scrolling",
     // Pages look the same on every machine: a desktop with a mouse, and no room for scrollbars.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",

@@ -6,6 +6,8 @@ mod input;
 mod launch;
 mod router;
 mod tab;
+#[cfg(test)]
+mod tests;
 
 use std::{path::PathBuf, sync::Arc};
 

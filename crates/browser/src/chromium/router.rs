@@ -30,7 +30,8 @@ impl Router {
         spec: ContextSpec,
         events: UnboundedSender<(TabId, Event)>,
     ) {
-        let context = Context { spec: Arc::new(spec), events, last_tab: 0, tabs_ordered: 0 };
+        let context =
+            Context { spec: Arc::new(spec), events, last_tab: 0, tabs_ordered: 0, shown: None };
         self.contexts.lock().insert(id.into(), context);
     }
 
@@ -46,6 +47,24 @@ impl Router {
         if let Some(context) = self.contexts.lock().get_mut(context) {
             context.tabs_ordered += change;
         }
+    }
+
+    pub fn note_shown(&self, tab: &Tab) {
+        if let Some(context) = self.contexts.lock().get_mut(&tab.context) {
+            context.shown = Some(tab.target.clone());
+        }
+    }
+
+    pub fn raise_shown(&self, browser: &Connection, context: &str) {
+        let shown = self.contexts.lock().get(context).and_then(|context| context.shown.clone());
+        if let Some(shown) = shown {
+            browser.tell("Target.activateTarget", json!({ "targetId": shown }));
+        }
+    }
+
+    pub fn is_shown(&self, tab: &Tab) -> bool {
+        let contexts = self.contexts.lock();
+        contexts.get(&tab.context).is_some_and(|it| it.shown.as_ref() == Some(&tab.target))
     }
 
     pub fn find_tab(&self, wanted: impl Fn(&Tab) -> bool) -> Option<Arc<Tab>> {
@@ -76,10 +95,14 @@ impl Router {
         let spec = context.spec.clone();
         self.tabs.lock().insert(session.into(), tab.clone());
         drop(contexts);
-        if !ordered {
-            tab.announce(opener, text(&target["url"]));
+        if ordered {
+            return tab.set_up(&spec);
         }
+        tab.announce(opener, text(&target["url"]));
         tab.set_up(&spec);
+        tab.catch_up();
+        // It has covered its opener, which would now draw one frame a second.
+        self.raise_shown(browser, &tab.context);
     }
 }
 
@@ -103,12 +126,6 @@ impl Listener for Router {
                     self.remove_tabs(|session, _| session == detached, &BrowserError::TabClosed);
                 }
             }
-            "Target.targetInfoChanged" => {
-                let target = text(&params["targetInfo"]["targetId"]);
-                if let Some(tab) = self.find_tab(|tab| tab.target == target) {
-                    tab.report_progress();
-                }
-            }
             "Browser.downloadWillBegin" => {
                 if let Some(tab) = self.find_tab(|tab| tab.has_frame(text(&params["frameId"]))) {
                     let file_name = text(&params["suggestedFilename"]).into();
@@ -130,4 +147,6 @@ struct Context {
     events: UnboundedSender<(TabId, Event)>,
     last_tab: u32,
     tabs_ordered: i32,
+    /// The target that is in front.
+    shown: Option<String>,
 }

@@ -59,10 +59,13 @@ impl Tab {
         let (width, height) = (spec.viewport.width, spec.viewport.height);
         tell("Page.enable", json!({}));
         tell("Runtime.enable", json!({}));
-        tell("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": WORLD }));
+        for name in ["tiltyardPost", TITLE_CHANGED] {
+            tell("Runtime.addBinding", json!({ "name": name, "executionContextName": WORLD }));
+        }
         for script in [
             json!({ "source": spec.page_script, "runImmediately": true }),
             json!({ "source": spec.isolated_script, "runImmediately": true, "worldName": WORLD }),
+            json!({ "source": WATCH_TITLE, "runImmediately": true, "worldName": WORLD }),
         ] {
             tell("Page.addScriptToEvaluateOnNewDocument", script);
         }
@@ -79,6 +82,22 @@ impl Tab {
             tell("Emulation.setGeolocationOverride", position);
         }
         tell("Runtime.runIfWaitingForDebugger", json!({}));
+    }
+
+    /// Chromium does not pause a tab that a middle click opens, so its page may have come, or even
+    /// finished loading, before we listened.
+    pub fn catch_up(self: &Arc<Self>) {
+        let tab = self.clone();
+        let ask =
+            json!({ "expression": "[document.URL, document.readyState]", "returnByValue": true });
+        self.connection.send_then("Runtime.evaluate", ask, move |reply| {
+            let page = reply.map(|mut reply| reply["result"]["value"].take()).unwrap_or_default();
+            let url = text(&page[0]);
+            if !["", "about:blank"].contains(&url) && !tab.state.lock().has_committed {
+                tab.state.lock().loading &= page[1] != "complete";
+                tab.commit(&json!({ "url": url }));
+            }
+        });
     }
 
     pub fn emit(&self, event: Event) {
@@ -163,6 +182,7 @@ impl Tab {
     pub fn handle(self: &Arc<Self>, method: &str, params: &Value) {
         let is_top = params["frameId"] == *self.target;
         match method {
+            "Runtime.bindingCalled" if params["name"] == TITLE_CHANGED => self.report_progress(),
             "Runtime.bindingCalled" => self.emit(Event::Message(text(&params["payload"]).into())),
             "Runtime.executionContextCreated" => self.add_world(&params["context"]),
             "Runtime.executionContextDestroyed" => {
@@ -231,6 +251,7 @@ impl Tab {
             format!("{}{}", text(&frame["url"]), text(&frame["urlFragment"]))
         };
         state.file_input = None;
+        state.has_committed = true;
         state.emit(self.id, Event::Committed { url });
         drop(state);
         self.report_progress();
@@ -277,7 +298,15 @@ impl History {
 }
 
 const WORLD: &str = "tiltyard";
-const BINDING: &str = "tiltyardPost";
+const TITLE_CHANGED: &str = "tiltyardTitleChanged";
+
+/// Chromium has no event for a title that a script changes.
+const WATCH_TITLE: &str = "if (self === top) addEventListener('DOMContentLoaded', () => {
+    let title = document.title;
+    new MutationObserver(() => {
+        if (title !== document.title) tiltyardTitleChanged(title = document.title);
+    }).observe(document.head ?? document, { subtree: true, childList: true, characterData: true });
+}, true);";
 
 #[derive(Default)]
 struct State {
@@ -290,6 +319,7 @@ struct State {
     /// Loads that were asked for and may not have begun.
     requests: u32,
     loading: bool,
+    has_committed: bool,
     owes_load_end: bool,
     error: Option<String>,
     file_input: Option<Value>,
