@@ -1,0 +1,10 @@
+CREATE TABLE IF NOT EXISTS _sessions (
+    token TEXT PRIMARY KEY,
+    host TEXT NOT NULL,
+    account_id INTEGER,
+    flash TEXT,
+    flash_is_problem INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE IF NOT EXISTS _clock (id INTEGER PRIMARY KEY, seconds INTEGER NOT NULL);
+INSERT OR IGNORE INTO _clock VALUES (1, 0);
