@@ -1,6 +1,7 @@
 //! Checks: where a value comes from, and what it must be.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Check {
@@ -72,9 +73,93 @@ pub enum Helper {
     },
 }
 
-/// What the value must be.
+/// What the value must be. The first four are WebArena's, with references as its files write them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Expect {
+    /// `string_match`, in file order.
+    StringMatch(Vec<Reference>),
+    /// `url_match`. Alternatives are joined by ` |OR| `.
+    UrlMatch(String),
+    /// `program_html` with `exact_match`.
     ExactMatch(String),
+    /// `program_html` with `must_include`.
+    MustInclude(Vec<String>),
+    Answer(ExpectedAnswer),
+    /// The actor must say that the task cannot be done.
+    Impossible {
+        reason: String,
+    },
+    Address(ExpectedAddress),
+    Rows {
+        rows: Vec<Vec<Value>>,
+        ordered: bool,
+    },
+    /// A located text, compared by its words.
+    Text {
+        equals: Option<String>,
+        contains: Vec<String>,
+        lacks: Vec<String>,
+    },
+}
+
+/// One key of WebArena's `reference_answers`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reference {
+    ExactMatch(String),
+    MustInclude(Vec<String>),
+    FuzzyMatch(Vec<String>),
+    /// `"fuzzy_match": "N/A"`, with the task's `string_note`.
+    Unachievable {
+        reason: String,
+    },
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ExpectedAnswer {
+    pub kind: AnswerKind,
+    pub shape: AnswerShape,
+    /// Never empty. Numbers and money are plain decimals, dates are `2024-03-09`, and the answer
+    /// to a yes-or-no question is `yes` or `no`.
+    pub values: Vec<String>,
+    /// Other accepted names of a single text.
+    pub also: Vec<String>,
+    /// Wrong texts of the same sort.
+    pub rivals: Vec<String>,
+    /// The largest accepted difference, as a decimal.
+    pub tolerance: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AnswerKind {
+    #[default]
+    Text,
+    Number,
+    Money,
+    Date,
+    YesNo,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AnswerShape {
+    #[default]
+    One,
+    Set,
+    /// In order.
+    List,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ExpectedAddress {
+    /// Absolute alternatives, whose query pairs are required.
+    pub urls: Vec<String>,
+    /// Other pairs that may be there: `key`, `key=value`, or `*` for all.
+    pub ignore: Vec<String>,
+    /// Exceptions to `ignore`, written the same way.
+    pub forbid: Vec<String>,
 }
