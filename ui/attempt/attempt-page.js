@@ -1,0 +1,102 @@
+import { api } from "../lib/api.js";
+import { chosenMode } from "../lib/choices.js";
+import { el, fill } from "../lib/dom.js";
+import { oneAtATime } from "../lib/pace.js";
+import { request } from "../lib/requests.js";
+import { button } from "../parts/controls.js";
+import { loading } from "../parts/pieces.js";
+import { ProblemNote } from "../parts/problem-note.js";
+import { Page } from "../shell/page.js";
+import { checksCard, conditionsCard, verdictCard } from "./outcome.js";
+import { StepTimeline } from "./step-timeline.js";
+
+/** @import { AttemptDetail, Mode } from "../generated/api.js" */
+/** @import { Route } from "../lib/route.js" */
+
+/** One attempt: its verdict and the evidence for it. A running one is followed until it ends. */
+export class AttemptPage extends Page {
+  #id = "";
+  #firstStep = 0;
+  /** @type {AttemptDetail | undefined} */
+  #detail;
+  #problem = new ProblemNote();
+  #outcome = el("div", { class: "stack" });
+  #timeline = new StepTimeline();
+  #conditions = el("div");
+
+  connectedCallback() {
+    const parts = [this.#problem, this.#outcome, this.#timeline, this.#conditions];
+    this.classList.add("scrolling-page");
+    fill(this, el("div", { class: "stack" }, ...parts));
+  }
+
+  /** @param {Route} route */
+  enter({ id, query }) {
+    this.#id = id;
+    this.#firstStep = Number.parseInt(query.get("step") ?? "", 10);
+    this.#detail = undefined;
+    this.#timeline.hidden = true;
+    this.#problem.clear();
+    fill(this.#outcome, loading("Reading the attempt…"));
+    fill(this.#conditions);
+    this.refresh();
+  }
+
+  refresh() {
+    if (!this.#detail?.summary.ending) this.#load();
+  }
+
+  /** @param {KeyboardEvent} event */
+  keyPressed(event) {
+    const choosing = event.target instanceof HTMLInputElement && event.key.startsWith("Arrow");
+    if (!this.#timeline.hidden && !choosing) this.#timeline.keyPressed(event);
+  }
+
+  #load = oneAtATime(async () => {
+    const id = this.#id;
+    const read = async () => {
+      const detail = await api.attempt(id);
+      if (id === this.#id) this.#draw(detail);
+    };
+    await this.#problem.guard(read, () => this.refresh());
+    if (!this.#detail && id === this.#id) fill(this.#outcome);
+  });
+
+  /** @param {AttemptDetail} detail */
+  #draw(detail) {
+    const before = this.#detail;
+    if (JSON.stringify(before) === JSON.stringify(detail)) return;
+    this.#detail = detail;
+    const checks = detail.score?.checks ?? [];
+    const verdict = verdictCard(detail, this.#actions(detail));
+    fill(this.#outcome, verdict, checks.length > 0 && checksCard(checks));
+    this.#timeline.show(detail, Number.isNaN(this.#firstStep) ? Infinity : this.#firstStep);
+    if (before) return;
+    fill(this.#conditions, conditionsCard(detail));
+    verdict.querySelector("h1")?.focus();
+  }
+
+  /** @param {AttemptDetail} detail */
+  #actions({ summary: { task, actor, mode: itsMode, ending }, can_retry }) {
+    if (!can_retry || !ending) return [];
+    const byPerson = actor.kind === "human";
+    const mode = byPerson ? itsMode : chosenMode();
+    const again = () => request(this, "start", { task, mode, agent: null });
+    const next = () => this.#problem.guard(() => this.#startAfter(task, mode));
+    return [
+      button(byPerson ? "Try again" : "Try it yourself", again, { icon: "reload" }),
+      button("Next task", next, { icon: "forward", look: "primary" }),
+    ];
+  }
+
+  /** @param {string} task @param {Mode} mode */
+  async #startAfter(task, mode) {
+    const tasks = await api.tasks();
+    const at = tasks.findIndex(({ id }) => id === task);
+    const others = [...tasks.slice(at + 1), ...tasks.slice(0, Math.max(at, 0))];
+    const next = others.find(({ missing_sites }) => missing_sites.length === 0);
+    if (!next) throw new Error("No other task of this suite has its sites attached.");
+    request(this, "start", { task: next.id, mode, agent: null });
+  }
+}
+customElements.define("ty-attempt-page", AttemptPage);

@@ -1,0 +1,103 @@
+// The only module that talks to the server.
+
+/** @import * as T from "../generated/api.js" */
+
+const ROOT = "/v1/operator";
+
+export class RequestFailed extends Error {
+  /** @param {string} message @param {number} status 0 if no reply came. @param {string} detail */
+  constructor(message, status, detail) {
+    super(message);
+    this.status = status;
+    this.detail = detail;
+  }
+}
+
+export const api = {
+  /** @returns {Promise<T.Status>} */
+  status: () => json("GET", "/status"),
+  /** @param {T.Preferences} settings @returns {Promise<T.Status>} */
+  saveSettings: (settings) => json("PUT", "/settings", settings),
+  /** @returns {Promise<T.AgentAccess>} */
+  agentAccess: () => json("GET", "/agent-access"),
+  /** @param {T.SuiteChoice} choice @returns {Promise<T.Status>} */
+  openSuite: (choice) => json("PUT", "/suite", choice),
+  /** @param {File} file @returns {Promise<T.Status>} */
+  openSuiteFile: (file) => json("POST", `/suite/file?name=${encodeURIComponent(file.name)}`, file),
+  /** @returns {Promise<T.Status>} */
+  fetchWebarena: () => json("POST", "/suite/webarena"),
+  /** @returns {Promise<T.TaskCard[]>} */
+  tasks: () => json("GET", "/tasks"),
+  /** @param {T.StageRequest} request @returns {Promise<T.Stage>} */
+  start: (request) => json("POST", "/stage", request),
+  /** @param {string} id @param {T.Browse} command @returns {Promise<T.Browsed>} */
+  browse: (id, command) => json("POST", `${attemptPath(id)}/browse`, command),
+  /** @param {string} id @param {T.Draft} draft */
+  saveDraft: (id, draft) => send("PUT", `${attemptPath(id)}/draft`, draft),
+  /** @param {string} id @param {T.Find} find @returns {Promise<T.Found>} */
+  find: (id, find) => json("POST", `${attemptPath(id)}/find`, find),
+  /** @param {string} id @param {T.Finish} finish @returns {Promise<T.AttemptDetail>} */
+  finish: (id, finish) => json("POST", `${attemptPath(id)}/finish`, finish),
+  /** @param {URLSearchParams} filter @returns {Promise<T.AttemptSummary[]>} */
+  attempts: (filter) => json("GET", `/attempts?${filter}`),
+  /** @param {string} id @returns {Promise<T.AttemptDetail>} */
+  attempt: (id) => json("GET", attemptPath(id)),
+  /** @param {string} id @param {number} step */
+  screenshotUrl: (id, step) => `${ROOT}${attemptPath(id)}/steps/${step}/screenshot`,
+  /** @param {string} id @param {number} step */
+  tree: async (id, step) => (await send("GET", `${attemptPath(id)}/steps/${step}/tree`)).text(),
+
+  /**
+   * Follows the event stream for the page's life.
+   * @param {(event: T.AppEvent) => void} onEvent
+   * @param {(connected: boolean) => void} onConnection
+   */
+  listen(onEvent, onConnection) {
+    const stream = new EventSource(`${ROOT}/events`);
+    stream.onmessage = (message) => onEvent(JSON.parse(message.data));
+    stream.onopen = () => onConnection(true);
+    stream.onerror = () => {
+      // A browser reconnects by itself only after some kinds of failure.
+      stream.close();
+      onConnection(false);
+      setTimeout(() => api.listen(onEvent, onConnection), 2000);
+    };
+  },
+};
+
+/** @param {string} id */
+function attemptPath(id) {
+  return `/attempts/${encodeURIComponent(id)}`;
+}
+
+/** @param {string} method @param {string} path @param {object} [body] */
+async function json(method, path, body) {
+  return (await send(method, path, body)).json();
+}
+
+/** @param {string} method @param {string} path @param {object} [body] */
+async function send(method, path, body) {
+  const request = `${method} ${ROOT}${path}`;
+  const response = await fetch(ROOT + path, { method, ...encode(body) }).catch((cause) => {
+    const message = "Tiltyard does not answer. Check that it is still running.";
+    throw new RequestFailed(message, 0, `${request}: ${cause}`);
+  });
+  if (response.ok) return response;
+
+  /** @type {Partial<T.ApiError> | null} */
+  const reply = await response.json().catch(() => null);
+  const message =
+    response.status === 401
+      ? "This browser is not signed in. Open the link that `tiltyard serve` printed."
+      : (reply?.error?.message ?? `Tiltyard answered with status ${response.status}.`);
+  const detail = `${request}: ${response.status} ${reply?.error?.code ?? response.statusText}`;
+  throw new RequestFailed(message, response.status, detail);
+}
+
+/** @param {object} [body] @returns {RequestInit} */
+function encode(body) {
+  if (body === undefined) return {};
+  if (body instanceof Blob)
+    return { body, headers: { "content-type": "application/octet-stream" } };
+  return { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+}

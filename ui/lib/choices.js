@@ -1,0 +1,45 @@
+// Choices that belong to this browser. They are cookies, because storage is kept by port and the
+// server's port changes from one start to the next.
+
+/** @import { Mode } from "../generated/api.js" */
+
+const YEAR_SECONDS = 365 * 24 * 3600;
+
+export const THEMES = { system: "System", light: "Light", dark: "Dark" };
+
+export function chosenTheme() {
+  const theme = recall("theme");
+  return Object.hasOwn(THEMES, theme) ? theme : "system";
+}
+
+/** @param {string} theme */
+export function chooseTheme(theme) {
+  remember("theme", theme);
+  document.documentElement.dataset.theme = theme;
+}
+
+/** @returns {Mode} */
+export function chosenMode() {
+  return recall("mode") === "measured" ? "measured" : "practice";
+}
+
+/** @param {string} mode */
+export function chooseMode(mode) {
+  remember("mode", mode);
+}
+
+/** Holds this visit's choices where cookies cannot be set. @type {Map<string, string>} */
+const chosen = new Map();
+
+/** @param {string} name */
+function recall(name) {
+  const stored = document.cookie.match(new RegExp(`(?:^|; )tiltyard_${name}=(\\w+)`));
+  return chosen.get(name) ?? stored?.[1] ?? "";
+}
+
+/** @param {string} name @param {string} value */
+function remember(name, value) {
+  chosen.set(name, value);
+  // biome-ignore lint/suspicious/noDocumentCookie: WebKitGTK has no Cookie Store on plain HTTP.
+  document.cookie = `tiltyard_${name}=${value}; max-age=${YEAR_SECONDS}; path=/; samesite=strict`;
+}

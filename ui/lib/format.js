@@ -1,0 +1,58 @@
+// Numbers, times and the model's words, as people read them.
+
+/** @import { Ending, Mode } from "../generated/api.js" */
+
+/** @type {Record<Ending, string>} */
+export const ENDINGS = {
+  answered: "Finished",
+  infeasible: "Said it can't be done",
+  abandoned: "Abandoned",
+  step_limit: "Step limit",
+  time_limit: "Time limit",
+  repeat_limit: "Repeat limit",
+  parse_failures: "Unreadable actions",
+  page_hung: "Page hung",
+  fault: "Fault",
+  interrupted: "Interrupted",
+};
+
+/** @type {Record<Mode, string>} */
+export const MODES = { practice: "Practice", measured: "Measured" };
+
+/** Such as `4:07` or `1:04:07`. @param {number} ms */
+export function clock(ms) {
+  const seconds = Math.floor(ms / 1000);
+  const minutes = Math.floor(seconds / 60);
+  const two = (/** @type {number} */ part) => String(part % 60).padStart(2, "0");
+  if (minutes < 60) return `${minutes}:${two(seconds)}`;
+  return `${Math.floor(minutes / 60)}:${two(minutes)}:${two(seconds)}`;
+}
+
+/** Such as `85 ms`, `4.2 s` or `3 min 7 s`. @param {number} ms */
+export function duration(ms) {
+  if (ms < 1000) return `${ms} ms`;
+  if (ms < 59_950) return `${(ms / 1000).toFixed(1)} s`;
+  const seconds = Math.round(ms / 1000);
+  const minutes = `${Math.floor(seconds / 60)} min`;
+  return seconds % 60 === 0 ? minutes : `${minutes} ${seconds % 60} s`;
+}
+
+// The pages are in English, and a system locale of `C` would make Intl throw.
+const MOMENT = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {number} epochMs */
+export function moment(epochMs) {
+  return MOMENT.format(epochMs);
+}
+
+/** @param {number} count @param {string} noun @param {string} [plural] */
+export function counted(count, noun, plural = `${noun}s`) {
+  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+}
+
+/** @param {string} source A suite's name, or where it was read from. */
+export function suiteTitle(source) {
+  if (source === "builtin") return "Built-in suite";
+  if (source === "webarena") return "WebArena";
+  return source.split(/[\\/]/).findLast(Boolean) ?? source;
+}

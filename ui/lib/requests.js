@@ -1,0 +1,28 @@
+// What an element may ask of those above it, as typed events that bubble.
+
+/** @import { Browse, Finish, StageRequest, Status } from "../generated/api.js" */
+
+/**
+ * @typedef {object} Requests
+ * @property {StageRequest} start Put a task on stage.
+ * @property {Status} status The server sent a newer status.
+ * @property {Browse} browse
+ * @property {Finish} finish
+ * @property {null} keys Show the list of keys.
+ */
+
+/**
+ * @template {keyof Requests} Name
+ * @param {Element} from @param {Name} name @param {Requests[Name]} detail
+ */
+export function request(from, name, detail) {
+  from.dispatchEvent(new CustomEvent(`ty-${name}`, { detail, bubbles: true }));
+}
+
+/**
+ * @template {keyof Requests} Name
+ * @param {Element} at @param {Name} name @param {(detail: Requests[Name]) => unknown} handle
+ */
+export function onRequest(at, name, handle) {
+  at.addEventListener(`ty-${name}`, (event) => handle(/** @type {CustomEvent} */ (event).detail));
+}

@@ -1,0 +1,50 @@
+import { RequestFailed } from "../lib/api.js";
+import { el, fill } from "../lib/dom.js";
+import { button, copyButton, iconButton } from "./controls.js";
+import { icon } from "./icons.js";
+
+/** An error, shown where it happened. It takes no room while there is none. */
+export class ProblemNote extends HTMLElement {
+  connectedCallback() {
+    this.setAttribute("role", "alert");
+  }
+
+  /** @param {unknown} error @param {() => unknown} [retry] */
+  show(error, retry) {
+    const message = error instanceof Error ? error.message : String(error);
+    const detail = error instanceof RequestFailed && error.detail;
+    const actions = [
+      retry && button("Try again", retry, { icon: "reload", look: "quiet" }),
+      detail && copyButton("Copy details", () => `${message}\n${detail}`),
+    ];
+    fill(
+      this,
+      icon("warning"),
+      el("div", {}, el("p", {}, ...withCode(message)), ...actions),
+      iconButton("close", "Dismiss", () => this.clear()),
+    );
+  }
+
+  clear() {
+    this.replaceChildren();
+  }
+
+  /**
+   * Runs `work`, and shows its failure or else clears the last one.
+   * @param {() => Promise<unknown>} work @param {() => unknown} [retry]
+   */
+  async guard(work, retry) {
+    try {
+      await work();
+      this.clear();
+    } catch (error) {
+      this.show(error, retry);
+    }
+  }
+}
+customElements.define("ty-problem-note", ProblemNote);
+
+/** Messages put names and commands between backticks. @param {string} message */
+function withCode(message) {
+  return message.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? el("code", {}, part) : part));
+}

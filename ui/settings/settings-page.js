@@ -1,0 +1,59 @@
+import { chooseTheme, chosenTheme, THEMES } from "../lib/choices.js";
+import { el, fill } from "../lib/dom.js";
+import { ChoiceSwitch } from "../parts/choice-switch.js";
+import { Page } from "../shell/page.js";
+import { AgentAccessNote, copyable } from "./agent-access.js";
+import { PreferencesForm } from "./preferences-form.js";
+import { setting } from "./setting.js";
+
+/** @import { Status } from "../generated/api.js" */
+/** @import { Route } from "../lib/route.js" */
+
+export class SettingsPage extends Page {
+  #hasWindow = false;
+  #version = el("span", { class: "muted" });
+  #preferences = new PreferencesForm();
+  #theme = new ChoiceSwitch("Theme", THEMES, chooseTheme);
+  #folder = el("div");
+  #agent = new AgentAccessNote();
+
+  connectedCallback() {
+    const heading = [el("h1", {}, "Settings"), el("span", { class: "spacer" }), this.#version];
+    const parts = [
+      el("header", { class: "cluster" }, ...heading),
+      this.#preferences,
+      el(
+        "div",
+        { class: "card" },
+        setting("theme", "Theme", "For Tiltyard's own pages.", this.#theme),
+        setting("data", "Data", "Every attempt is stored here, on this machine.", this.#folder),
+        setting(
+          "agent",
+          "Connect an agent",
+          "Any program can attempt these tasks over HTTP. Its token cannot read checks or solutions. The API is described at /openapi.json.",
+          this.#agent,
+        ),
+      ),
+    ];
+    this.classList.add("scrolling-page");
+    fill(this, el("div", { class: "stack" }, ...parts));
+  }
+
+  /** @param {Status} status */
+  statusChanged(status) {
+    this.#hasWindow = status.window;
+    this.#version.textContent = `Tiltyard ${status.version}`;
+    this.#preferences.status = status;
+    fill(this.#folder, copyable("Folder", status.data_folder));
+  }
+
+  /** @param {Route} route */
+  enter({ id }) {
+    this.#theme.value = chosenTheme();
+    this.#agent.load(this.#hasWindow);
+    const subject = this.querySelector(`[data-setting="${CSS.escape(id)}"]`);
+    subject?.scrollIntoView();
+    subject?.querySelector("input")?.focus();
+  }
+}
+customElements.define("ty-settings-page", SettingsPage);

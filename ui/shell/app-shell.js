@@ -1,0 +1,232 @@
+// Holds the status and the stage, follows the event stream, and shows the page that the route names.
+
+import { AttemptPage } from "../attempt/attempt-page.js";
+import { HistoryPage } from "../history/history-page.js";
+import { api, RequestFailed } from "../lib/api.js";
+import { chooseTheme, chosenTheme, THEMES } from "../lib/choices.js";
+import { el, fill } from "../lib/dom.js";
+import { handleKeys, isTyping } from "../lib/keys.js";
+import { oneAtATime, pause } from "../lib/pace.js";
+import { onRequest } from "../lib/requests.js";
+import { attemptLink, currentRoute } from "../lib/route.js";
+import { focusUi, insideWindow, placeSite } from "../lib/window.js";
+import { button } from "../parts/controls.js";
+import { emptyState, loading } from "../parts/pieces.js";
+import { ProblemNote } from "../parts/problem-note.js";
+import { SettingsPage } from "../settings/settings-page.js";
+import { StagePage } from "../stage/stage-page.js";
+import { TasksPage } from "../tasks/tasks-page.js";
+import { CommandDialog } from "./command-dialog.js";
+import { keysDialog } from "./keys-dialog.js";
+import { SECTIONS, TopBar } from "./top-bar.js";
+
+/** @import { AppEvent, Stage, StageRequest, Status } from "../generated/api.js" */
+/** @import { Command } from "./command-dialog.js" */
+/** @import { Page } from "./page.js" */
+
+const NEEDS_THE_APP =
+  "Attempting or watching a task needs the app's window. Run `tiltyard` with no arguments to open it.";
+
+/** A run stores many steps a second, and a page need not follow each. */
+const REFRESH_GAP_MS = 400;
+
+export class AppShell extends HTMLElement {
+  #stagePage = new StagePage();
+  /** @type {Map<string, Page>} */
+  #pages = new Map(
+    Object.entries({
+      tasks: new TasksPage(),
+      stage: this.#stagePage,
+      attempts: new AttemptPage(),
+      history: new HistoryPage(),
+      settings: new SettingsPage(),
+    }),
+  );
+  #bar = new TopBar();
+  #problem = new ProblemNote();
+  #offline = el("p", { class: "offline", role: "status" });
+  #starting = el("div", { class: "starting" });
+  #keys = keysDialog();
+  #commands = new CommandDialog();
+  /** @type {Page | undefined} */
+  #page;
+  #hasWindow = false;
+  /** Undefined until the stream has said. @type {Stage | null | undefined} */
+  #stage;
+  /** @type {Set<string>} */
+  #seenOnStage = new Set();
+  #listeners = new AbortController();
+
+  constructor() {
+    super();
+    onRequest(this, "start", (request) => this.#start(request));
+    onRequest(this, "status", (status) => this.#setStatus(status));
+    onRequest(this, "keys", () => this.#openModal(this.#keys));
+    for (const dialog of [this.#keys, this.#commands.dialog]) {
+      dialog.addEventListener("close", () => {
+        this.#stagePage.covered = this.querySelector("dialog[open]") !== null;
+      });
+    }
+  }
+
+  connectedCallback() {
+    chooseTheme(chosenTheme());
+    placeSite(null);
+    this.#load();
+  }
+
+  disconnectedCallback() {
+    this.#listeners.abort();
+  }
+
+  async #load() {
+    fill(this, loading("Opening Tiltyard…"));
+    try {
+      this.#open(await api.status());
+    } catch (error) {
+      const signedOut = error instanceof RequestFailed && error.status === 401;
+      const title = signedOut ? "Sign in with your link" : "Tiltyard could not be opened";
+      const cause = (error instanceof Error ? error.message : String(error)).replaceAll("`", "");
+      const retry = button("Try again", () => this.#load());
+      fill(this, emptyState("warning", title, cause, retry));
+    }
+  }
+
+  /** @param {Status} status */
+  #open(status) {
+    for (const page of this.#pages.values()) page.hidden = true;
+    const main = el("main", {}, ...this.#pages.values(), this.#starting);
+    fill(this, this.#bar, this.#offline, this.#problem, main, this.#keys, this.#commands);
+    this.#setStatus(status);
+
+    const { signal } = this.#listeners;
+    addEventListener("hashchange", () => this.#showRoute(), { signal });
+    addEventListener("keydown", (event) => this.#keyPressed(event), { signal });
+    this.#showRoute();
+    api.listen(
+      (event) => this.#receive(event),
+      (connected) => this.#connectionChanged(connected),
+    );
+  }
+
+  /** @param {Status} status */
+  #setStatus(status) {
+    this.#hasWindow = status.window && insideWindow;
+    for (const page of this.#pages.values()) page.statusChanged(status);
+  }
+
+  #showRoute() {
+    const route = currentRoute();
+    const page = this.#pages.get(route.page);
+    if (!page) return location.replace("#/tasks");
+    if (page === this.#stagePage && this.#stage?.ended) {
+      return location.replace(attemptLink(this.#stage.id));
+    }
+    if (this.#page && this.#page !== page) {
+      this.#page.hidden = true;
+      this.#page.leave();
+    }
+    this.#page = page;
+    this.#problem.clear();
+    this.#bar.hidden = page === this.#stagePage && Boolean(this.#stage);
+    this.#bar.page = route.page;
+    page.hidden = false;
+    page.enter(route);
+  }
+
+  /** @param {AppEvent} event */
+  #receive(event) {
+    if (event.event === "history") this.#refresh();
+    else if (!this.#hasWindow) this.#setStage(null);
+    else if (event.event === "stage") this.#setStage(event.stage);
+    else this.#stagePage.shortcutPressed(event.shortcut);
+  }
+
+  #refresh = oneAtATime(async () => {
+    this.#page?.refresh();
+    await pause(REFRESH_GAP_MS);
+  });
+
+  /** @param {boolean} connected */
+  #connectionChanged(connected) {
+    if (connected && this.#offline.textContent) this.#refresh();
+    this.#offline.textContent = connected
+      ? ""
+      : "The connection to Tiltyard is lost. Trying again…";
+  }
+
+  /** @param {Stage | null} stage */
+  #setStage(stage) {
+    const before = this.#stage;
+    const isNew = stage !== null && !this.#seenOnStage.has(stage.id);
+    if (stage) this.#seenOnStage.add(stage.id);
+    this.#stage = stage;
+    this.#bar.stage = stage;
+    this.#stagePage.stage = stage;
+
+    if (currentRoute().page === "stage") {
+      const over = stage ? stage.ended && stage : before;
+      if (over) location.replace(attemptLink(over.id));
+      else if (isNew) this.#showRoute();
+    } else if (isNew && !stage.ended && (before !== undefined || !wasReloaded())) {
+      for (const dialog of this.querySelectorAll("dialog")) dialog.close();
+      location.hash = "#/stage";
+    }
+  }
+
+  /** @param {StageRequest} request */
+  async #start(request) {
+    if (!this.#hasWindow) return this.#problem.show(NEEDS_THE_APP);
+    if (this.#starting.hasChildNodes()) return;
+    fill(this.#starting, loading("Preparing a fresh site…"));
+    await this.#problem.guard(
+      async () => {
+        const stage = await api.start(request);
+        // The stream is usually first, and then it has the newer state.
+        if (!this.#seenOnStage.has(stage.id)) this.#setStage(stage);
+        const running = this.#stage?.id === stage.id && !this.#stage.ended;
+        if (!running) location.hash = attemptLink(stage.id);
+      },
+      () => this.#start(request),
+    );
+    fill(this.#starting);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #keyPressed(event) {
+    if (this.querySelector("dialog[open]")) return;
+    handleKeys(event, { "Ctrl+K": () => this.#findCommand() });
+    if (!isTyping(event)) handleKeys(event, { "?": () => this.#openModal(this.#keys) });
+    this.#page?.keyPressed(event);
+  }
+
+  #findCommand() {
+    /** @type {(label: string, page: string) => Command} */
+    const goTo = (label, page) => [`Go to ${label}`, () => location.assign(`#/${page}`)];
+    /** @type {(theme: [string, string]) => Command} */
+    const useTheme = ([theme, label]) => [`Theme: ${label}`, () => chooseTheme(theme)];
+    this.#commands.commands = [
+      ...(this.#stage && !this.#stage.ended ? [goTo("the attempt on stage", "stage")] : []),
+      ...SECTIONS.map(([page, label]) => goTo(label, page)),
+      ["Connect an agent", () => location.assign("#/settings/agent")],
+      ["Attach a site", () => location.assign("#/settings/sites")],
+      ...Object.entries(THEMES).map(useTheme),
+      ["Show keyboard shortcuts", () => this.#openModal(this.#keys)],
+    ];
+    this.#openModal(this.#commands.dialog);
+  }
+
+  /** @param {HTMLDialogElement} dialog */
+  #openModal(dialog) {
+    this.#stagePage.covered = true;
+    focusUi();
+    dialog.showModal();
+  }
+}
+customElements.define("ty-app-shell", AppShell);
+
+/** A reload keeps its route, even while an attempt is on stage. */
+function wasReloaded() {
+  const [entry] = performance.getEntriesByType("navigation");
+  return entry instanceof PerformanceNavigationTiming && entry.type === "reload";
+}

@@ -1,0 +1,29 @@
+import { el } from "../lib/dom.js";
+import { modal } from "../parts/pieces.js";
+
+/** @type {Record<string, Record<string, string>>} */
+const KEYS = {
+  Anywhere: { "Find a command": "Ctrl K", "Show these keys": "?", "Close or cancel": "Esc" },
+  "Lists and steps": { Search: "/", Move: "↑ ↓", "Start or open": "Enter", "Show the tree": "T" },
+  "On stage": {
+    "Address bar": "Ctrl L",
+    "Find in page": "Ctrl F",
+    "New tab": "Ctrl T",
+    "Close tab": "Ctrl W",
+    "Next tab": "Ctrl Tab",
+    "Back and forward": "Alt ← →",
+    Reload: "F5",
+    "Finish, from the answer box": "Ctrl Enter",
+  },
+};
+
+export function keysDialog() {
+  const groups = Object.entries(KEYS).map(([title, keys]) => {
+    const rows = Object.entries(keys).flatMap(([what, chord]) => [
+      el("dt", {}, what),
+      el("dd", {}, ...chord.split(" ").map((key) => el("kbd", {}, key))),
+    ]);
+    return el("section", {}, el("h3", {}, title), el("dl", {}, ...rows));
+  });
+  return modal("Keyboard shortcuts", el("div", { class: "key-groups" }, ...groups));
+}

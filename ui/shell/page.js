@@ -1,0 +1,20 @@
+/** @import { Status } from "../generated/api.js" */
+/** @import { Route } from "../lib/route.js" */
+
+/** What the shell tells a page. Pages stay in the document while hidden, and so keep what was typed. */
+export class Page extends HTMLElement {
+  /** The route now leads here. @param {Route} _route */
+  enter(_route) {}
+
+  /** The route now leads elsewhere. */
+  leave() {}
+
+  /** Sent before the first `enter`, and on every change. @param {Status} _status */
+  statusChanged(_status) {}
+
+  /** Something was stored while this page was showing. */
+  refresh() {}
+
+  /** A key was pressed while this page was showing. @param {KeyboardEvent} _event */
+  keyPressed(_event) {}
+}

@@ -1,0 +1,91 @@
+import { api } from "../lib/api.js";
+import { el, fill } from "../lib/dom.js";
+import { MODES } from "../lib/format.js";
+import { onRequest, request } from "../lib/requests.js";
+import { attemptLink, currentRoute } from "../lib/route.js";
+import { button, iconButton } from "../parts/controls.js";
+import { actorLabel, loading, logo, tag } from "../parts/pieces.js";
+import { ProblemNote } from "../parts/problem-note.js";
+import { AnswerForm } from "./answer-form.js";
+import { AttemptTimer } from "./attempt-timer.js";
+import { LiveChecks } from "./live-checks.js";
+import { StepFeed } from "./step-feed.js";
+
+/** @import { Finish, Stage } from "../generated/api.js" */
+
+/** Beside the site: what to do, how it is going, and how to end. */
+export class StagePanel extends HTMLElement {
+  #attempt = "";
+  #timer = new AttemptTimer();
+  #task = el("section", { class: "stage-task" });
+  #checks = new LiveChecks();
+  #steps = new StepFeed();
+  #answer = new AnswerForm();
+  #watching = el("div", { class: "watching" });
+  #endings = el("fieldset", {}, this.#answer, this.#watching);
+  #progress = el("div", { class: "finishing" });
+  #problem = new ProblemNote();
+
+  constructor() {
+    super();
+    onRequest(this, "finish", (finish) => this.#finish(finish));
+  }
+
+  connectedCallback() {
+    const keys = iconButton("help", "Keyboard shortcuts", () => request(this, "keys", null), "?");
+    fill(
+      this,
+      el("header", {}, logo(), el("span", { class: "spacer" }), this.#timer, keys),
+      el("div", { class: "panel-body" }, this.#task, this.#checks, this.#steps),
+      el("footer", {}, this.#problem, this.#endings, this.#progress),
+    );
+  }
+
+  /** @param {Stage | null} stage Null when none is running. */
+  set stage(stage) {
+    if (!stage) {
+      this.#timer.stop();
+      return;
+    }
+    if (stage.id !== this.#attempt) this.#begin(stage);
+    this.#timer.run(stage.elapsed_ms, stage.limits.seconds);
+    this.#checks.checks = stage.checks;
+    this.#steps.stage = stage;
+  }
+
+  /** @param {Stage} stage */
+  #begin({ id, task, intent, mode, actor, draft }) {
+    this.#attempt = id;
+    this.#problem.clear();
+    const name = el("code", { class: "clipped", title: task }, task);
+    fill(
+      this.#task,
+      el("h2", { class: "caption" }, name, tag(MODES[mode])),
+      el("p", { class: "intent" }, intent),
+    );
+    this.#answer.begin(id, draft);
+    this.#answer.hidden = actor.kind !== "human";
+    this.#watching.hidden = actor.kind === "human";
+    fill(
+      this.#watching,
+      el("div", {}, el("h2", { class: "caption" }, "Watching"), actorLabel(actor)),
+      button("Stop", () => this.#finish({ how: "abandon" }), { icon: "stop" }),
+    );
+  }
+
+  /** @param {Finish} finish */
+  async #finish(finish) {
+    if (this.#endings.disabled) return;
+    const attempt = this.#attempt;
+    this.#endings.disabled = true;
+    fill(this.#progress, loading("Checking…"));
+    await this.#problem.guard(async () => {
+      await api.finish(attempt, finish);
+      const stillHere = this.#attempt === attempt && currentRoute().page === "stage";
+      if (stillHere) location.replace(attemptLink(attempt));
+    });
+    fill(this.#progress);
+    this.#endings.disabled = false;
+  }
+}
+customElements.define("ty-stage-panel", StagePanel);

@@ -1,0 +1,117 @@
+import { api } from "../lib/api.js";
+import { el, fill, form } from "../lib/dom.js";
+import { suiteTitle } from "../lib/format.js";
+import { request } from "../lib/requests.js";
+import { button, field, submitButton, textInput } from "../parts/controls.js";
+import { loading, modal } from "../parts/pieces.js";
+import { ProblemNote } from "../parts/problem-note.js";
+
+/** @import { Status } from "../generated/api.js" */
+/** @import { Child } from "../lib/dom.js" */
+
+/** Chooses the suite that the task list and the agent API serve. */
+export class SuiteDialog extends HTMLElement {
+  #seed = textInput({
+    name: "seed",
+    inputmode: "numeric",
+    pattern: "[0-9]+",
+    title: "A whole number",
+    required: true,
+  });
+  #path = textInput({ name: "path", required: true, placeholder: "/path/to/tasks.json" });
+  #file = el("input", { type: "file", hidden: true, onchange: () => this.#openFile() });
+  #webarena = el("div");
+  #recent = el("div", { class: "cluster" });
+  #choices = el("fieldset");
+  #progress = el("div");
+  #problem = new ProblemNote();
+  #dialog = modal("Choose a suite", this.#choices, this.#progress, this.#problem);
+
+  connectedCallback() {
+    const openBuiltin = () => this.#openSource("builtin");
+    const openPath = () => this.#openSource(this.#path.value.trim());
+    fill(
+      this.#choices,
+      choice(
+        "Built-in suite",
+        "Runs with nothing to set up. Each seed gives another world, with other answers.",
+        form(
+          openBuiltin,
+          { class: "cluster" },
+          field("Seed", this.#seed),
+          submitButton("Open", ""),
+        ),
+      ),
+      choice(
+        "WebArena",
+        "The official tasks, from WebArena's repository. They need its sites, running and attached.",
+        this.#webarena,
+      ),
+      choice(
+        "Your own",
+        "A task file in WebArena's format, or a folder of templates.",
+        button("Open a file…", () => this.#file.click(), { icon: "file" }),
+      ),
+      form(openPath, { class: "cluster" }, field("Path", this.#path), submitButton("Open", "")),
+      this.#recent,
+      this.#file,
+    );
+    fill(this, this.#dialog);
+  }
+
+  /** @param {Status} status */
+  open({ suite, sources }) {
+    this.#seed.value = suite.seed ?? "0";
+    const download = () => this.#switch("Downloading WebArena's tasks…", api.fetchWebarena);
+    fill(
+      this.#webarena,
+      sources.includes("webarena")
+        ? button("Open", () => this.#openSource("webarena"))
+        : button("Download", download, { icon: "download" }),
+    );
+    const recent = sources
+      .filter((source) => source !== "builtin" && source !== "webarena")
+      .map((source) =>
+        button(suiteTitle(source), () => this.#openSource(source), { icon: "file", title: source }),
+      );
+    fill(this.#recent, recent.length > 0 && el("span", { class: "muted" }, "Recent"), ...recent);
+    this.#problem.clear();
+    this.#dialog.showModal();
+  }
+
+  /** @param {string} source */
+  #openSource(source) {
+    const seed = this.#seed.value.trim() || "0";
+    return this.#switch(`Opening ${suiteTitle(source)}…`, () => api.openSuite({ source, seed }));
+  }
+
+  async #openFile() {
+    const file = this.#file.files?.[0];
+    if (file) await this.#switch(`Reading ${file.name}…`, () => api.openSuiteFile(file));
+    // Otherwise choosing the same file again, once it is mended, would not count as a change.
+    this.#file.value = "";
+  }
+
+  /** @param {string} doing @param {() => Promise<Status>} open */
+  async #switch(doing, open) {
+    const focused = document.activeElement;
+    this.#choices.disabled = true;
+    this.#problem.clear();
+    fill(this.#progress, loading(doing));
+    await this.#problem.guard(async () => {
+      const status = await open();
+      this.#dialog.close();
+      request(this, "status", status);
+    });
+    fill(this.#progress);
+    this.#choices.disabled = false;
+    if (this.#dialog.open && focused instanceof HTMLElement) focused.focus();
+  }
+}
+customElements.define("ty-suite-dialog", SuiteDialog);
+
+/** @param {string} title @param {string} text @param {Child} control */
+function choice(title, text, control) {
+  const words = el("div", {}, el("h3", {}, title), el("p", { class: "muted" }, text));
+  return el("section", {}, words, control);
+}

@@ -1,0 +1,214 @@
+import { api } from "../lib/api.js";
+import { chooseMode, chosenMode } from "../lib/choices.js";
+import { el, fill, syncList } from "../lib/dom.js";
+import { counted, MODES, suiteTitle } from "../lib/format.js";
+import { handleKeys, isTyping, walkRows } from "../lib/keys.js";
+import { oneAtATime } from "../lib/pace.js";
+import { request } from "../lib/requests.js";
+import { keepInRoute } from "../lib/route.js";
+import { ChoiceSwitch } from "../parts/choice-switch.js";
+import { button, searchBox, searchInput } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { emptyState, loading, table } from "../parts/pieces.js";
+import { ProblemNote } from "../parts/problem-note.js";
+import { Page } from "../shell/page.js";
+import { SuiteDialog } from "./suite-dialog.js";
+import { TASK_COLUMNS, taskRow } from "./task-row.js";
+
+/** @import { Status, TaskCard } from "../generated/api.js" */
+/** @import { Route } from "../lib/route.js" */
+
+const MODE_HINTS = {
+  practice: "Checks show as you work",
+  measured: "Checks stay hidden until the end",
+};
+const KINDS = {
+  "": "All kinds",
+  find: "Find",
+  navigate: "Navigate",
+  change: "Change",
+  impossible: "Impossible",
+};
+
+/** The open suite's tasks. Picking one starts it. */
+export class TasksPage extends Page {
+  /** @type {Status | undefined} */
+  #status;
+  /** @type {TaskCard[] | undefined} */
+  #tasks;
+  /** Kept apart from its switch, which has no options until the tasks have come. */
+  #site = "";
+  #suiteDialog = new SuiteDialog();
+  #suite = button("", () => this.#chooseSuite(), { title: "Choose another suite or seed" });
+  #modeHint = el("span", { class: "muted" });
+  #mode = new ChoiceSwitch("Mode", MODES, (mode) => {
+    chooseMode(mode);
+    this.#showMode();
+  });
+  #search = searchInput("Search tasks", () => this.#filterChanged());
+  #sites = new ChoiceSwitch("Site", {}, (site) => {
+    this.#site = site;
+    this.#filterChanged();
+  });
+  #kinds = new ChoiceSwitch("Kind", KINDS, () => this.#filterChanged());
+  #showKinds = el("input", { type: "checkbox", onchange: () => this.#filterChanged() });
+  #count = el("span", { class: "muted", role: "status" });
+  #rows = el("tbody");
+  #state = el("div", {}, loading("Reading the tasks…"));
+  #sheet = el("div", { class: "sheet" }, table(TASK_COLUMNS, this.#rows), this.#state);
+  #problem = new ProblemNote();
+
+  constructor() {
+    super();
+    walkRows(this.#search, this.#rows);
+    this.#search.addEventListener("keydown", (event) =>
+      handleKeys(event, { Enter: () => this.#startFirst() }),
+    );
+  }
+
+  connectedCallback() {
+    const spacer = () => el("span", { class: "spacer" });
+    const spoiler = { class: "toggle", title: "A spoiler: it tells which tasks cannot be done" };
+    const heading = [el("h1", {}, "Tasks"), this.#suite, this.#count];
+    const kinds = [this.#kinds, el("label", spoiler, this.#showKinds, "Show kinds")];
+    this.classList.add("list-page");
+    fill(
+      this,
+      el("header", { class: "cluster" }, ...heading, spacer(), this.#modeHint, this.#mode),
+      el("div", { class: "cluster" }, searchBox(this.#search), this.#sites, spacer(), ...kinds),
+      this.#problem,
+      this.#sheet,
+      this.#suiteDialog,
+    );
+  }
+
+  /** @param {Status} status */
+  statusChanged(status) {
+    this.#status = status;
+    const { name, seed } = status.suite;
+    const seedNote = seed !== null && el("span", { class: "muted" }, `seed ${seed}`);
+    fill(this.#suite, suiteTitle(name), seedNote, icon("down"));
+    if (this.hidden) return;
+    this.refresh();
+    this.#search.focus();
+  }
+
+  /** @param {Route} route */
+  enter({ query }) {
+    // A bare link returns to the list as it was left.
+    if (query.size > 0 || !this.#tasks) {
+      this.#search.value = query.get("text") ?? "";
+      this.#site = query.get("site") ?? "";
+      this.#showKinds.checked = query.has("kinds");
+      this.#kinds.value = query.get("kind") ?? "";
+    }
+    this.#showMode();
+    this.#draw();
+    this.refresh();
+    this.#search.focus();
+    this.#search.select();
+  }
+
+  refresh() {
+    this.#load();
+  }
+
+  /** @param {KeyboardEvent} event */
+  keyPressed(event) {
+    if (!isTyping(event)) handleKeys(event, { "/": () => this.#search.focus() });
+  }
+
+  #load = oneAtATime(async () => {
+    const read = async () => {
+      this.#tasks = await api.tasks();
+      this.#draw();
+    };
+    await this.#problem.guard(read, () => this.refresh());
+    if (!this.#tasks) fill(this.#state);
+  });
+
+  #showMode() {
+    this.#mode.value = chosenMode();
+    this.#modeHint.textContent = MODE_HINTS[chosenMode()];
+  }
+
+  #chooseSuite() {
+    if (this.#status) this.#suiteDialog.open(this.#status);
+  }
+
+  #filterChanged() {
+    this.#sheet.scrollTop = 0;
+    this.#draw();
+  }
+
+  #clearFilters() {
+    this.#search.value = this.#site = this.#kinds.value = "";
+    this.#filterChanged();
+    this.#search.focus();
+  }
+
+  #startFirst() {
+    const opener = this.#rows.querySelector(".row-opener");
+    if (!(opener instanceof HTMLElement)) return;
+    if (this.#search.value.trim()) opener.click();
+    else opener.focus();
+  }
+
+  #draw() {
+    const showKind = this.#showKinds.checked;
+    this.#kinds.hidden = !showKind;
+    this.#sites.hidden = true;
+    if (!this.#tasks) return;
+
+    const sites = [...new Set(this.#tasks.flatMap((task) => task.sites))].sort();
+    if (!sites.includes(this.#site)) this.#site = "";
+    this.#sites.options = { "": "All sites", ...Object.fromEntries(sites.map((s) => [s, s])) };
+    this.#sites.value = this.#site;
+    this.#sites.hidden = sites.length < 2;
+
+    const text = this.#search.value;
+    const filter = { text, site: this.#site, kind: showKind ? this.#kinds.value : "" };
+    if (!this.hidden) keepInRoute({ ...filter, kinds: showKind ? "shown" : "" });
+    const shown = matching(this.#tasks, filter);
+    syncList(
+      this.#rows,
+      shown.map((task) => ({ task, showKind })),
+      ({ task }) => task.id,
+      ({ task }) =>
+        taskRow(task, showKind, (agent) =>
+          request(this, "start", { task: task.id, mode: chosenMode(), agent }),
+        ),
+    );
+    this.toggleAttribute("data-searching", text.trim() !== "");
+    const all = counted(this.#tasks.length, "task");
+    this.#count.textContent = shown.length < this.#tasks.length ? `${shown.length} of ${all}` : all;
+    fill(this.#state, shown.length === 0 && this.#emptyState());
+  }
+
+  #emptyState() {
+    if (this.#tasks?.length === 0) {
+      const choose = button("Choose a suite", () => this.#chooseSuite());
+      return emptyState("tasks", "This suite has no tasks", "Open another one.", choose);
+    }
+    const clear = button("Clear the filters", () => this.#clearFilters());
+    return emptyState("search", "No task matches", "Search by words, id or site.", clear);
+  }
+}
+customElements.define("ty-tasks-page", TasksPage);
+
+/**
+ * Tasks that hold every word. One whose id is the whole text comes first.
+ * @param {TaskCard[]} tasks @param {{text: string, site: string, kind: string}} filter
+ */
+function matching(tasks, { text, site, kind }) {
+  const wanted = text.trim().toLowerCase();
+  const words = wanted.split(/\s+/);
+  const named = (/** @type {TaskCard} */ task) => Number(task.id.toLowerCase() === wanted);
+  return tasks
+    .filter((task) => (!site || task.sites.includes(site)) && (!kind || task.kind === kind))
+    .filter((task) => {
+      const searched = [task.id, task.intent, ...task.sites].join(" ").toLowerCase();
+      return words.every((word) => searched.includes(word));
+    })
+    .sort((a, b) => named(b) - named(a));
+}
