@@ -1,0 +1,161 @@
+//! Lists of attempts. They read the summary table alone, so they stay quick as it grows.
+
+use std::collections::BTreeMap;
+
+use rusqlite::{Connection, Row, ToSql, params, params_from_iter};
+use serde::Serialize;
+use tiltyard_model::{ActorKind, ActorName, AttemptId, Ending, Mode, RunId, TaskKind, Verdict};
+use ts_rs::TS;
+use utoipa::ToSchema;
+
+use crate::{
+    StoreError,
+    columns::{Columns, Word},
+};
+
+/// An attempt must meet every condition that is given.
+#[derive(Debug, Clone, PartialEq)]
+pub struct HistoryFilter {
+    /// Part of the task's id, its intent or the actor's name: literal, in any letter case.
+    pub text: Option<String>,
+    pub kind: Option<ActorKind>,
+    pub verdict: Option<Verdict>,
+    pub run: Option<RunId>,
+    /// A task's whole id.
+    pub task: Option<String>,
+    /// The last attempt of the page before.
+    pub before: Option<AttemptId>,
+    pub limit: u32,
+}
+
+impl Default for HistoryFilter {
+    fn default() -> Self {
+        Self {
+            text: None,
+            kind: None,
+            verdict: None,
+            run: None,
+            task: None,
+            before: None,
+            limit: 100,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS, ToSchema)]
+pub struct AttemptSummary {
+    pub id: AttemptId,
+    pub run: Option<RunId>,
+    pub actor: ActorName,
+    /// The suite's name.
+    pub suite: String,
+    /// As text, since JavaScript's numbers cannot hold every seed.
+    pub seed: Option<String>,
+    pub task: String,
+    pub intent: String,
+    pub kind: TaskKind,
+    pub mode: Mode,
+    pub started_at_ms: i64,
+    pub elapsed_ms: u64,
+    /// Not counting step 0.
+    pub steps: u32,
+    /// Absent while the attempt runs, as is `verdict`.
+    pub ending: Option<Ending>,
+    pub verdict: Option<Verdict>,
+}
+
+/// How the ended attempts on one task went.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, ToSchema)]
+pub struct TaskRecord {
+    pub attempts: u32,
+    pub passed: u32,
+    /// Of the attempt that began last.
+    pub last: Verdict,
+}
+
+const SEARCH_CHARACTERS: usize = 2000;
+
+pub(crate) fn list(
+    db: &Connection,
+    filter: &HistoryFilter,
+) -> Result<Vec<AttemptSummary>, StoreError> {
+    fn boxed<'a>(value: Option<impl ToSql + 'a>) -> Option<Box<dyn ToSql + 'a>> {
+        value.map(|value| Box::new(value) as _)
+    }
+    let text = filter.text.as_deref().map(str::trim).filter(|text| !text.is_empty());
+    let (operator, pattern) = text.map(search).transpose()?.unzip();
+    let operator = operator.unwrap_or_default();
+    let mentions = format!("(task_id || char(31) || intent || char(31) || actor) {operator}");
+    let conditions = [
+        ("actor_kind = ?", boxed(filter.kind.map(Word))),
+        ("verdict = ?", boxed(filter.verdict.map(Word))),
+        ("run_id = ?", boxed(filter.run.map(Word))),
+        ("task_id = ?", boxed(filter.task.as_ref())),
+        ("id < ?", boxed(filter.before.map(Word))),
+        (&mentions, boxed(pattern)),
+    ];
+    let given = conditions.into_iter().filter_map(|(sql, value)| Some((sql, value?)));
+    let (clauses, mut values): (String, Vec<_>) =
+        given.map(|(sql, value)| (format!(" AND {sql}"), value)).unzip();
+    values.push(Box::new(filter.limit));
+    let mut select = db.prepare_cached(&format!(
+        "SELECT * FROM attempts WHERE 1{clauses} ORDER BY id DESC LIMIT ?"
+    ))?;
+    let summaries = select.query_map(params_from_iter(values), summary)?;
+    Ok(summaries.collect::<Result<_, _>>()?)
+}
+
+pub(crate) fn latest_verdicts(
+    db: &Connection,
+    suite_hash: &str,
+    kind: ActorKind,
+) -> Result<BTreeMap<String, TaskRecord>, StoreError> {
+    // Beside max(), SQLite takes a bare column from the row that holds the maximum.
+    let mut select = db.prepare_cached(
+        "SELECT task_id, count(*), sum(verdict = 'pass'), verdict, max(id) FROM attempts
+         WHERE suite_hash = ? AND actor_kind = ? AND verdict IS NOT NULL GROUP BY task_id",
+    )?;
+    let records = select.query_map(params![suite_hash, Word(kind)], |row| {
+        let (attempts, passed, last) = (row.get(1)?, row.get(2)?, row.word("verdict")?);
+        Ok((row.get(0)?, TaskRecord { attempts, passed, last }))
+    })?;
+    Ok(records.collect::<Result<_, _>>()?)
+}
+
+pub(crate) fn summary(row: &Row<'_>) -> rusqlite::Result<AttemptSummary> {
+    Ok(AttemptSummary {
+        id: row.word("id")?,
+        run: row.maybe_word("run_id")?,
+        actor: row.actor()?,
+        suite: row.get("suite")?,
+        seed: row.get("seed")?,
+        task: row.get("task_id")?,
+        intent: row.get("intent")?,
+        kind: row.word("task_kind")?,
+        mode: row.word("mode")?,
+        started_at_ms: row.get("started_at_ms")?,
+        elapsed_ms: row.unsigned("elapsed_ms")?,
+        steps: row.get("steps")?,
+        ending: row.maybe_word("ending")?,
+        verdict: row.maybe_word("verdict")?,
+    })
+}
+
+/// An operator and a pattern that find `text`. `LIKE` is quick, but knows the case of ASCII
+/// letters only; for others, `GLOB` is given both cases of each.
+fn search(text: &str) -> Result<(&'static str, String), StoreError> {
+    if text.chars().count() > SEARCH_CHARACTERS {
+        let limit = format!("a search can have at most {SEARCH_CHARACTERS} characters: shorten it");
+        return Err(StoreError::Refused(limit));
+    }
+    if text.is_ascii() {
+        let literal = text.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
+        return Ok((r"LIKE ? ESCAPE '\'", format!("%{literal}%")));
+    }
+    let classes = text.chars().map(|c| match c {
+        '*' | '?' | '[' => format!("[{c}]"),
+        _ if c.is_alphabetic() => format!("[{c}{}{}]", c.to_lowercase(), c.to_uppercase()),
+        _ => c.to_string(),
+    });
+    Ok(("GLOB ?", format!("*{}*", classes.collect::<String>())))
+}

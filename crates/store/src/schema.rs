@@ -1,0 +1,141 @@
+//! Opening the database: telling ours from others, and bringing it to the present format.
+
+use std::{fs, path::Path, time::Duration};
+
+use rusqlite::{Connection, MAIN_DB, backup::Progress, config::DbConfig};
+use rusqlite_migration::{M, Migrations};
+
+use crate::{StoreError, columns::now_ms, files::sync_folder, owner};
+
+pub(crate) const DATABASE: &str = "tiltyard.db";
+
+/// The format's version is how many of these a database has had.
+const MIGRATIONS: [&str; 1] = [include_str!("../migrations/0001_attempts.sql")];
+
+const APPLICATION_ID: i64 = 0x5449_4c54;
+
+/// How long to wait for another process's transaction.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// The caller holds the folder's opening lock.
+pub(crate) fn open_writer(data: &Path) -> Result<Connection, StoreError> {
+    open_at_version(data, &MIGRATIONS)
+}
+
+pub(crate) fn open_reader(data: &Path) -> rusqlite::Result<Connection> {
+    let connection = connect(data)?;
+    connection.pragma_update(None, "query_only", true)?;
+    Ok(connection)
+}
+
+fn connect(data: &Path) -> rusqlite::Result<Connection> {
+    let connection = Connection::open(data.join(DATABASE))?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    connection.set_prepared_statement_cache_capacity(64);
+    Ok(connection)
+}
+
+fn open_at_version(data: &Path, migrations: &[&str]) -> Result<Connection, StoreError> {
+    let mut connection = connect(data)?;
+    // Closing would otherwise write to a database that is about to be refused.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    let (found, known) = (version(&connection, data)?, migrations.len() as i64);
+    if found > known {
+        return Err(StoreError::Newer { path: data.join(DATABASE), found, known });
+    }
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+    connection.execute_batch(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+         PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 16777216",
+    )?;
+    if found < known {
+        if found > 0 {
+            back_up(&connection, data, found)?;
+        }
+        migrate(&mut connection, migrations)?;
+    }
+    connection.pragma_update(None, "foreign_keys", true)?;
+    Ok(connection)
+}
+
+/// 0 for a new file.
+fn version(connection: &Connection, data: &Path) -> Result<i64, StoreError> {
+    let marks = connection.query_row(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+         FROM pragma_application_id, pragma_user_version",
+        [],
+        |row| <(i64, i64, i64)>::try_from(row),
+    )?;
+    match marks {
+        (0, 0, 0) => Ok(0),
+        (APPLICATION_ID, version @ 1.., _) => Ok(version),
+        _ => Err(StoreError::Foreign { path: data.join(DATABASE) }),
+    }
+}
+
+fn back_up(connection: &Connection, data: &Path, version: i64) -> Result<(), StoreError> {
+    if owner::any_alive(data)? {
+        return Err(StoreError::InUse { path: data.join(DATABASE) });
+    }
+    let folder = data.join("backups");
+    fs::create_dir_all(&folder).map_err(StoreError::disk(&folder))?;
+    let copy = folder.join(format!("tiltyard-v{version}-{}.db", now_ms()));
+    connection.backup(MAIN_DB, &copy, None::<fn(Progress)>)?;
+    sync_folder(&folder).map_err(StoreError::disk(&folder))
+}
+
+fn migrate(connection: &mut Connection, migrations: &[&str]) -> Result<(), StoreError> {
+    // Rebuilding a table must not cascade, so references are checked afterwards instead.
+    connection.pragma_update(None, "foreign_keys", false)?;
+    let steps = migrations.iter().map(|sql| M::up(sql).foreign_key_check()).collect();
+    Migrations::new(steps).to_latest(connection).map_err(|error| match error {
+        rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
+        other => StoreError::Refused(format!("the database could not be upgraded: {other}")),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Store;
+
+    const NEXT: [&str; 2] = [MIGRATIONS[0], "ALTER TABLE runs ADD COLUMN note TEXT"];
+
+    fn version_of(file: &Path) -> i64 {
+        let connection = Connection::open(file).unwrap();
+        connection.pragma_query_value(None, "user_version", |row| row.get(0)).unwrap()
+    }
+
+    #[test]
+    fn an_upgrade_takes_a_backup_first() {
+        let data = tempfile::tempdir().unwrap();
+        let old = open_at_version(data.path(), &NEXT[..1]).unwrap();
+        old.execute("INSERT INTO tasks VALUES ('kept', '{}')", []).unwrap();
+        assert!(!data.path().join("backups").exists());
+
+        open_at_version(data.path(), &NEXT).unwrap();
+        let backup = fs::read_dir(data.path().join("backups")).unwrap().next().unwrap().unwrap();
+        assert_eq!((version_of(&backup.path()), version_of(&data.path().join(DATABASE))), (1, 2));
+        let copy = Connection::open(backup.path()).unwrap();
+        let kept: String = copy.query_row("SELECT revision FROM tasks", [], |r| r.get(0)).unwrap();
+        assert_eq!(kept, "kept");
+    }
+
+    #[test]
+    fn a_failed_upgrade_changes_nothing() {
+        let data = tempfile::tempdir().unwrap();
+        let old = open_at_version(data.path(), &NEXT[..1]).unwrap();
+        open_at_version(data.path(), &[NEXT[0], "DROP TABLE steps; nonsense"]).unwrap_err();
+        assert_eq!(version_of(&data.path().join(DATABASE)), 1);
+        assert!(old.table_exists(None::<&str>, "steps").unwrap());
+    }
+
+    #[test]
+    fn no_upgrade_happens_under_a_running_tiltyard() {
+        let data = tempfile::tempdir().unwrap();
+        let _running = Store::open(data.path()).unwrap();
+        let next = [&MIGRATIONS[..], &["CREATE TABLE later (x)"]].concat();
+        let error = open_at_version(data.path(), &next).unwrap_err();
+        assert!(matches!(error, StoreError::InUse { .. }), "{error}");
+    }
+}
