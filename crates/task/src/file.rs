@@ -1,0 +1,71 @@
+//! Files as people save them, turned into clean text.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::{Place, Problems};
+
+pub(crate) const MEGABYTE: usize = 1 << 20;
+const LARGEST_FILE: usize = 64 * MEGABYTE;
+
+/// Its text has no byte order mark, and its lines end in `\n`.
+pub(crate) struct TextFile {
+    pub name: String,
+    pub text: String,
+    line_starts: Vec<usize>,
+}
+
+impl TextFile {
+    pub fn read(path: &Path) -> Result<Self, Problems> {
+        let name = path.display().to_string();
+        let place = Place::of_file(&name);
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|error| {
+                place.problem(format!("cannot be read: {error}")).hint("check the path")
+            })?;
+        if bytes.len() > LARGEST_FILE {
+            let message = format!("is larger than {} MB", LARGEST_FILE / MEGABYTE);
+            return Err(place.problem(message).hint("split it into smaller files").into());
+        }
+        Self::decode(name, &bytes)
+    }
+
+    pub fn decode(name: String, bytes: &[u8]) -> Result<Self, Problems> {
+        let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+            [1..=255, 0, ..] => (UTF_16LE, 0),
+            [0, 1..=255, ..] => (UTF_16BE, 0),
+            _ => (UTF_8, 0),
+        });
+        let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
+        // Files that were joined or saved twice have further marks at the start of lines.
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.replace("\n\u{feff}", "\n");
+        let line_starts = text.match_indices('\n').map(|(at, _)| at + 1).collect();
+        let file = Self { name, text, line_starts };
+        let unreadable = |c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER);
+        match file.text.find(unreadable) {
+            None => Ok(file),
+            Some(at) => {
+                let problem = file.place_at(at).problem("is not UTF-8 or UTF-16 text");
+                Err(problem.hint("save it as plain text in UTF-8").into())
+            }
+        }
+    }
+
+    pub fn place(&self) -> Place {
+        Place::of_file(&self.name)
+    }
+
+    pub fn place_at(&self, offset: usize) -> Place {
+        self.place().at_line(self.line_at(offset))
+    }
+
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset) + 1
+    }
+}

@@ -1,0 +1,120 @@
+//! What is wrong with an input, and where.
+
+use std::fmt;
+
+/// Every problem found in one pass. Its `Display` is what the user reads.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Problems(pub Vec<Problem>);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Problem {
+    pub place: Place,
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Place {
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub task: Option<String>,
+    /// Such as `check[0].sql`.
+    pub field: Option<String>,
+}
+
+/// A hint that names the nearest candidate, if one is near.
+pub fn did_you_mean<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    let name = name.trim().to_lowercase();
+    let length = name.chars().count();
+    if length > LONGEST_NAME {
+        return None;
+    }
+    let distance = |candidate: &str| strsim::damerau_levenshtein(&name, &candidate.to_lowercase());
+    let nearest = candidates.into_iter().min_by_key(|candidate| distance(candidate))?;
+    (distance(nearest) <= (length / 3).max(1)).then(|| format!("did you mean `{nearest}`?"))
+}
+
+const LONGEST_NAME: usize = 200;
+const MOST_SHOWN: usize = 100;
+
+impl Place {
+    pub(crate) fn of_file(file: impl Into<String>) -> Self {
+        Self { file: Some(file.into()), ..Self::default() }
+    }
+
+    pub(crate) fn at_line(&self, line: usize) -> Self {
+        Self { line: Some(line), ..self.clone() }
+    }
+
+    pub(crate) fn problem(&self, message: impl Into<String>) -> Problem {
+        Problem { place: self.clone(), message: message.into(), hint: None }
+    }
+
+    /// `what` is the sort of name, such as `site`.
+    pub(crate) fn unknown(&self, what: &str, name: &str, known: &[&str]) -> Problem {
+        let hint = did_you_mean(name, known.iter().copied()).or_else(|| {
+            (1..=30).contains(&known.len()).then(|| format!("use one of `{}`", known.join("`, `")))
+        });
+        Problem { hint, ..self.problem(format!("unknown {what} `{name}`")) }
+    }
+}
+
+impl Problem {
+    pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+}
+
+impl Problems {
+    /// The value of a result, keeping its problems for later.
+    pub(crate) fn keep<T>(&mut self, result: Result<T, impl Into<Self>>) -> Option<T> {
+        result.map_err(|problems| self.0.extend(problems.into().0)).ok()
+    }
+
+    pub(crate) fn or<T>(self, value: T) -> Result<T, Self> {
+        if self.0.is_empty() { Ok(value) } else { Err(self) }
+    }
+}
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Place { file, line, task, field } = &self.place;
+        let parts = [
+            file.clone(),
+            line.map(|line| format!("line {line}")),
+            task.as_ref().map(|task| format!("task `{task}`")),
+            field.as_ref().map(|field| format!("field `{field}`")),
+        ];
+        let place = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        if !place.is_empty() {
+            write!(f, "{place}: ")?;
+        }
+        f.write_str(&self.message)?;
+        self.hint.iter().try_for_each(|hint| write!(f, "\n  hint: {hint}"))
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let [only] = &self.0[..] {
+            return only.fmt(f);
+        }
+        write!(f, "{} problems", self.0.len())?;
+        self.0.iter().take(MOST_SHOWN).try_for_each(|problem| write!(f, "\n{problem}"))?;
+        if self.0.len() > MOST_SHOWN {
+            write!(f, "\nand {} more", self.0.len() - MOST_SHOWN)?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Problems {}

@@ -1,0 +1,239 @@
+//! The `{{slots}}` and expressions of templates and their solutions.
+//!
+//! Task files are untrusted, so there are expressions only: with no statements, no `*` and a
+//! budget on the filters that can grow a text, every evaluation ends soon.
+
+mod filters;
+mod order;
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use minijinja::{Environment, Expression, UndefinedBehavior};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Map, Value};
+
+use crate::did_you_mean;
+use crate::file::MEGABYTE;
+
+pub type Variables = Map<String, Value>;
+
+/// How a slot's value is written into the text around it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Escape {
+    None,
+    Regex,
+    Url,
+    JavaScript,
+}
+
+/// Errors here are sentences for the template's author.
+pub fn render(text: &str, variables: &Variables, escape: Escape) -> Result<String, String> {
+    let mut rendered = String::new();
+    for piece in pieces(text)? {
+        match piece {
+            Piece::Text(text) => rendered += text,
+            Piece::Slot(source) => {
+                let value = run(source, variables)?;
+                let escape = if value.is_safe() { Escape::None } else { escape };
+                rendered += &escaped(source, &to_json(source, &value)?, escape)?;
+            }
+        }
+        if rendered.len() > MEGABYTE {
+            return Err(TOO_LARGE.to_owned());
+        }
+    }
+    Ok(rendered)
+}
+
+pub fn evaluate(expression: &str, variables: &Variables) -> Result<Value, String> {
+    to_json(expression, &run(expression, variables)?)
+}
+
+pub fn holds(expression: &str, variables: &Variables) -> Result<bool, String> {
+    Ok(run(expression, variables)?.is_true())
+}
+
+/// Whether `part` is in `text` as whole words, whatever their case and spacing.
+pub fn has_words(text: &str, part: &str) -> bool {
+    let fold = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let (text, part) = (fold(text), fold(part));
+    let word = char::is_alphanumeric;
+    text.char_indices().filter(|(at, _)| text[*at..].starts_with(&part)).any(|(at, _)| {
+        !(part.starts_with(word) && text[..at].ends_with(word)
+            || part.ends_with(word) && text[at + part.len()..].starts_with(word))
+    })
+}
+
+pub(crate) fn as_money(value: &Value) -> Option<String> {
+    filters::money(&minijinja::Value::from_serialize(value)).ok()
+}
+
+/// Like [`render`], but a text that is just one slot keeps its value's type.
+pub(crate) fn fill(text: &str, variables: &Variables) -> Result<Value, String> {
+    match pieces(text)?[..] {
+        [Piece::Slot(source)] => evaluate(source, variables),
+        _ => render(text, variables, Escape::None).map(Value::String),
+    }
+}
+
+pub(crate) fn names_in_text(text: &str) -> Result<BTreeSet<String>, String> {
+    let mut names = BTreeSet::new();
+    for piece in pieces(text)? {
+        if let Piece::Slot(source) = piece {
+            names.extend(names_in_expression(source)?);
+        }
+    }
+    Ok(names)
+}
+
+pub(crate) fn names_in_expression(source: &str) -> Result<BTreeSet<String>, String> {
+    Ok(compile(source)?.undeclared_variables(false).into_iter().collect())
+}
+
+/// The text with `filler` for each slot, to check what surrounds them.
+pub(crate) fn without_slots(text: &str, filler: &str) -> Result<String, String> {
+    let piece = |piece| if let Piece::Text(text) = piece { text } else { filler };
+    Ok(pieces(text)?.into_iter().map(piece).collect())
+}
+
+/// How a slot shows a text, a number or a truth value.
+pub(crate) fn plain(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) if number.is_f64() => number.as_f64().map(|float| float.to_string()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+const LONGEST_SOURCE: usize = 10_000;
+/// Chains of operators are compiled by recursion, so their length is what bounds the stack.
+const MOST_OPERATORS: usize = 100;
+const TOO_LARGE: &str = "it gives more than 1 MB";
+const URL_ESCAPES: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
+static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut environment = Environment::empty();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    filters::add_to(&mut environment);
+    environment
+});
+
+#[derive(Clone, Copy)]
+enum Piece<'a> {
+    Text(&'a str),
+    Slot(&'a str),
+}
+
+fn pieces(mut text: &str) -> Result<Vec<Piece<'_>>, String> {
+    check_length(text)?;
+    let mut pieces = Vec::new();
+    while let Some((before, rest)) = text.split_once("{{") {
+        let mut depth = 0;
+        let end = outside_strings(rest).find(|&(at, c)| {
+            let closes = depth == 0 && rest[at..].starts_with("}}");
+            depth += i32::from(c == '{') - i32::from(c == '}');
+            closes
+        });
+        let (end, _) = end.ok_or("a slot opens with `{{` but does not close with `}}`")?;
+        pieces.extend((!before.is_empty()).then_some(Piece::Text(before)));
+        pieces.push(Piece::Slot(rest[..end].trim()));
+        text = &rest[end + 2..];
+    }
+    pieces.extend((!text.is_empty()).then_some(Piece::Text(text)));
+    Ok(pieces)
+}
+
+fn outside_strings(source: &str) -> impl Iterator<Item = (usize, char)> {
+    let (mut quote, mut escaped) = (None, false);
+    source.char_indices().filter(move |&(_, c)| {
+        match quote {
+            None if c == '\'' || c == '"' => quote = Some(c),
+            None => return true,
+            Some(_) if escaped => escaped = false,
+            Some(open) if c == open => quote = None,
+            Some(_) => escaped = c == '\\',
+        }
+        false
+    })
+}
+
+fn check_length(source: &str) -> Result<(), String> {
+    if source.len() > LONGEST_SOURCE {
+        return Err(format!("it is longer than {LONGEST_SOURCE} bytes"));
+    }
+    Ok(())
+}
+
+fn compile(source: &str) -> Result<Expression<'static, 'static>, String> {
+    check_length(source)?;
+    let code: String = outside_strings(source).map(|(_, c)| c).collect();
+    if code.contains('*') {
+        return Err(format!("`{source}` uses `*`; multiply with the filter `times(x)`"));
+    }
+    if code.contains("{{") {
+        return Err(format!("`{source}` is already an expression, so leave out the braces"));
+    }
+    let operators = code.matches(|c| "+-/%~|.([{<>=".contains(c)).count()
+        + code.split(|c: char| !c.is_alphabetic()).filter(|w| KEYWORDS.contains(w)).count();
+    if operators > MOST_OPERATORS {
+        return Err(format!("an expression may have {MOST_OPERATORS} operators; split this one"));
+    }
+    for after_bar in code.split('|').skip(1) {
+        let mut words = after_bar.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_');
+        let name = words.next().unwrap_or_default();
+        if !name.is_empty() && !filters::names().any(|known| known == name) {
+            let hint = did_you_mean(name, filters::names()).map(|hint| format!("; {hint}"));
+            return Err(format!("unknown filter `{name}`{}", hint.unwrap_or_default()));
+        }
+    }
+    ENVIRONMENT.compile_expression_owned(source.to_owned()).map_err(|error| explain(source, &error))
+}
+
+const KEYWORDS: [&str; 6] = ["and", "or", "not", "if", "in", "is"];
+
+fn run(source: &str, variables: &Variables) -> Result<minijinja::Value, String> {
+    let expression = compile(source)?;
+    let names = BTreeSet::from_iter(expression.undeclared_variables(false));
+    let used = names.iter().filter_map(|name| {
+        Some((name.as_str(), minijinja::Value::from_serialize(variables.get(name)?)))
+    });
+    let failure = match expression.eval(minijinja::Value::from_iter(used)) {
+        Ok(value) if !value.is_undefined() => return Ok(value),
+        Ok(_) => format!("`{source}` has no value"),
+        Err(error) => explain(source, &error),
+    };
+    let unset = names.iter().find(|name| !variables.contains_key(*name));
+    Err(unset.map_or(failure.clone(), |name| format!("{failure}: `{name}` is not set")))
+}
+
+fn explain(source: &str, error: &minijinja::Error) -> String {
+    let cause = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
+    format!("`{source}`: {cause}")
+}
+
+/// Also bounds what a loop can build up, in size and in depth.
+fn to_json(source: &str, value: &minijinja::Value) -> Result<Value, String> {
+    let written = serde_json::to_string(value).map_err(|error| format!("`{source}`: {error}"))?;
+    if written.len() > MEGABYTE {
+        return Err(format!("`{source}`: {TOO_LARGE}"));
+    }
+    serde_json::from_str(&written).map_err(|error| format!("`{source}`: {error}"))
+}
+
+fn escaped(source: &str, value: &Value, escape: Escape) -> Result<String, String> {
+    let text = || {
+        plain(value).ok_or_else(|| match value {
+            Value::Null => format!("`{source}` has no value"),
+            _ => format!("`{source}` is several values; add `| join(', ')` or pick one"),
+        })
+    };
+    Ok(match escape {
+        Escape::None => text()?,
+        Escape::Regex => regex::escape(&text()?),
+        Escape::Url => utf8_percent_encode(&text()?, URL_ESCAPES).to_string(),
+        Escape::JavaScript => value.to_string(),
+    })
+}

@@ -1,0 +1,148 @@
+//! Choosing parameters. Choices come from SHA-256, so they are the same on every machine and do
+//! not change with a library's random numbers.
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use tiltyard_model::WorldQuery;
+
+use super::text::Literal;
+use super::{Sql, Unmade};
+use crate::fields::Field;
+use crate::slots::Variables;
+use crate::{Place, Problems};
+
+#[derive(Debug, Clone)]
+pub(super) enum Draw {
+    Query(Sql),
+    Rows { rows: Vec<Vec<(String, Literal)>>, place: Place },
+}
+
+/// Gives one set of parameters for each turn.
+pub(super) struct Dice<'a> {
+    world: &'a dyn WorldQuery,
+    salt: String,
+    /// Shuffled, and dealt in order so that tasks differ in it.
+    first_rows: Vec<Variables>,
+    draws: &'a [Draw],
+}
+
+impl Draw {
+    pub fn read(field: &Field) -> Option<Self> {
+        let table = field.table()?;
+        let source = table.one_of(&["sql", "values"]);
+        let name = table.get("name");
+        table.refuse_unknown_keys();
+        let values = match (source?, &name) {
+            (("sql", sql), None) => return Sql::read(&sql).map(Self::Query),
+            (("sql", _), Some(name)) => {
+                return name.refuse("a query's columns name its parameters");
+            }
+            ((_, values), _) => values,
+        };
+        let rows = values.several(|value| match &name {
+            Some(name) => Some(vec![(variable_name(name)?, Literal::read(value)?)]),
+            None if value.value.is_object() => {
+                let row = value.table()?;
+                let cell =
+                    |(key, cell): (&str, Field)| Some((key.to_owned(), Literal::read(&cell)?));
+                row.entries().map(cell).collect()
+            }
+            None => value.refuse("needs the draw to have a `name`"),
+        })?;
+        Some(Self::Rows { rows, place: values.place() })
+    }
+
+    fn place(&self) -> &Place {
+        match self {
+            Self::Query(Sql { place, .. }) | Self::Rows { place, .. } => place,
+        }
+    }
+
+    fn rows(&self, world: &dyn WorldQuery, so_far: &Variables) -> Result<Vec<Variables>, Problems> {
+        match self {
+            Self::Query(sql) => {
+                let found = sql.run(world, so_far)?;
+                let columns = &found.columns;
+                let twice = (1..columns.len()).find(|&at| columns[..at].contains(&columns[at]));
+                if let Some(at) = twice {
+                    let problem = sql.place.problem(format!("has two columns `{}`", columns[at]));
+                    return Err(problem.hint("rename one with `AS`").into());
+                }
+                let named = |row| columns.iter().cloned().zip(row).collect();
+                Ok(found.rows.into_iter().map(named).collect())
+            }
+            Self::Rows { rows, .. } => {
+                let cell =
+                    |(name, cell): &(String, Literal)| Ok((name.clone(), cell.fill(so_far)?));
+                rows.iter().map(|row| row.iter().map(cell).collect()).collect()
+            }
+        }
+    }
+}
+
+pub(super) fn variable_name(field: &Field) -> Option<String> {
+    let name = field.text()?;
+    let plain = name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if plain { Some(name) } else { field.must_be("a name of letters, digits and `_`") }
+}
+
+impl<'a> Dice<'a> {
+    pub fn new(
+        draws: &'a [Draw],
+        world: &'a dyn WorldQuery,
+        seed: u64,
+        template: &str,
+    ) -> Result<Self, Problems> {
+        let salt = format!("{seed} {template}");
+        let mut first_rows = match draws.first() {
+            Some(first) => first.rows(world, &Variables::new())?,
+            None => Vec::new(),
+        };
+        first_rows.sort_by_cached_key(|row| roll(&salt, &written(row)));
+        Ok(Self { world, salt, first_rows, draws })
+    }
+
+    /// Whether turns from this one on could give parameters that earlier ones did not.
+    pub fn has_more(&self, turn: usize) -> bool {
+        turn < self.first_rows.len().max(1) || (self.draws.len() > 1 && !self.first_rows.is_empty())
+    }
+
+    pub fn parameters(&self, turn: usize) -> Result<Variables, Unmade> {
+        let mut parameters = Variables::new();
+        for (index, draw) in self.draws.iter().enumerate() {
+            let row = if index == 0 {
+                pick(&self.first_rows, turn as u64)
+            } else {
+                let mut rows = draw.rows(self.world, &parameters)?;
+                rows.sort_by_cached_key(written);
+                pick(&rows, roll(&self.salt, &format!("{turn} {index}")))
+            };
+            for (name, value) in row.ok_or_else(|| Unmade::rejected(draw.place(), "gave no row"))? {
+                if value.is_null() {
+                    return Err(Unmade::rejected(draw.place(), &format!("gave NULL for `{name}`")));
+                }
+                if parameters.insert(name.clone(), value).is_some() {
+                    let problem = draw.place().problem(format!("`{name}` was already drawn"));
+                    return Err(problem.hint("give it another name").into());
+                }
+            }
+        }
+        Ok(parameters)
+    }
+}
+
+fn written(row: &Variables) -> String {
+    let mut row: Value = json!(row);
+    row.sort_all_objects();
+    row.to_string()
+}
+
+fn roll(salt: &str, text: &str) -> u64 {
+    let digest = Sha256::digest(format!("{salt}\n{text}"));
+    digest[..8].iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
+
+fn pick(rows: &[Variables], number: u64) -> Option<Variables> {
+    rows.get(number.checked_rem(rows.len() as u64)? as usize).cloned()
+}

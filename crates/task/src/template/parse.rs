@@ -1,0 +1,133 @@
+//! A template file's top level.
+
+use std::path::Path;
+
+use serde_json::Value;
+use tiltyard_model::{Login, TaskKind};
+
+use super::check::{self, CheckTemplate};
+use super::text::own_site;
+use super::{Address, Draw, Sql, Steps, Template, Text, toml_tree};
+use crate::fields::{Field, Reader, Table};
+use crate::file::{MEGABYTE, TextFile};
+use crate::{Place, Problems};
+
+const MOST_INSTANCES: usize = 100;
+const KINDS: [(&str, TaskKind); 4] = [
+    ("find", TaskKind::Find),
+    ("navigate", TaskKind::Navigate),
+    ("change", TaskKind::Change),
+    ("impossible", TaskKind::Impossible),
+];
+
+pub(super) fn template(file: &TextFile) -> Result<Template, Problems> {
+    if file.text.len() > MEGABYTE {
+        return Err(file.place().problem("is larger than 1 MB, the limit for a template").into());
+    }
+    let (value, lines) = toml_tree::parse(file)?;
+    if value.as_object().is_some_and(|keys| keys.is_empty()) {
+        return Err(file.place().problem("holds no tasks").into());
+    }
+    let stem = Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy();
+    let site = value["sites"][0].as_str().or(value["sites"].as_str());
+    let name = site.map_or_else(|| stem.to_string(), |site| format!("{site}/{stem}"));
+    let reader = Reader::new(Place { task: Some(name.clone()), ..file.place() }, lines);
+    reader.finish(reader.root(&value).table().and_then(|table| read(&table, name)))
+}
+
+fn read(table: &Table, name: String) -> Option<Template> {
+    let sites_field = table.need("sites");
+    let named = sites_field.as_ref().and_then(|field| field.several(site_name));
+    // A stand-in lets the other fields be checked in the same pass.
+    let sites = named.unwrap_or_else(|| vec![String::new()]);
+    let kind = table.required("kind", |kind| kind.choice("kind", &KINDS));
+    let intent = table.required("intent", Text::read_filled);
+    let covers = table.optional("covers", |ids| match ids.value {
+        Value::Array(_) => ids.list(|id| id.whole(0..=u32::MAX)),
+        _ => ids.several(|id| id.whole(0..=u32::MAX)),
+    });
+    let start = table.several("start", |address| Address::read(address, &sites));
+    let logins = table.optional("login", |login| logins(login, &sites));
+    let instances = table.optional("instances", |count| count.whole(1..=MOST_INSTANCES));
+    let draws = table.several("draw", Draw::read);
+    let require = table.several("require", Sql::read);
+    let checks = checks(table, kind, &sites);
+    let solution = table.optional("solution", |solution| Steps::read(solution, &sites));
+    table.refuse_unknown_keys();
+    Some(Template {
+        name,
+        place: table.field.place(),
+        sites_place: sites_field?.place(),
+        kind: kind?,
+        covers: covers.unwrap_or_default(),
+        intent: intent?,
+        start,
+        logins: logins.unwrap_or_else(|| usual_logins(&sites)),
+        instances: instances.unwrap_or(1),
+        draws,
+        require,
+        checks: checks?,
+        solution,
+        sites,
+    })
+}
+
+fn site_name(field: &Field) -> Option<String> {
+    let name = field.filled_text()?;
+    let plain = name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
+    if plain { Some(name) } else { field.must_be("a site's name, such as `shop`") }
+}
+
+fn usual_logins(sites: &[String]) -> Vec<Login> {
+    sites.iter().map(|site| Login { site: site.clone(), account: None }).collect()
+}
+
+fn logins(field: &Field, sites: &[String]) -> Option<Vec<Login>> {
+    let on_sites = |field: &Field, sites: &[String]| match field.value {
+        Value::Bool(true) => Some(usual_logins(sites)),
+        Value::Bool(false) => Some(Vec::new()),
+        Value::String(_) => {
+            Some(vec![Login { site: sites.first()?.clone(), account: Some(field.filled_text()?) }])
+        }
+        _ => field.must_be("true, false or an account's name"),
+    };
+    if !field.value.is_object() {
+        return on_sites(field, sites);
+    }
+    let table = field.table()?;
+    let each =
+        table.entries().map(|(site, login)| on_sites(&login, &[own_site(&login, site, sites)?]));
+    Some(each.collect::<Option<Vec<_>>>()?.concat())
+}
+
+fn checks(table: &Table, kind: Option<TaskKind>, sites: &[String]) -> Option<Vec<CheckTemplate>> {
+    let written = table.get("check");
+    let reason = table.get("reason");
+    let mut checks = match &written {
+        Some(field) => field.several(|check| CheckTemplate::read(check, sites))?,
+        None => Vec::new(),
+    };
+    let on_answer = checks.iter().filter_map(CheckTemplate::answer);
+    let (answers, figures) = (on_answer.clone().count(), on_answer.map(|answer| answer.kind));
+    match (kind?, written, reason) {
+        (TaskKind::Impossible, Some(field), _) if answers > 0 => {
+            return field
+                .refuse("an impossible task has no expected answer; its `reason` is enough");
+        }
+        (TaskKind::Impossible, ..) => {
+            checks
+                .insert(0, CheckTemplate::impossible(table.required("reason", Text::read_filled)?));
+        }
+        (_, _, Some(reason)) => return reason.refuse("is only for `kind = \"impossible\"`"),
+        (_, None, _) => return table.required("check", |_| None),
+        (TaskKind::Find, Some(field), _) if answers == 0 => {
+            return field.refuse("a `find` task needs a check with `answer`");
+        }
+        (_, Some(field), _) if check::repeats_a_figure(figures) => {
+            let problem = field.place().problem("two checks on the answer cannot be told apart");
+            return field.note(problem.hint("make them one check with `many = \"list\"`"));
+        }
+        _ => {}
+    }
+    Some(checks)
+}

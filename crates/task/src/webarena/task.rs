@@ -1,0 +1,119 @@
+//! One task of a WebArena file. Unknown keys are accepted, as WebArena accepts them.
+
+use tiltyard_model::{
+    Check, Expect, Geolocation, Login, PageChoice, Reference, Source, Task, TaskKind,
+};
+
+use super::WEBARENA_SITES;
+use super::eval;
+use super::sites::site_names;
+use crate::fields::{Field, id_text};
+
+pub(super) fn read(root: &Field) -> Option<Task> {
+    let table = root.table()?;
+    let id = table.required("task_id", |id| {
+        id_text(id.value).or_else(|| id.must_be("a whole number or text"))
+    });
+    let sites =
+        table.required("sites", |sites| sites.several(|site| known_site(site, &site.text()?)));
+    let intent = table.required("intent", Field::filled_text);
+    let start_urls = table.required("start_url", |urls| {
+        urls.text()?.split(" |AND| ").map(|url| absolute(urls, url.trim())).collect()
+    });
+    let logins = table.optional("storage_state", logins).unwrap_or_default();
+    let geolocation = table.optional("geolocation", geolocation);
+    let template_id = table.optional("intent_template_id", |id| id.whole(0..=u32::MAX));
+    let checks = table.required("eval", eval::checks);
+
+    let (id, sites, intent, checks) = (id?, sites?, intent?, checks?);
+    Some(Task {
+        template: template_id.map_or_else(|| format!("task-{id}"), |id| id.to_string()),
+        kind: infer_kind(&intent, &sites, &checks),
+        covers: template_id.into_iter().collect(),
+        start_urls: start_urls?,
+        solution: None,
+        id,
+        sites,
+        intent,
+        logins,
+        geolocation,
+        checks,
+    })
+}
+
+/// A URL that the browser can go to once its placeholder is replaced.
+pub(super) fn absolute(field: &Field, url: &str) -> Option<String> {
+    known_placeholder(field, url)?;
+    if ["__", "http://", "https://"].iter().any(|start| url.starts_with(start)) {
+        return Some(url.to_owned());
+    }
+    field.must_be("an address that starts with `http://` or a placeholder such as `__SHOPPING__`")
+}
+
+pub(super) fn known_placeholder(field: &Field, url: &str) -> Option<()> {
+    let known = WEBARENA_SITES.map(|site| site.placeholder());
+    if !url.starts_with("__") || known.iter().any(|placeholder| url.starts_with(placeholder)) {
+        return Some(());
+    }
+    let written = url.split(['/', '?']).next().unwrap_or(url);
+    field.note(field.place().unknown("placeholder", written, &known.each_ref().map(String::as_str)))
+}
+
+fn known_site(field: &Field, name: &str) -> Option<String> {
+    let known = site_names();
+    let found = known.contains(&name).then(|| name.to_owned());
+    found.or_else(|| field.note(field.place().unknown("site", name, &known)))
+}
+
+/// `./.auth/gitlab.reddit_state.json` names two sites.
+fn logins(field: &Field) -> Option<Vec<Login>> {
+    let path = field.text()?;
+    let file = path.rsplit(['/', '\\']).next().unwrap_or_default();
+    if file.is_empty() {
+        return Some(Vec::new());
+    }
+    let Some((sites, _)) = file.rsplit_once('_') else {
+        return field.must_be("a path that names its sites, such as `./.auth/gitlab_state.json`");
+    };
+    sites
+        .split('.')
+        .map(|site| Some(Login { site: known_site(field, site)?, account: None }))
+        .collect()
+}
+
+fn geolocation(field: &Field) -> Option<Geolocation> {
+    let table = field.table()?;
+    let degrees = |key, most: f64| {
+        table.required(key, |angle| {
+            let within = angle.value.as_f64().filter(|degrees| degrees.abs() <= most);
+            within.or_else(|| angle.must_be(&format!("a number from -{most} to {most}")))
+        })
+    };
+    let (latitude, longitude) = (degrees("latitude", 90.0), degrees("longitude", 180.0));
+    Some(Geolocation { latitude: latitude?, longitude: longitude? })
+}
+
+const READ_ONLY_SITES: [&str; 2] = ["map", "wikipedia"];
+const VERBS_OF_LOOKING: [&str; 7] =
+    ["show ", "display ", "view ", "browse ", "lookup ", "look up ", "pull up "];
+
+fn infer_kind(intent: &str, sites: &[String], checks: &[Check]) -> TaskKind {
+    let references = checks.iter().flat_map(|check| match &check.expect {
+        Expect::StringMatch(references) => references.as_slice(),
+        _ => &[],
+    });
+    if references.clone().any(|reference| matches!(reference, Reference::Unachievable { .. })) {
+        return TaskKind::Impossible;
+    }
+    if references.count() > 0 {
+        return TaskKind::Find;
+    }
+    let intent = intent.to_lowercase();
+    let only_looks = sites.iter().all(|site| READ_ONLY_SITES.contains(&site.as_str()))
+        || intent.split(", ").any(|part| VERBS_OF_LOOKING.iter().any(|v| part.starts_with(v)));
+    let changes = |check: &Check| match &check.source {
+        Source::Page(probe) => probe.page != PageChoice::Last || !only_looks,
+        _ => false,
+    };
+    if checks.iter().any(changes) { TaskKind::Change } else { TaskKind::Navigate }
+}
