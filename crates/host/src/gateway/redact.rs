@@ -247,7 +247,7 @@ fn markup(text: &str) -> String {
         let hints = "pass|pwd|token|secret|key|csrf|xsrf|nonce|sess|authorization";
         let name = format!("([a-zA-Z_-]*(?i-u:{hints})[a-zA-Z0-9_-]*)");
         let quoted = r#"["']? *[:=] *(?:"((?:[^"\\]|\\.)+)|'([^']+))"#;
-        pattern(&format!(r#"{name}(?:{quoted}|=([^ \r\n&"'<>]+)|>([^<]+)</[a-zA-Z])"#))
+        pattern(&format!(r#"{name}(?:{quoted}|=([^ \r\n&"'<>]+)|>([^<]+)(?:</|<?$))"#))
     });
     let tags_done = TAG.replace_all(text, |tag: &Captures| {
         let mut attributes = ATTRIBUTE.captures_iter(&tag[0]);

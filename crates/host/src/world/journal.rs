@@ -125,13 +125,9 @@ fn triggers(table: &str, columns: &[String]) -> String {
     statements.concat()
 }
 
-/// SQL for the JSON text of `row`. Joining text to nothing makes SQLite forget that it came from
-/// a JSON function, so that it stays text.
+/// SQL for the JSON text of `row`.
 fn as_json(row: &str, columns: &[String]) -> String {
-    let pairs = columns.iter().map(|column| {
-        let value = format!("{row}.{}", name(column));
-        format!("{}, iif(typeof({value}) = 'text', {value} || '', {value})", literal(column))
-    });
+    let pairs = columns.iter().map(|column| format!("{}, {row}.{}", literal(column), name(column)));
     format!("json_object({})", pairs.collect::<Vec<_>>().join(", "))
 }
 

@@ -1,5 +1,6 @@
 //! The built-in sites' data: generated once from a seed, and copied for each attempt.
 
+mod image;
 mod journal;
 mod query;
 
@@ -8,17 +9,17 @@ use std::sync::{
     atomic::{AtomicU64, Ordering},
 };
 
-use rusqlite::{Connection, MAIN_DB};
+use rusqlite::Connection;
 use serde_json::{Map, Value};
 use tiltyard_kit::{BuiltinSite, Db};
 use tiltyard_model::{QueryError, RowChange, Rows, WorldQuery};
 
-use self::journal::Journal;
+use self::{image::Image, journal::Journal};
 use crate::HostError;
 
 /// An immutable SQLite image.
 pub struct World {
-    image: Vec<u8>,
+    image: Image,
     version: String,
     journal: Arc<Journal>,
 }
@@ -41,7 +42,7 @@ impl World {
             version.push_str(&format!(", {} r{}", site.name(), site.revision()));
         }
         let journal = Arc::new(Journal::install(&connection)?);
-        Ok(Self { image: connection.serialize(MAIN_DB)?.to_vec(), version, journal })
+        Ok(Self { image: Image::of(&mut connection)?, version, journal })
     }
 
     /// The seed and each site's revision, which together fix the data.
@@ -50,8 +51,7 @@ impl World {
     }
 
     pub fn copy(&self) -> Result<WorldCopy, HostError> {
-        let mut connection = Connection::open_in_memory()?;
-        connection.deserialize_read_exact(MAIN_DB, &*self.image, self.image.len(), false)?;
+        let mut connection = self.image.open()?;
         // Without recursive triggers, a row that REPLACE deletes would escape the journal.
         connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA recursive_triggers = ON")?;
         connection.set_prepared_statement_cache_capacity(128);

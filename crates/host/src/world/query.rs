@@ -51,6 +51,12 @@ fn release(connection: &mut Connection, usual_length: i32) -> rusqlite::Result<(
 fn authorize(context: AuthContext<'_>) -> Authorization {
     match context.action {
         AuthAction::Function { function_name: "load_extension" } => Authorization::Deny,
+        // Full-text tables ask this of their own accord.
+        AuthAction::Pragma { pragma_name: "data_version", pragma_value: None }
+            if context.database_name.is_some() =>
+        {
+            Authorization::Allow
+        }
         AuthAction::Select
         | AuthAction::Read { .. }
         | AuthAction::Function { .. }
@@ -76,7 +82,7 @@ fn select(
         })?;
         statement.raw_bind_parameter(index, sql_value(value)).map_err(explain)?;
     }
-    let columns: Vec<_> = statement.column_names().into_iter().map(str::to_owned).collect();
+    let columns: Vec<_> = statement.column_names().map(str::to_owned).collect();
     let (mut rows, mut bytes) = (Vec::new(), 0);
     let mut cursor = statement.raw_query();
     while let Some(row) = cursor.next().map_err(explain)? {

@@ -1,0 +1,10 @@
+//! Drives the gateway over real sockets, against small sites and servers made here.
+
+mod confinement;
+mod forwarding;
+mod leases;
+mod log;
+mod notes;
+mod support;
+mod traffic;
+mod world;
