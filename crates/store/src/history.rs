@@ -83,16 +83,14 @@ pub(crate) fn list(
         value.map(|value| Box::new(value) as _)
     }
     let text = filter.text.as_deref().map(str::trim).filter(|text| !text.is_empty());
-    let (operator, pattern) = text.map(search).transpose()?.unzip();
-    let operator = operator.unwrap_or_default();
-    let mentions = format!("(task_id || char(31) || intent || char(31) || actor) {operator}");
+    let (mentions, pattern) = text.map(search).transpose()?.unzip();
     let conditions = [
         ("actor_kind = ?", boxed(filter.kind.map(Word))),
         ("verdict = ?", boxed(filter.verdict.map(Word))),
         ("run_id = ?", boxed(filter.run.map(Word))),
         ("task_id = ?", boxed(filter.task.as_ref())),
         ("id < ?", boxed(filter.before.map(Word))),
-        (&mentions, boxed(pattern)),
+        (&mentions.unwrap_or_default(), boxed(pattern)),
     ];
     let given = conditions.into_iter().filter_map(|(sql, value)| Some((sql, value?)));
     let (clauses, mut values): (String, Vec<_>) =
@@ -141,21 +139,23 @@ pub(crate) fn summary(row: &Row<'_>) -> rusqlite::Result<AttemptSummary> {
     })
 }
 
-/// An operator and a pattern that find `text`. `LIKE` is quick, but knows the case of ASCII
-/// letters only; for others, `GLOB` is given both cases of each.
-fn search(text: &str) -> Result<(&'static str, String), StoreError> {
+/// A condition and a pattern that find `text`. `LIKE` is quick, but knows the case of ASCII
+/// letters only. For others the slower `GLOB` is given both cases, and skips rows of plain ASCII.
+fn search(text: &str) -> Result<(String, String), StoreError> {
+    let all = "concat_ws(char(31), task_id, intent, actor)";
     if text.chars().count() > SEARCH_CHARACTERS {
         let limit = format!("a search can have at most {SEARCH_CHARACTERS} characters: shorten it");
         return Err(StoreError::Refused(limit));
     }
     if text.is_ascii() {
         let literal = text.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
-        return Ok((r"LIKE ? ESCAPE '\'", format!("%{literal}%")));
+        return Ok((format!(r"{all} LIKE ? ESCAPE '\'"), format!("%{literal}%")));
     }
     let classes = text.chars().map(|c| match c {
         '*' | '?' | '[' => format!("[{c}]"),
         _ if c.is_alphabetic() => format!("[{c}{}{}]", c.to_lowercase(), c.to_uppercase()),
         _ => c.to_string(),
     });
-    Ok(("GLOB ?", format!("*{}*", classes.collect::<String>())))
+    let condition = format!("length({all}) < octet_length({all}) AND {all} GLOB ?");
+    Ok((condition, format!("*{}*", classes.collect::<String>())))
 }

@@ -13,8 +13,10 @@ use crate::StoreError;
 /// Bounds how long other processes wait for the database.
 const BATCH_LIMIT: usize = 64;
 
+type Queue = Sender<Box<dyn Job>>;
+
 pub(crate) struct Writer {
-    running: Option<(Sender<Box<dyn Job>>, JoinHandle<()>)>,
+    running: Option<(Queue, JoinHandle<()>)>,
 }
 
 impl Writer {

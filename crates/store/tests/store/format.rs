@@ -1,0 +1,104 @@
+use std::{fs, path::Path};
+
+use rusqlite::Connection;
+use serde_json::{Value, json};
+use tiltyard_model::*;
+use tiltyard_store::{HistoryFilter, Store};
+
+use crate::support::*;
+
+/// A data folder as format version 1 wrote it. It never changes: a later format adds its own.
+const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/version-1");
+
+/// `now` may have gained fields, but has lost and changed nothing of `then`.
+fn assert_holds(now: &Value, then: &Value) {
+    match then {
+        Value::Object(fields) => fields.iter().for_each(|(key, old)| assert_holds(&now[key], old)),
+        Value::Array(items) => (0..).zip(items).for_each(|(at, old)| assert_holds(&now[at], old)),
+        _ => assert_eq!(now, then),
+    }
+}
+
+#[tokio::test]
+async fn version_1_opens_whole() {
+    let (fixture, data) = (Path::new(VERSION_1), tempfile::tempdir().unwrap());
+    for file in files_in(&fixture.join("files")) {
+        let copy = data.path().join(file.strip_prefix(fixture).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(file, copy).unwrap();
+    }
+    database(&data).execute_batch(&fs::read_to_string(fixture.join("dump.sql")).unwrap()).unwrap();
+
+    let longest = "SELECT definition FROM tasks ORDER BY length(definition) DESC";
+    let varied: String = database(&data).query_row(longest, [], |row| row.get(0)).unwrap();
+
+    let store = Store::open(data.path()).unwrap();
+    let [cut_short, whole] =
+        store.history(&HistoryFilter::default()).await.unwrap().try_into().unwrap();
+    assert_eq!((cut_short.ending, cut_short.steps), (Some(Ending::Interrupted), 0));
+    // Its task has every kind of check and of solution step.
+    let task = store.attempt(cut_short.id).await.unwrap().unwrap().start.task;
+    assert_holds(&json!(task), &varied.parse().unwrap());
+
+    let (id, run) = (whole.id, whole.run.unwrap());
+    let stored = store.attempt(id).await.unwrap().unwrap();
+    assert_eq!(stored.start, AttemptStart { id, slot: Some((run, 0)), ..start("mugs") });
+    assert_eq!(stored.steps.into_iter().map(|s| s.step).collect::<Vec<_>>(), [step(0), step(1)]);
+    assert_eq!(stored.end, Some(passed()));
+    let read = StepDetail {
+        tree: store.tree(id, 0).await.unwrap(),
+        screenshot: store.screenshot(id, 0).await.unwrap(),
+        changes: store.changes(id).await.unwrap(),
+        requests: store.requests(id).await.unwrap(),
+    };
+    assert_eq!(read, detail(0));
+    assert_eq!(store.pending_slots(run).await.unwrap(), [Slot { task: "mugs".into(), repeat: 1 }]);
+    finish(&store, begin(&store, &start("cups"), 1).await, &passed()).await;
+}
+
+#[test]
+fn a_file_that_cannot_be_used_is_refused_untouched() {
+    fn run(file: &Path, sql: &str) {
+        Connection::open(file).unwrap().execute_batch(sql).unwrap();
+    }
+    type Spoil = fn(&Path);
+    let cases: [(Spoil, _); 4] = [
+        (|file| run(file, "PRAGMA user_version = 99"), "newer Tiltyard (format 99"),
+        (|file| fs::write(file, "name,score\nAda,3\n").unwrap(), "not a Tiltyard database"),
+        (|file| fs::write(file, &fs::read(file).unwrap()[..5000]).unwrap(), "is damaged"),
+        (
+            |file| {
+                fs::remove_file(file).unwrap();
+                run(file, "CREATE TABLE recipes (name)");
+            },
+            "not a Tiltyard database",
+        ),
+    ];
+    for (spoil, problem) in cases {
+        let (data, _) = fresh();
+        let file = data.path().join("tiltyard.db");
+        spoil(&file);
+        let before = fs::read(&file).unwrap();
+        assert_says(Store::open(data.path()), problem);
+        assert!(fs::read(&file).unwrap() == before, "{problem}");
+    }
+}
+
+#[test]
+fn a_folder_that_cannot_be_made_says_what_to_do() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    assert_says(Store::open(&file.path().join("data")), "--data DIR");
+    let data = tempfile::tempdir().unwrap();
+    fs::create_dir(data.path().join("tiltyard.db")).unwrap();
+    assert_says(Store::open(data.path()), "--data DIR");
+}
+
+#[test]
+fn a_new_folder_is_made_in_wal_mode_whatever_its_name() {
+    let parent = tempfile::tempdir().unwrap();
+    let data = parent.path().join("my données #1/100%");
+    Store::open(&data).unwrap();
+    let database = Connection::open(data.join("tiltyard.db")).unwrap();
+    let mode: String = database.pragma_query_value(None, "journal_mode", |r| r.get(0)).unwrap();
+    assert_eq!(mode, "wal");
+}

@@ -1,0 +1,9 @@
+//! Drives the store on real folders, from this process and from children of it.
+
+mod attempts;
+mod files;
+mod format;
+mod history;
+mod processes;
+mod runs;
+mod support;
