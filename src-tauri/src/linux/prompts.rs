@@ -1,0 +1,122 @@
+//! Whatever WebKit would put in front of a page: dialogs, choosers and menus. A person gets the
+//! native ones, except script dialogs. For anyone else none may appear on the screen.
+
+use std::{cell::RefCell, path::PathBuf, rc::Rc};
+
+use gtk::prelude::*;
+use tiltyard_browser::{
+    BrowserError,
+    driver::{Dialog, DialogKind, Event},
+};
+use webkit2gtk::{
+    self as wk, AuthenticationRequestExt, ColorChooserRequestExt, ContextMenuExt,
+    ContextMenuItemExt, FileChooserRequestExt, OptionMenuExt, PermissionRequestExt, WebViewExt,
+};
+
+use super::{Tab, failed};
+
+/// Those that wait for an answer.
+#[derive(Default)]
+pub struct Prompts {
+    dialog: RefCell<Option<wk::ScriptDialog>>,
+    file_chooser: RefCell<Option<wk::FileChooserRequest>>,
+}
+
+impl Prompts {
+    pub fn dismiss(&self) {
+        self.dialog.take().inspect(wk::ScriptDialog::close);
+        self.file_chooser.take().inspect(FileChooserRequestExt::cancel);
+    }
+}
+
+impl Tab {
+    pub fn answer_dialog(&self, accept: bool, text: Option<String>) -> Result<(), BrowserError> {
+        let dialog = self.prompts.dialog.take().ok_or_else(|| failed("no dialog is open"))?;
+        let Dialog { kind, default_text, .. } = describe(&dialog);
+        match kind {
+            DialogKind::Confirm | DialogKind::BeforeUnload => dialog.confirm_set_confirmed(accept),
+            DialogKind::Prompt if accept => dialog.prompt_set_text(&text.unwrap_or(default_text)),
+            DialogKind::Prompt | DialogKind::Alert => {}
+        }
+        dialog.close();
+        Ok(())
+    }
+
+    pub fn choose_files(&self, files: &[PathBuf]) -> Result<(), BrowserError> {
+        // WebKit takes a URI as it is, but would read a percent sign in a path as an escape.
+        let uris: Result<Vec<_>, _> =
+            files.iter().map(|file| gtk::glib::filename_to_uri(file, None)).collect();
+        let uris = uris.map_err(failed)?;
+        let chooser =
+            self.prompts.file_chooser.take().ok_or_else(|| failed("no file chooser is open"))?;
+        if uris.is_empty() {
+            chooser.cancel();
+        } else {
+            chooser.select_files(&uris.iter().map(|uri| uri.as_str()).collect::<Vec<_>>());
+        }
+        Ok(())
+    }
+
+    pub(super) fn intercept_prompts(self: &Rc<Self>) {
+        let view = &self.view;
+        let hold_dialog = self.handler(|tab, dialog| {
+            tab.emit(Event::Dialog(describe(&dialog)));
+            tab.prompts.dialog.replace(Some(dialog));
+        });
+        view.connect_script_dialog(move |_, dialog| handled(|| hold_dialog(dialog.clone())));
+        view.connect_print(|_, _| true);
+        let has_position = self.context.upgrade().is_some_and(|it| it.spec.geolocation.is_some());
+        view.connect_permission_request(move |_, request| {
+            let allowed = has_position && request.is::<wk::GeolocationPermissionRequest>();
+            handled(|| if allowed { request.allow() } else { request.deny() })
+        });
+        if self.offscreen.is_none() {
+            return keep_editing_menu(view);
+        }
+
+        let hold_chooser = self.handler(|tab, chooser: wk::FileChooserRequest| {
+            tab.emit(Event::FileChooser { multiple: chooser.selects_multiple() });
+            tab.prompts.file_chooser.replace(Some(chooser));
+        });
+        view.connect_run_file_chooser(move |_, chooser| handled(|| hold_chooser(chooser.clone())));
+        view.connect_context_menu(|_, _, _, _| true);
+        view.connect_show_option_menu(|_, menu, _, _| handled(|| menu.close()));
+        view.connect_run_color_chooser(|_, chooser| handled(|| chooser.finish()));
+        view.connect_authenticate(|_, request| handled(|| request.cancel()));
+    }
+}
+
+/// Strips the context menu of all that would navigate, save or inspect.
+pub fn keep_editing_menu(view: &wk::WebView) {
+    use wk::ContextMenuAction::{Copy, CopyLinkToClipboard, Cut, Delete, Paste, SelectAll};
+    view.connect_context_menu(|_, menu, _, _| {
+        for item in menu.items() {
+            let action = item.stock_action();
+            if !matches!(action, Cut | Copy | CopyLinkToClipboard | Paste | Delete | SelectAll) {
+                menu.remove(&item);
+            }
+        }
+        menu.n_items() == 0
+    });
+}
+
+/// A signal's handler returns true to keep WebKit from showing its own widget.
+fn handled(handle: impl FnOnce()) -> bool {
+    handle();
+    true
+}
+
+fn describe(dialog: &wk::ScriptDialog) -> Dialog {
+    let kind = match dialog.dialog_type() {
+        wk::ScriptDialogType::Confirm => DialogKind::Confirm,
+        wk::ScriptDialogType::Prompt => DialogKind::Prompt,
+        wk::ScriptDialogType::BeforeUnloadConfirm => DialogKind::BeforeUnload,
+        _ => DialogKind::Alert,
+    };
+    let default_text = (kind == DialogKind::Prompt).then(|| dialog.prompt_get_default_text());
+    Dialog {
+        kind,
+        message: dialog.message().unwrap_or_default().into(),
+        default_text: default_text.flatten().unwrap_or_default().into(),
+    }
+}
