@@ -49,7 +49,9 @@ pub enum ActionError {
     Covered { id: NodeId, by: Target },
     #[error("[{0}] is not editable; choose a text field that is not read-only")]
     NotEditable(NodeId),
-    #[error("[{id}] does not accept that value; write it like {example}")]
+    #[error("[{0}] cannot take the focus; click it instead")]
+    NotFocusable(NodeId),
+    #[error("[{id}] does not accept that value; give one such as {example}")]
     BadValue { id: NodeId, example: String },
     #[error("[{0}] is not a list of options; click it, then click the option")]
     NotSelectable(NodeId),
@@ -69,6 +71,8 @@ pub enum ActionError {
     NoSuchTab { index: usize, last: usize },
     #[error("this tab has no {} page; use `goto`", if *back { "earlier" } else { "later" })]
     NoHistory { back: bool },
+    #[error("the page is still loading; wait with `noop()`, or go to another address")]
+    StillLoading,
     #[error("a dialog is open; click one of its buttons first")]
     DialogOpen,
     #[error("no alert, confirm or prompt is open; act on the page instead")]
@@ -81,6 +85,8 @@ pub enum ActionError {
     NoSuchFile { name: String, files: Vec<String> },
     #[error("that opened no file chooser; upload to a file field, or to the button that opens one")]
     NoFileChooser,
+    #[error("that field takes only one file; give it one")]
+    OnlyOneFile,
     #[error("the text has {length} characters; type at most {most} in a step, or use `fill`")]
     TooLong { length: usize, most: usize },
 }

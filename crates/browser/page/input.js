@@ -1,0 +1,54 @@
+// The page's side of synthesized input: it says when input has arrived, since input and script
+// calls are not ordered, and keeps native popups shut, since no observation could show them.
+
+import { PERSON } from "./config.js";
+import { asPickedInput, elementAt, focusedElement, originOf } from "./dom.js";
+import { listenTrusted, post } from "./signals.js";
+
+export function acknowledgeInput() {
+  // Pointer events, since a disabled button swallows mouse events.
+  /** @type {[keyof WindowEventMap, string][]} */
+  const arrivals = [
+    ["pointerdown", "mouse_down"],
+    ["pointerup", "mouse_up"],
+    ["dragend", "mouse_up"],
+    ["keydown", "key_down"],
+    ["keyup", "key_up"],
+    ["beforeinput", "text"],
+  ];
+  if (!PERSON) {
+    arrivals.push(["pointermove", "mouse_move"], ["drag", "mouse_move"], ["wheel", "wheel"]);
+  }
+  for (const [type, input] of arrivals) listenTrusted(type, () => post({ kind: "arrived", input }));
+}
+
+export function keepPopupsShut() {
+  listenTrusted("mousedown", (event) => {
+    const hit = elementAt([event.clientX, event.clientY]);
+    if (!isDropDown(hit)) return;
+    event.preventDefault();
+    /** @type {HTMLSelectElement} */ (hit).focus();
+  });
+  listenTrusted("click", (event) => {
+    if (hasPicker(originOf(event))) event.preventDefault();
+  });
+  listenTrusted("keydown", (event) => {
+    const { key, altKey } = event;
+    const opens = key === " " || key === "F4" || (altKey && key.startsWith("Arrow"));
+    const focused = focusedElement();
+    if (isDropDown(focused) ? opens || key === "Enter" : opens && hasPicker(focused)) {
+      event.preventDefault();
+    }
+  });
+}
+
+/** @param {Element | null} element */
+function isDropDown(element) {
+  return element instanceof HTMLSelectElement && !element.multiple && element.size <= 1;
+}
+
+/** @param {Element | null} element */
+function hasPicker(element) {
+  const input = asPickedInput(element);
+  return input !== null && input.type !== "range";
+}

@@ -1,0 +1,231 @@
+// Records a person's clicks, drags and scrolling. Clicks come from pointer events, so the clicks
+// that a browser adds for a label or an implicit submit are never seen.
+
+import { asInput, controlOf, elementAt, isTextField, lineageOf, onShadowRoot } from "./dom.js";
+import { frameOrigin } from "./frames.js";
+import { numberDocument } from "./ids.js";
+import { record } from "./record.js";
+import { forgetHovers, hoversRevealing, watchHovers } from "./reveal.js";
+import { WIDGETS } from "./roles.js";
+import { listenForElement, listenTrusted } from "./signals.js";
+import { boxOf } from "./snapshot.js";
+import { buildTree, targetOf } from "./tree.js";
+
+/** @import { Point } from "./dom.js" */
+/** @import { Entry } from "./tree.js" */
+/** @typedef {Map<Node, Entry>} Entries */
+
+/**
+ * @typedef {object} Press
+ * @property {Element} hit
+ * @property {Entry | null} entry
+ * @property {Point} at
+ * @property {string} box Where the element was, to tell whether it has been dragged along.
+ * @property {number} clicks
+ * @property {number} time
+ */
+
+const DRAG_DISTANCE = 6;
+const SCROLLBAR_WIDTH = 16;
+/** Scrolling this soon after the wheel turned is the person's, and not the page's. */
+const WHEEL_EFFECT_MS = 400;
+
+/** @type {WeakSet<Element>} */
+const doubleClickListeners = new WeakSet();
+/** @type {WeakMap<Element, Point>} */
+const scrollPositions = new WeakMap();
+/** @type {Press | null} */
+let pressed = null;
+/** @type {{at: Point, until: number} | null} */
+let scrolling = null;
+/** @type {Point} */
+let origin = [0, 0];
+
+export function recordMouse() {
+  watchHovers();
+  listenForElement("dblclick", (element) => doubleClickListeners.add(element));
+  listenTrusted("pointerover", async () => {
+    origin = await frameOrigin();
+  });
+  listenTrusted("pointerdown", onPress);
+  listenTrusted("mousedown", ({ detail }) => {
+    if (pressed) pressed.clicks = detail;
+  });
+  listenTrusted("pointerup", onRelease);
+  listenTrusted("drop", onDrop);
+  listenTrusted("pointermove", ({ buttons }) => {
+    if (scrolling?.until === Infinity && buttons === 0) scrolling.until = Date.now() + 100;
+  });
+  listenTrusted("keydown", () => {
+    scrolling = null;
+  });
+  listenTrusted("wheel", onWheel);
+  listenTrusted("scroll", onScroll);
+  onShadowRoot((root) => root.addEventListener("scroll", onScroll, true));
+}
+
+/**
+ * @param {MouseEvent} event
+ * @returns {Point}
+ */
+function pointOf(event) {
+  return [event.clientX, event.clientY];
+}
+
+/** @param {Point} point */
+function inTopFrame([x, y]) {
+  return [Math.round(origin[0] + x), Math.round(origin[1] + y)];
+}
+
+/** @returns {Entries} The tree as an agent would see it now. */
+function currentEntries() {
+  numberDocument();
+  const entries = new Map();
+  const waiting = [...buildTree().children];
+  for (const entry of waiting) {
+    entries.set(entry.source, entry);
+    for (const child of entry.children) waiting.push(child);
+  }
+  return entries;
+}
+
+/**
+ * @param {Element} hit
+ * @param {Point | null} point
+ * @param {Entries} entries
+ * @returns {Entry | null} The node that an agent would name, if any would do.
+ */
+function entryAt(hit, point, entries) {
+  if (hit.localName === "canvas") return null;
+  const path = lineageOf(hit);
+  for (const element of path) {
+    const entry = entries.get(element) ?? entries.get(controlOf(element));
+    if (entry?.operable) return entry;
+  }
+  for (const entry of entries.values()) {
+    if (!(entry.source instanceof Text) || entry.source.parentNode !== hit) continue;
+    const [x, y, width, height] = boxOf(entry) ?? [0, 0, 0, 0];
+    const [dx, dy] = point ? [point[0] - x, point[1] - y] : [0, 0];
+    if (dx >= 0 && dx <= width && dy >= 0 && dy <= height) return entry;
+  }
+  const near = path.slice(0, 3).map((element) => entries.get(element));
+  return (
+    near.find((entry) => entry && /^(image|heading|\w*cell|\w+header)$/.test(entry.role)) ?? null
+  );
+}
+
+/** @param {PointerEvent} event */
+function onPress(event) {
+  const at = pointOf(event);
+  const hit = elementAt(at) ?? document.documentElement;
+  pressed = null;
+  scrolling = null;
+  if (isOnScrollbar(hit, at)) {
+    const { left, top, width, height } = viewOf(hit);
+    scrolling = { at: [left + width / 2, top + height / 2], until: Infinity };
+    return;
+  }
+  const entries = currentEntries();
+  for (const { hovered, point, time } of hoversRevealing(hit)) {
+    const entry = entryAt(hovered, point, entries);
+    record("hover", entry && targetOf(entry), { at: inTopFrame(point) }, time);
+  }
+  forgetHovers();
+  const entry = entryAt(hit, at, entries);
+  // What is done in these is recorded as their new value.
+  const control = entry?.source instanceof Element ? controlOf(entry.source) : null;
+  if (hit.closest("select") || asInput(control, "range", "file")) return;
+  pressed = { hit, entry, at, box: placeOf(hit), clicks: 1, time: Date.now() };
+  // A context menu swallows the release.
+  if (event.button === 2) onRelease(event);
+}
+
+/** @param {PointerEvent} event */
+function onRelease(event) {
+  if (scrolling?.until === Infinity) scrolling.until = Date.now() + WHEEL_EFFECT_MS;
+  if (!pressed) return;
+  const { hit, entry, at, box, clicks, time } = pressed;
+  pressed = null;
+  const target = entry && targetOf(entry);
+  const to = pointOf(event);
+  if (Math.hypot(to[0] - at[0], to[1] - at[1]) > DRAG_DISTANCE && !isTextField(hit)) {
+    const stayed = placeOf(hit) === box;
+    const isWidget = entry !== null && WIDGETS.has(entry.role) && entry.role !== "slider";
+    const endedOnIt = lineageOf(elementAt(to)).some((element) => element === entry?.source);
+    if (!(stayed && isWidget && endedOnIt)) {
+      if (stayed && getSelection()?.type === "Range") return;
+      return record("drag", target, { from: inTopFrame(at), to: inTopFrame(to) }, time);
+    }
+  }
+  const { button, altKey: alt, ctrlKey: control, metaKey: meta, shiftKey: shift } = event;
+  if (button > 2) return;
+  // Two quick clicks on a button are two steps, unless it listens for a double click.
+  const source = entry && WIDGETS.has(entry.role) && !isTextField(hit) ? entry.source : null;
+  const pairs =
+    !(source instanceof Element) ||
+    doubleClickListeners.has(source) ||
+    source.hasAttribute("ondblclick");
+  const modifiers = { alt, control, meta, shift };
+  record("click", target, { at: inTopFrame(at), button, clicks, pairs, modifiers }, time);
+}
+
+/** @param {DragEvent} event */
+function onDrop(event) {
+  if (!pressed) return;
+  const { entry, at, time } = pressed;
+  pressed = null;
+  const details = { from: inTopFrame(at), to: inTopFrame(pointOf(event)) };
+  record("drag", entry && targetOf(entry), details, time);
+}
+
+/** @param {WheelEvent} event */
+function onWheel(event) {
+  const at = pointOf(event);
+  scrolling = { at, until: Date.now() + WHEEL_EFFECT_MS };
+  // A page that takes the wheel for itself, as a map does, scrolls nothing.
+  setTimeout(() => {
+    if (!event.defaultPrevented) return;
+    scrolling = null;
+    record("scroll", null, { at: inTopFrame(at), by: [event.deltaX, event.deltaY] });
+  });
+}
+
+/** @param {Event} event */
+function onScroll({ target }) {
+  const scroller = target instanceof Element ? target : document.scrollingElement;
+  if (!scroller) return;
+  const [left, top] = scrollPositions.get(scroller) ?? [0, 0];
+  const { scrollLeft, scrollTop } = scroller;
+  scrollPositions.set(scroller, [scrollLeft, scrollTop]);
+  if (!scrolling || Date.now() > scrolling.until) return;
+  scrolling.until = Math.max(scrolling.until, Date.now() + 100);
+  record("scroll", null, {
+    at: inTopFrame(scrolling.at),
+    by: [scrollLeft - left, scrollTop - top],
+  });
+}
+
+/** @param {Element} element */
+function placeOf(element) {
+  return JSON.stringify(element.getBoundingClientRect());
+}
+
+/** @param {Element} element */
+function viewOf(element) {
+  const isRoot = element === document.documentElement;
+  return isRoot ? new DOMRect(0, 0, innerWidth, innerHeight) : element.getBoundingClientRect();
+}
+
+/**
+ * @param {Element} element
+ * @param {Point} point
+ */
+function isOnScrollbar(element, [x, y]) {
+  const isRoot = element === document.documentElement;
+  if (!isRoot && !/auto|scroll/.test(getComputedStyle(element).overflow)) return false;
+  const { right, bottom } = viewOf(element);
+  return (
+    (element.scrollHeight > element.clientHeight && x > right - SCROLLBAR_WIDTH) ||
+    (element.scrollWidth > element.clientWidth && y > bottom - SCROLLBAR_WIDTH)
+  );
+}

@@ -1,0 +1,95 @@
+// The properties that follow a node's name: its value and its states.
+
+import { asInput, asPickedInput, isDisabled, isSecret, isTextField, textIn } from "./dom.js";
+import { CHECKABLE, inputBehind, WIDGETS } from "./roles.js";
+import { listen } from "./signals.js";
+
+/** @typedef {[key: string, value: string]} Property */
+
+/**
+ * Fields that the browser has complained about, in a bubble that no observation shows.
+ * @type {WeakSet<EventTarget>}
+ */
+const refusedFields = new WeakSet();
+listen("invalid", (event) => refusedFields.add(event.target));
+
+/**
+ * @param {Element} shown
+ * @param {string} role
+ * @param {Element | null} focused
+ * @returns {Property[]}
+ */
+export function propertiesOf(shown, role, focused) {
+  const element = inputBehind(shown) ?? shown;
+  /** @type {Property[]} */
+  const properties = [];
+  /** @type {(key: string, value: string | boolean | null | undefined) => void} */
+  const add = (key, value) => {
+    if (typeof value === "boolean") properties.push([key, value ? "True" : "False"]);
+    else if (value) properties.push([key, value]);
+  };
+  /** @param {string} name */
+  const aria = (name) => element.getAttribute(`aria-${name}`);
+  /** @param {string} name */
+  const ariaFlag = (name) => (aria(name) ? aria(name) === "true" : null);
+
+  const isWidget = WIDGETS.has(role);
+  if (isWidget || role === "progressbar" || role === "meter") add("value", valueIn(element));
+  if (element === focused) add("focused", true);
+  if (!isWidget && role !== "dialog" && !hasAriaState(element)) return properties;
+
+  if (isDisabled(element)) add("disabled", true);
+  if (CHECKABLE.has(role)) add("checked", checkedStateOf(element));
+  add("pressed", aria("pressed"));
+  if (element instanceof HTMLOptionElement) add("selected", element.selected);
+  else add("selected", ariaFlag("selected"));
+  if (element instanceof HTMLSelectElement) {
+    if (element.multiple) add("multiselectable", true);
+    else if (role === "combobox") add("hasPopup", "menu");
+  } else if (aria("haspopup") !== "false") {
+    add("hasPopup", aria("haspopup") === "true" ? "menu" : aria("haspopup"));
+  }
+  if (element.localName === "summary") add("expanded", element.matches("[open] > *"));
+  else add("expanded", ariaFlag("expanded"));
+  if (element.matches(":required") || ariaFlag("required")) add("required", true);
+  const complaint = refusedFields.has(element)
+    ? /** @type {HTMLInputElement} */ (element).validationMessage
+    : "";
+  add("invalid", complaint || ariaFlag("invalid") || null);
+  if (element.matches("dialog:modal") || ariaFlag("modal")) add("modal", true);
+  if (aria("current") !== "false") add("current", aria("current"));
+  if (aria("sort") !== "none") add("sort", aria("sort"));
+  return properties;
+}
+
+/**
+ * @param {Element} element
+ * @returns {string} `true`, `false` or `mixed`.
+ */
+export function checkedStateOf(element) {
+  const input = asInput(element, "checkbox", "radio");
+  if (input) return input.indeterminate ? "mixed" : String(input.checked);
+  return element.getAttribute("aria-checked") || "false";
+}
+
+/** @param {Element} element */
+function hasAriaState(element) {
+  return element.matches(
+    "[aria-selected], [aria-expanded], [aria-haspopup], [aria-modal], [aria-current], [aria-sort]",
+  );
+}
+
+/** @param {Element} element */
+function valueIn(element) {
+  if (isSecret(element)) return "•".repeat([...textIn(element)].length);
+  if (isTextField(element) || asPickedInput(element)) return textIn(element);
+  if (element instanceof HTMLSelectElement) {
+    return [...element.selectedOptions].map((option) => option.label).join(", ");
+  }
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
+    return element.getAttribute("value");
+  }
+  const files = asInput(element, "file")?.files;
+  if (files) return [...files].map((file) => file.name).join(", ");
+  return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+}

@@ -1,0 +1,381 @@
+// This frame's accessibility tree: which nodes get a line, and how text is joined between them.
+
+import {
+  drawnChildrenOf,
+  elementAt,
+  focusedElement,
+  isSecret,
+  isShown,
+  lineageOf,
+  parentOf,
+  squeeze,
+  UNDRAWN,
+} from "./dom.js";
+import { idOf } from "./ids.js";
+import { contentNameOf, generatedText, nameOf, transformed } from "./names.js";
+import { inputBehind, QUIET, roleOf, WIDGETS } from "./roles.js";
+import { listenForElement } from "./signals.js";
+import { propertiesOf } from "./states.js";
+
+/** @import { Property } from "./states.js" */
+
+/**
+ * @typedef {object} Entry
+ * @property {Element | Text} source For text, the first of the joined nodes.
+ * @property {Text} [last] The last of them.
+ * @property {string} role
+ * @property {string} name
+ * @property {Property[]} properties
+ * @property {Entry[]} children
+ * @property {boolean} operable
+ */
+
+/**
+ * What an element passes down to its content.
+ * @typedef {object} Scope
+ * @property {Entry[]} into
+ * @property {string} said The name that the content follows, and need not repeat.
+ * @property {boolean} saidInParts That name was made from the content.
+ * @property {boolean} textOnly Hidden from assistive technology, yet there for the eye.
+ * @property {boolean} inWidget
+ * @property {boolean} pointer The cursor is already a hand.
+ * @property {Element | null} clipper An ancestor that has shrunk to nothing and hides its overflow.
+ */
+
+/** @typedef {{id: number, role: string, name: string, secret: boolean}} Target */
+
+const LEAVES = new Set("audio canvas frame iframe img input textarea video".split(" "));
+const LONGEST_CLICKABLE_NAME = 200;
+
+/** @type {WeakSet<Element>} */
+const clickListeners = new WeakSet();
+listenForElement("click", (element) => clickListeners.add(element));
+
+/** @returns {Entry} */
+export function buildTree() {
+  const root = rootEntry();
+  const top = topModal() ?? document.documentElement;
+  if (top) root.children = new TreeBuilder().entriesOf(top);
+  return root;
+}
+
+/**
+ * @param {Element | Text} node
+ * @returns {Target} The node as the tree would show it.
+ */
+export function describe(node) {
+  if (node === document.documentElement) return targetOf(rootEntry());
+  const [own] = new TreeBuilder().entriesOf(node);
+  if (own?.source === node) return targetOf(own);
+  const role = node instanceof Text ? "StaticText" : roleOf(node);
+  const name = node instanceof Text ? "" : nameOf(node, role).name;
+  return targetOf(entryFor(node, role, name || squeeze(own?.name ?? "").slice(0, 80)));
+}
+
+/**
+ * @param {Entry} entry
+ * @returns {Target}
+ */
+export function targetOf({ source, role, name }) {
+  return { id: idOf(source), role, name, secret: isSecret(source) };
+}
+
+function rootEntry() {
+  const root = entryFor(document.documentElement ?? new Text(), "RootWebArea", document.title);
+  if (window === top && !focusedElement()) root.properties.push(["focused", "True"]);
+  return root;
+}
+
+/**
+ * @param {Element | Text} source
+ * @param {string} role
+ * @param {string} name
+ * @returns {Entry}
+ */
+function entryFor(source, role, name) {
+  return { source, role, name, properties: [], children: [], operable: WIDGETS.has(role) };
+}
+
+/** While a modal dialog is open, nothing outside it can be used. */
+function topModal() {
+  const near = [...lineageOf(focusedElement()), ...lineageOf(elementAt([0, 0]))];
+  const modals = [...near, ...document.querySelectorAll("dialog")];
+  return modals.find((element) => element.matches("dialog:modal"));
+}
+
+class TreeBuilder {
+  #focused = focusedElement();
+  #text = "";
+  /** @type {Element | Text | null} */
+  #first = null;
+  /** @type {Text | undefined} */
+  #last;
+  /** Counts the operable entries so far. */
+  #operables = 0;
+
+  /**
+   * @param {Element | Text} node
+   * @returns {Entry[]}
+   */
+  entriesOf(node) {
+    /** @type {Scope} */
+    const scope = {
+      into: [],
+      said: "",
+      saidInParts: false,
+      textOnly: false,
+      inWidget: false,
+      pointer: false,
+      clipper: null,
+    };
+    const parent = parentOf(node);
+    if (node instanceof Element) this.#visit(node, scope);
+    else if (parent) this.#addText(node, node.data, getComputedStyle(parent));
+    this.#endText(scope);
+    return scope.into;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Scope} outer
+   */
+  #visit(element, outer) {
+    const tag = element.localName;
+    if (UNDRAWN.has(tag)) return;
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === "none") return;
+    if (tag === "br") return this.#endText(outer);
+
+    const isInline = display.startsWith("inline") || display === "contents";
+    const scope = { ...outer, pointer: style.cursor === "pointer" };
+    scope.textOnly ||= element.getAttribute("aria-hidden") === "true";
+    scope.textOnly ||= element.hasAttribute("inert");
+    if (outer.clipper || display !== "inline") scope.clipper = clipperOf(element, style, outer);
+    const visible = !scope.clipper && style.visibility === "visible";
+    const entry = visible && !scope.textOnly ? this.#entryOf(element, scope, outer) : null;
+
+    const separate = entry !== null || !isInline || scope.said !== outer.said;
+    if (separate) this.#endText(outer);
+    else if (display !== "inline" && display !== "contents") this.#text += " ";
+    if (entry) scope.into = entry.children;
+    const operablesBefore = this.#operables;
+    if (element instanceof HTMLSelectElement) {
+      if (entry) entry.children = optionEntriesOf(element);
+    } else if (!LEAVES.has(tag) && (isInline || style.contentVisibility !== "hidden")) {
+      this.#visitContent(element, style, scope, visible);
+    }
+    if (separate) this.#endText(scope);
+    else if (display !== "inline" && display !== "contents") this.#text += " ";
+    if (entry) this.#place(entry, element, outer, this.#operables > operablesBefore);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {Scope} scope
+   * @param {boolean} visible
+   */
+  #visitContent(element, style, scope, visible) {
+    const children = drawnChildrenOf(element);
+    for (const child of children) {
+      if (child instanceof Element) this.#visit(child, scope);
+      else if (visible && child instanceof Text) this.#addText(child, child.data, style);
+    }
+    if (visible && children.length === 0 && element.hasAttributes()) {
+      const text = generatedText(element, "::before") + generatedText(element, "::after");
+      if (hasWords(text)) this.#addText(element, text, style);
+    }
+  }
+
+  /**
+   * Also fills in what the element passes down.
+   * @param {Element} element
+   * @param {Scope} scope
+   * @param {Scope} outer
+   * @returns {Entry | null} Null if the element is only there for layout.
+   */
+  #entryOf(element, scope, outer) {
+    const role = roleOf(element);
+    if (role === "LabelText") {
+      const { control } = /** @type {HTMLLabelElement} */ (element);
+      if (control && isShown(control)) {
+        scope.said = nameOf(control, roleOf(control)).name;
+        scope.saidInParts = true;
+        return null;
+      }
+    }
+    const isWidget = WIDGETS.has(role);
+    const looksClickable = scope.pointer && !outer.pointer && !outer.inWidget;
+    const clickable = !isWidget && isScriptClickable(element, looksClickable, outer.inWidget);
+    const isBare = role === "generic" || role === "LabelText";
+    if (isBare && !clickable && !element.matches("[aria-label], [aria-labelledby], [title]")) {
+      return null;
+    }
+    const { name, fromContent } = nameOf(element, role);
+    const entry = entryFor(element, role, name);
+    entry.properties = propertiesOf(element, role, this.#focused);
+    entry.operable ||= clickable;
+    if (QUIET.has(role) && !name && !clickable && entry.properties.length === 0) {
+      if (role === "image") scope.textOnly = element.localName !== "svg";
+      return null;
+    }
+    scope.inWidget ||= isWidget && role !== "listbox" && role !== "combobox";
+    if (role === "textbox") {
+      scope.said = squeeze(entry.properties.find(([key]) => key === "value")?.[1] ?? "");
+      scope.saidInParts = true;
+    } else if (name || !outer.saidInParts) {
+      scope.said = name;
+      scope.saidInParts = fromContent || role === "image" || isWidget;
+    }
+    return entry;
+  }
+
+  /**
+   * @param {Entry} entry
+   * @param {Element} element
+   * @param {Scope} outer
+   * @param {boolean} holdsOperables
+   */
+  #place(entry, element, outer, holdsOperables) {
+    if (entry.operable && !WIDGETS.has(entry.role)) {
+      // A listener on a container is most likely there for the controls inside it.
+      const delegates = holdsOperables && !isMeantForClicks(element, outer.pointer);
+      entry.operable = !delegates && (entry.children.length > 0 || hasArea(element));
+      if (entry.operable) markClickable(entry, element, holdsOperables);
+    }
+    if (entry.operable) this.#operables++;
+    const isBlank = !entry.operable && !entry.name && entry.properties.length === 0;
+    if (isBlank && (QUIET.has(entry.role) || entry.role === "LabelText")) {
+      for (const child of entry.children) outer.into.push(child);
+    } else {
+      outer.into.push(entry);
+    }
+  }
+
+  /**
+   * @param {Element | Text} source
+   * @param {string} data
+   * @param {CSSStyleDeclaration} style
+   */
+  #addText(source, data, style) {
+    if (!/\S/.test(data)) {
+      if (data && this.#first) this.#text += keepsLines(data, style) ? data : " ";
+      return;
+    }
+    this.#first ??= source;
+    if (source instanceof Text) this.#last = source;
+    this.#text += transformed(keepsLines(data, style) ? data : data.replace(/\s+/g, " "), style);
+  }
+
+  /** @param {Scope} scope */
+  #endText(scope) {
+    const [first, last, text] = [this.#first, this.#last, this.#text];
+    this.#first = null;
+    this.#last = undefined;
+    this.#text = "";
+    if (!first) return;
+    const flat = squeeze(text);
+    if (scope.saidInParts ? scope.said.includes(flat) : scope.said === flat) return;
+    if (scope.textOnly && !hasWords(flat)) return;
+    const name = text.includes("\n") ? text.trim() : flat;
+    scope.into.push({ ...entryFor(first, "StaticText", name), last });
+  }
+}
+
+/**
+ * @param {string} data
+ * @param {CSSStyleDeclaration} style
+ */
+function keepsLines(data, style) {
+  return data.includes("\n") && /^(pre|break-spaces)/.test(style.whiteSpace);
+}
+
+/** @param {string} text False for icons and punctuation. */
+function hasWords(text) {
+  return /[\p{L}\p{N}]/u.test(text);
+}
+
+/** @param {Element} element */
+function hasArea(element) {
+  const { width, height } = element.getBoundingClientRect();
+  return width > 0 && height > 0;
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Scope} outer
+ */
+function clipperOf(element, style, { clipper }) {
+  if (clipper) {
+    const { position } = style;
+    const escapes =
+      position === "fixed" ||
+      (position === "absolute" &&
+        element instanceof HTMLElement &&
+        !clipper.contains(element.offsetParent));
+    if (!escapes) return clipper;
+  }
+  if (style.overflowY === "visible" || style.display === "contents") return null;
+  // A field that is drawn by its label has no size of its own, and the root's overflow is the window's.
+  const exempt = element.matches("input, html, body");
+  return exempt || hasArea(element) ? null : element;
+}
+
+/**
+ * @param {Element} element
+ * @param {boolean} looksClickable
+ * @param {boolean} inWidget
+ */
+function isScriptClickable(element, looksClickable, inWidget) {
+  const hasHandler = element.hasAttribute("onclick") || clickListeners.has(element);
+  const isOffered =
+    !inWidget &&
+    (Number(element.getAttribute("tabindex") ?? -1) >= 0 ||
+      element.getAttribute("draggable") === "true");
+  if (!hasHandler && !looksClickable && !isOffered) return false;
+  return element !== document.body && element !== document.documentElement && !inputBehind(element);
+}
+
+/**
+ * @param {Element} element
+ * @param {boolean} pointerOutside
+ */
+function isMeantForClicks(element, pointerOutside) {
+  if (element.hasAttribute("onclick")) return true;
+  return !pointerOutside && getComputedStyle(element).cursor === "pointer";
+}
+
+/**
+ * @param {Entry} entry
+ * @param {Element} element
+ * @param {boolean} holdsOperables
+ */
+function markClickable(entry, element, holdsOperables) {
+  entry.properties.push(["clickable", "True"]);
+  if (entry.name || holdsOperables || entry.children.length > 8) return;
+  const name = contentNameOf(element);
+  if (name.length > LONGEST_CLICKABLE_NAME) return;
+  entry.name = name;
+  entry.children = entry.children.filter(
+    (child) => child.role !== "StaticText" || !name.includes(squeeze(child.name)),
+  );
+}
+
+/**
+ * @param {Element} list A select, or a group in one.
+ * @returns {Entry[]}
+ */
+function optionEntriesOf(list) {
+  const items = [...list.querySelectorAll(":scope > option, :scope > optgroup")];
+  return items
+    .filter((item) => !item.hasAttribute("hidden") && getComputedStyle(item).display !== "none")
+    .map((item) => {
+      const role = roleOf(item);
+      const entry = entryFor(item, role, nameOf(item, role).name);
+      if (role === "group") entry.children = optionEntriesOf(item);
+      else entry.properties = propertiesOf(item, role, null);
+      return entry;
+    });
+}

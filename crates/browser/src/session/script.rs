@@ -1,0 +1,112 @@
+//! Joins the modules in `page/` into the two scripts that a backend injects, and reads their JSON.
+
+use std::{
+    borrow::Cow,
+    hash::{BuildHasher, RandomState},
+    sync::{Arc, LazyLock},
+};
+
+use serde::de::DeserializeOwned;
+
+use crate::BrowserError;
+
+pub struct Scripts {
+    pub isolated: Arc<str>,
+    pub page: Arc<str>,
+}
+
+impl Scripts {
+    pub fn new(person: bool) -> Self {
+        static ISOLATED: LazyLock<String> = LazyLock::new(|| join(MODULES));
+        static PAGE: LazyLock<String> = LazyLock::new(|| join(&[SHIM]));
+        let secret = format!("{:016x}", RandomState::new().hash_one(()));
+        let config = format!("const SECRET = '{secret}', PERSON = {person};");
+        let enclose = |body: &str| format!("(() => {{ 'use strict'; {config}\n{body}}})();").into();
+        Self { isolated: enclose(&ISOLATED), page: enclose(&PAGE) }
+    }
+}
+
+/// Reads what `JSON.stringify` wrote. A page's text may hold half of a surrogate pair, which Rust's
+/// cannot.
+pub fn read_json<T: DeserializeOwned>(text: &str) -> Result<T, BrowserError> {
+    serde_json::from_str(&without_lone_surrogates(text))
+        .map_err(|error| BrowserError::Script(format!("its result could not be read ({error})")))
+}
+
+macro_rules! modules {
+    ($($name:literal),*) => { &[$(include_str!(concat!("../../page/", $name, ".js"))),*] };
+}
+
+/// Each comes after those that it imports.
+#[rustfmt::skip]
+const MODULES: &[&str] = modules![
+    "signals", "dom", "ids", "roles", "names", "states", "tree", "frames", "snapshot", "work",
+    "activity", "aim", "fields", "prepare", "input", "record", "reveal", "record-mouse", "main"
+];
+const SHIM: &str = include_str!("../../page/shim.js");
+
+/// Drops `import` and `export`, so that the modules share one scope.
+fn join(modules: &[&str]) -> String {
+    let mut joined = String::new();
+    let mut in_import = false;
+    for line in modules.iter().flat_map(|module| module.lines()) {
+        in_import |= line.starts_with("import ");
+        if !in_import {
+            joined.push_str(line.strip_prefix("export ").unwrap_or(line));
+            joined.push('\n');
+        }
+        in_import &= !line.ends_with(';');
+    }
+    joined
+}
+
+/// `JSON.stringify` escapes a surrogate only if it is alone.
+fn without_lone_surrogates(json: &str) -> Cow<'_, str> {
+    if !json.contains("\\ud") {
+        return json.into();
+    }
+    let mut mended = String::with_capacity(json.len());
+    let mut rest = json;
+    while let Some((before, escape)) = rest.split_once('\\') {
+        mended.push_str(before);
+        let length = if escape.starts_with("ud") && escape.is_char_boundary(5) {
+            mended.push(char::REPLACEMENT_CHARACTER);
+            5
+        } else {
+            mended.push('\\');
+            mended.extend(escape.starts_with('\\').then_some('\\'));
+            escape.starts_with('\\').into()
+        };
+        rest = &escape[length..];
+    }
+    (mended + rest).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    /// In one scope, a second function of the same name would silently replace the first.
+    #[test]
+    fn no_two_modules_declare_the_same_name() {
+        let joined = join(MODULES);
+        let mut seen = HashSet::new();
+        for line in joined.lines() {
+            let starts = ["function ", "async function ", "const ", "let ", "class "];
+            let Some(rest) = starts.iter().find_map(|start| line.strip_prefix(start)) else {
+                continue;
+            };
+            let name = rest.split(['(', ' ', ';']).next().unwrap();
+            assert!(seen.insert(name), "`{name}` is declared twice");
+        }
+        assert!(seen.contains("buildTree"));
+    }
+
+    #[test]
+    fn half_a_surrogate_pair_becomes_a_replacement_character() {
+        let text: String = read_json(r#""a\ud83d \\ud83d \n😀\\\udc00""#).unwrap();
+        assert_eq!(text, "a\u{fffd} \\ud83d \n😀\\\u{fffd}");
+    }
+}
