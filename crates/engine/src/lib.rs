@@ -1,1 +1,33 @@
-//! The life of an attempt, live checks and runs.
+//! The life of an attempt, live checks and runs. It knows agents only as [`tiltyard_model::Actor`],
+//! and nothing of the fronts.
+
+mod attempt;
+mod checks;
+mod error;
+mod limits;
+mod login;
+mod run;
+mod secrets;
+mod side;
+
+use std::{
+    sync::Arc,
+    time::{SystemTime, UNIX_EPOCH},
+};
+
+pub use attempt::{AppKey, Attempt, AttemptPlan, Control, Outcome, Progress, Setup, StepReply};
+pub use error::EngineError;
+pub use run::{Finished, Player, drive};
+use tiltyard_host::Sites;
+use tiltyard_store::Store;
+
+#[derive(Clone)]
+pub struct Engine {
+    pub sites: Arc<Sites>,
+    pub store: Store,
+}
+
+/// Milliseconds since the Unix epoch.
+pub fn now_ms() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
+}

@@ -1,0 +1,150 @@
+//! From the reason an attempt ends to its evidence, its verdict and its last write.
+
+use std::time::Instant;
+
+use tiltyard_browser::{Action, BrowserError};
+use tiltyard_model::{
+    AttemptEnd, CANNOT_BE_DONE, Conditions, Ending, Evidence, Reading, Rules, Score, Task, Verdict,
+};
+
+use super::{Outcome, life::Life};
+use crate::{EngineError, checks::final_readings, limits::LimitHit, side::active_url};
+
+/// Why an attempt ends.
+#[derive(Debug)]
+pub(super) struct Close {
+    ending: Ending,
+    pub detail: Option<String>,
+    answer: String,
+    reason: Option<String>,
+    /// The actor's clock stops here, not when the checks have been read.
+    at: Instant,
+}
+
+impl Close {
+    pub fn new(ending: Ending, detail: Option<String>) -> Self {
+        Self { ending, detail, answer: String::new(), reason: None, at: Instant::now() }
+    }
+
+    pub fn fault(cause: String) -> Self {
+        Self::new(Ending::Fault, Some(cause))
+    }
+
+    pub fn out_of_time(seconds: u32) -> Self {
+        Self::new(Ending::TimeLimit, Some(format!("The limit of {seconds} seconds was reached.")))
+    }
+
+    pub fn by_actor(action: &Action, at: Instant) -> Option<Self> {
+        let (ending, answer, reason) = match action {
+            Action::Stop(answer) => (Ending::Answered, answer.clone(), None),
+            Action::Infeasible(reason) => {
+                let reason = Some(reason.clone()).filter(|reason| !reason.trim().is_empty());
+                (Ending::Infeasible, CANNOT_BE_DONE.into(), reason)
+            }
+            _ => return None,
+        };
+        Some(Self { ending, detail: reason.clone(), answer, reason, at })
+    }
+
+    pub fn at_limit(hit: LimitHit, conditions: &Conditions) -> Self {
+        // Only WebArena's own protocol scores this message: its digits could pass for an answer.
+        let official = conditions.rules == Rules::Webarena && conditions.limits.webarena_repeats;
+        let answer = if official { hit.early_stop } else { String::new() };
+        Self { answer, ..Self::new(hit.ending, Some(hit.detail)) }
+    }
+
+    pub fn from_browser(error: &BrowserError) -> Self {
+        match error {
+            BrowserError::PageHung => Self::new(Ending::PageHung, Some(error.to_string())),
+            BrowserError::PageCrashed => Self::fault(
+                "the page crashed, which is not counted against the agent; start the task again, \
+                 with fewer attempts at once if memory is short"
+                    .into(),
+            ),
+            _ => Self::fault(error.to_string()),
+        }
+    }
+}
+
+impl From<EngineError> for Close {
+    fn from(error: EngineError) -> Self {
+        Self::fault(error.to_string())
+    }
+}
+
+impl Outcome {
+    pub(super) fn of(end: &AttemptEnd, steps: u32) -> Self {
+        Self {
+            ending: end.ending,
+            detail: end.detail.clone(),
+            verdict: end.score.verdict,
+            steps,
+            elapsed_ms: end.elapsed_ms,
+        }
+    }
+}
+
+impl Life {
+    /// Judges and stores the end, frees the browser and the sites, and then makes the end known.
+    pub(super) async fn finish(mut self, close: Close) -> Result<Outcome, EngineError> {
+        if matches!(close.ending, Ending::Abandoned | Ending::TimeLimit | Ending::Interrupted) {
+            // The attempt ends either way, so a limit that these steps hit changes nothing.
+            let _ = self.catch_up_with_person().await;
+        }
+        self.watchers.shutdown().await;
+        // Before the checks, whose own page loads are not the actor's doing.
+        let traces = self.traces().unwrap_or_default();
+        let end = self.judge(close).await;
+        let saved = self.store.end_attempt(self.start.id, &end, traces).await;
+        self.session.close().await;
+
+        let outcome = Outcome::of(&end, self.next_index.saturating_sub(1));
+        let outcome = saved.map(|()| outcome).map_err(|error| error.to_string());
+        self.progress.send_modify(|progress| progress.end = Some(outcome.clone()));
+        outcome.map_err(EngineError::Unsaved)
+    }
+
+    async fn judge(&self, close: Close) -> AttemptEnd {
+        let Close { mut ending, mut detail, answer, reason, at } = close;
+        let rules = self.start.conditions.rules;
+        let elapsed_ms = at.saturating_duration_since(self.began).as_millis() as u64;
+        if matches!(ending, Ending::Fault | Ending::Interrupted) {
+            let cause = detail.as_deref().unwrap_or("The attempt was interrupted.");
+            let score = undecided(&self.task, rules, cause).await;
+            return AttemptEnd { ending, detail, elapsed_ms, evidence: Evidence::default(), score };
+        }
+
+        let url =
+            active_url(&self.session.view().borrow()).unwrap_or_else(|| self.last.url.clone());
+        let readings = final_readings(&self.side, &self.task, &self.session, &url).await;
+        let mut evidence = Evidence { answer: Some(answer), reason, url: Some(url), readings };
+        let mut score = tiltyard_score::score(&self.task, &evidence, rules, None).await;
+
+        let unread = evidence.readings.values().find_map(|reading| match reading {
+            Reading::Failed(cause) => Some(cause.clone()),
+            _ => None,
+        });
+        match (score.verdict, unread, self.gateway.site_fault()) {
+            (Verdict::Pass, ..) => {}
+            (Verdict::Undecided, Some(_), None) if ending == Ending::PageHung => {
+                (score.verdict, score.cause) = (Verdict::Fail, None);
+            }
+            // A site that is down may be why the actor failed.
+            (_, _, Some(cause)) | (Verdict::Undecided, Some(cause), None) => {
+                (score.verdict, score.cause) = (Verdict::Undecided, Some(cause.clone()));
+                (ending, detail) = (Ending::Fault, Some(cause));
+            }
+            _ => {}
+        }
+
+        let actuals = score.checks.iter_mut().map(|check| &mut check.actual);
+        actuals.chain(evidence.url.as_mut()).for_each(|text| self.secrets.scrub(text));
+        AttemptEnd { ending, detail, elapsed_ms, evidence, score }
+    }
+}
+
+/// Every check with its expected value, and no verdict.
+pub(super) async fn undecided(task: &Task, rules: Rules, cause: &str) -> Score {
+    let blank = tiltyard_score::score(task, &Evidence::default(), rules, None).await;
+    Score { verdict: Verdict::Undecided, cause: Some(cause.to_owned()), ..blank }
+}

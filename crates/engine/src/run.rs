@@ -1,0 +1,93 @@
+//! Runs agents through attempts, and tries again what the harness or a site spoiled.
+
+use std::{sync::Arc, time::Duration};
+
+use tiltyard_model::{Actor, AttemptId, Ending, Observation};
+use tokio_util::sync::CancellationToken;
+
+use crate::{Attempt, AttemptPlan, Engine, EngineError, Outcome};
+
+/// A fault is retried twice.
+const TRIES: u32 = 3;
+
+/// One attempt of a run, as it ended.
+#[derive(Debug, Clone)]
+pub struct Finished {
+    pub attempt: AttemptId,
+    pub task: String,
+    pub outcome: Outcome,
+    /// It was a fault, and another attempt at the same slot follows.
+    pub retried: bool,
+}
+
+/// Plays one attempt that has just started, to its end.
+#[async_trait::async_trait]
+pub trait Player: Send + Sync {
+    async fn play(
+        &self,
+        attempt: &Attempt,
+        first: Arc<Observation>,
+    ) -> Result<Outcome, EngineError>;
+}
+
+impl Engine {
+    /// Attempts one slot until the result is the actor's own. It fails only if the store does.
+    pub async fn fill_slot(
+        &self,
+        plan: &AttemptPlan,
+        player: &dyn Player,
+        cancel: &CancellationToken,
+        report: &(dyn Fn(Finished) + Sync),
+    ) -> Result<(), EngineError> {
+        for tries in (1..=TRIES).take_while(|_| !cancel.is_cancelled()) {
+            let (attempt, outcome) = match self.start(plan).await {
+                Ok((attempt, first)) => tokio::select! {
+                    outcome = player.play(&attempt, first) => (attempt.id(), outcome?),
+                    () = cancel.cancelled() => (attempt.id(), attempt.interrupt().await?),
+                },
+                Err(error @ (EngineError::Store(_) | EngineError::Unsaved(_))) => {
+                    return Err(error);
+                }
+                Err(error) => self.record_failed_start(plan, error.to_string()).await?,
+            };
+            let retried = outcome.ending == Ending::Fault && tries < TRIES;
+            report(Finished { attempt, task: plan.task.id.clone(), outcome, retried });
+            if !retried {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Lets an agent take turns until the attempt ends. `pace` is a pause before each, for onlookers.
+pub async fn drive(
+    attempt: &Attempt,
+    first: Arc<Observation>,
+    mut actor: Box<dyn Actor>,
+    pace: Duration,
+) -> Result<Outcome, EngineError> {
+    let (mut observation, mut error) = (first, None);
+    loop {
+        let think = async {
+            if !pace.is_zero() {
+                tokio::time::sleep(pace).await;
+            }
+            actor.next(&observation, error.as_deref()).await
+        };
+        let turn = tokio::select! {
+            turn = think => turn,
+            outcome = attempt.outcome() => return outcome,
+        };
+        let reply = match turn {
+            Ok(turn) => attempt.step(turn).await,
+            Err(stuck) => return attempt.abandon(Some(stuck.to_string())).await,
+        };
+        match reply {
+            Ok(reply) if reply.outcome.is_none() => {
+                (observation, error) = (reply.observation, reply.error)
+            }
+            _ => return attempt.outcome().await,
+        }
+    }
+}

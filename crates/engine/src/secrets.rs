@@ -1,0 +1,98 @@
+//! Keeps typed passwords out of what is stored.
+
+use tiltyard_browser::{
+    Action,
+    action::Chord,
+    driver::{Key, Modifiers},
+};
+
+const MASK: &str = "••••••••";
+
+/// Shorter texts occur by chance, so masking them everywhere would garble the record.
+const MIN_SCRUBBED_CHARS: usize = 4;
+
+/// The passwords typed so far in one attempt.
+#[derive(Default)]
+pub(crate) struct Secrets(Vec<String>);
+
+impl Secrets {
+    /// The action with what it types hidden.
+    pub fn mask(action: &Action) -> Action {
+        let mut action = action.clone();
+        if let Some(text) = typed_text(&mut action) {
+            *text = MASK.into();
+        }
+        match &mut action {
+            Action::Press {
+                chord: Chord { modifiers: Modifiers { control: false, .. }, key },
+                ..
+            }
+            | Action::KeyDown(key)
+            | Action::KeyUp(key)
+                if matches!(key, Key::Char(_)) =>
+            {
+                *key = Key::Char('•');
+            }
+            _ => {}
+        }
+        action
+    }
+
+    /// Notes what the action typed into a password field.
+    pub fn learn(&mut self, action: &Action) {
+        if let Some(text) = typed_text(&mut action.clone())
+            && text.chars().count() >= MIN_SCRUBBED_CHARS
+        {
+            // A form sent by GET puts it in the address.
+            self.0.push(url::form_urlencoded::byte_serialize(text.as_bytes()).collect());
+            self.0.push(text.clone());
+        }
+    }
+
+    pub fn scrub(&self, text: &mut String) {
+        for secret in &self.0 {
+            if text.contains(secret) {
+                *text = text.replace(secret, MASK);
+            }
+        }
+    }
+}
+
+fn typed_text(action: &mut Action) -> Option<&mut String> {
+    match action {
+        Action::Type { text, .. }
+        | Action::Fill { text, .. }
+        | Action::KeyboardType(text)
+        | Action::InsertText(text) => Some(text).filter(|text| !text.is_empty()),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_of_typing_is_masked() {
+        for (typed, stored) in [
+            ("type [1] [hunter2] [0]", "type [1] [••••••••] [0]"),
+            ("fill('1', 'hunter2')", "fill(\"1\", \"••••••••\")"),
+            ("keyboard_insert_text('hunter2')", "keyboard_insert_text(\"••••••••\")"),
+            ("press [Shift+h]", "press [Shift+•]"),
+            ("press [Control+a]", "press [Control+a]"),
+            ("press [Enter]", "press [Enter]"),
+            ("clear('1')", "fill(\"1\", \"\")"),
+        ] {
+            assert_eq!(Secrets::mask(&Action::parse(typed).unwrap()).to_string(), stored);
+        }
+    }
+
+    #[test]
+    fn a_password_is_scrubbed_from_later_text() {
+        let mut secrets = Secrets::default();
+        secrets.learn(&Action::parse("fill('1', 'open sesame!')").unwrap());
+        let mut text = "I typed open sesame! and got /in?p=open+sesame%21".to_owned();
+        secrets.scrub(&mut text);
+        assert_eq!(text, "I typed •••••••• and got /in?p=••••••••");
+    }
+}
