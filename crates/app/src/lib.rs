@@ -1,1 +1,136 @@
-//! Every operation of Tiltyard, written once for all fronts.
+//! Every operation of Tiltyard, written once for all fronts. It wires the other crates together,
+//! and knows nothing of HTTP, the command line or Tauri.
+
+mod agents;
+mod answers;
+mod catalog;
+mod error;
+mod events;
+mod fetch;
+mod history;
+mod options;
+mod runs;
+mod settings;
+mod stage;
+mod validate;
+pub mod views;
+mod workspace;
+
+use std::sync::Arc;
+
+pub use agents::{AgentAttempt, AttemptRequest};
+pub use answers::{ScoredAnswer, score_answers};
+pub use catalog::Catalog;
+pub use error::AppError;
+pub use fetch::{WEBARENA_URL, fetch_webarena};
+pub use options::{Backend, Options, Webview, default_data_folder, sites_from_environment};
+use parking_lot::{Mutex, RwLock};
+pub use runs::{PlannedRun, RunRequest};
+pub use settings::parse_viewport;
+pub use tiltyard_browser::Browser;
+use tiltyard_browser::{Chromium, driver::Presence};
+use tiltyard_engine::{Engine, Setup};
+pub use tiltyard_engine::{Finished, Outcome, StepReply};
+use tiltyard_model::{ActorKind, ActorName, Mode, Observe};
+use tiltyard_store::Store;
+pub use tiltyard_store::{AttemptSummary, HistoryFilter};
+pub use tiltyard_task::Selection;
+use tokio::sync::OnceCell;
+pub use validate::Validation;
+
+use crate::{agents::AgentAttempts, settings::Settings, stage::StageSlot};
+
+pub struct App {
+    options: Options,
+    store: Store,
+    settings: Mutex<Settings>,
+    catalog: RwLock<Arc<Catalog>>,
+    chromium: OnceCell<Arc<Chromium>>,
+    webview: Option<Webview>,
+    stage: StageSlot,
+    agents: AgentAttempts,
+}
+
+impl App {
+    pub async fn open(options: Options, webview: Option<Webview>) -> Result<Arc<Self>, AppError> {
+        let catalog = Catalog::open(&options).await?;
+        Ok(Arc::new(Self {
+            store: Store::open(&options.data)?,
+            settings: Settings::in_force(&options)?.into(),
+            catalog: Arc::new(catalog).into(),
+            chromium: OnceCell::new(),
+            stage: StageSlot::default(),
+            agents: AgentAttempts::default(),
+            options,
+            webview,
+        }))
+    }
+
+    /// The open suite. It is replaced as a whole, so what a caller holds stays consistent.
+    pub fn catalog(&self) -> Arc<Catalog> {
+        self.catalog.read().clone()
+    }
+
+    /// Saves every running attempt as interrupted.
+    pub async fn shut_down(&self) {
+        let running = self.stage.running().into_iter().chain(self.agents.running());
+        let ends = running.map(|attempt| async move { attempt.interrupt().await });
+        for error in futures_util::future::join_all(ends).await.into_iter().filter_map(Result::err)
+        {
+            tracing::error!(%error, "an attempt was not saved");
+        }
+    }
+
+    fn engine(&self, catalog: &Catalog) -> Engine {
+        Engine { sites: catalog.sites.clone(), store: self.store.clone() }
+    }
+
+    /// An agent's measured attempt, under the options that Tiltyard was started with.
+    async fn setup(
+        &self,
+        catalog: &Catalog,
+        agent: &str,
+        presence: Presence,
+    ) -> Result<Setup, AppError> {
+        Ok(Setup {
+            actor: ActorName { name: agent.to_owned(), kind: ActorKind::Agent },
+            suite: catalog.id.clone(),
+            rules: catalog.rules,
+            mode: Mode::Measured,
+            limits: self.options.limits,
+            browser: self.browser(presence).await?,
+            viewport: self.viewport(),
+            presence,
+            observe: Observe {
+                screenshot: self.options.screenshots || presence != Presence::Offscreen,
+                ..Observe::TREE
+            },
+            uploads: Some(
+                self.options.uploads.clone().unwrap_or_else(|| self.options.data.join("uploads")),
+            ),
+        })
+    }
+
+    fn viewport(&self) -> tiltyard_model::Viewport {
+        self.settings.lock().viewport.unwrap_or_default()
+    }
+
+    async fn browser(&self, presence: Presence) -> Result<Arc<dyn Browser>, AppError> {
+        let shown = presence != Presence::Offscreen;
+        if shown || self.options.backend == Backend::Webview {
+            let webview = self.webview.as_ref().filter(|webview| webview.has_window || !shown);
+            return webview.map(|webview| webview.browser.clone()).ok_or_else(|| {
+                AppError::Conflict(
+                    "this needs the app's window; start Tiltyard with no command to open it".into(),
+                )
+            });
+        }
+        let start = || async {
+            let setting = self.settings.lock().chromium.clone();
+            let chromium = Chromium::new(setting)?;
+            chromium.start().await?;
+            Ok::<_, AppError>(Arc::new(chromium))
+        };
+        Ok(self.chromium.get_or_try_init(start).await?.clone())
+    }
+}

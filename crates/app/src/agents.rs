@@ -1,0 +1,190 @@
+//! Attempts by agents that call in from outside. Nothing here gives a check, a solution or a
+//! reference answer away, and nothing reaches an attempt that was not started here.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use parking_lot::Mutex;
+use tiltyard_browser::driver::Presence;
+use tiltyard_engine::{Attempt, AttemptPlan, EngineError, Outcome, StepReply, now_ms};
+use tiltyard_model::{ActorKind, ActorName, AttemptId, Observation, Observe, Run, RunId, Turn};
+use tokio::sync::Semaphore;
+
+use crate::{App, AppError, Catalog, settings::check_name};
+
+/// Each holds a browser context.
+const MAX_RUNNING: usize = 64;
+/// Ended attempts are remembered for a while, so that a late request hears how they ended.
+const MAX_REMEMBERED: usize = 1000;
+
+pub struct AttemptRequest {
+    pub task: String,
+    pub actor: String,
+    pub run: Option<RunId>,
+    pub observe: Observe,
+    /// Show it in the window.
+    pub watch: bool,
+}
+
+pub struct AgentAttempt {
+    pub id: AttemptId,
+    pub run: RunId,
+    pub intent: String,
+    pub observation: Arc<Observation>,
+}
+
+pub(crate) struct AgentAttempts {
+    known: Mutex<BTreeMap<AttemptId, Known>>,
+    room: Arc<Semaphore>,
+}
+
+#[derive(Clone)]
+struct Known {
+    attempt: Attempt,
+    observe: Observe,
+    told_of_end: bool,
+}
+
+impl Default for AgentAttempts {
+    fn default() -> Self {
+        Self { known: Mutex::default(), room: Arc::new(Semaphore::new(MAX_RUNNING)) }
+    }
+}
+
+impl AgentAttempts {
+    pub fn running(&self) -> Vec<Attempt> {
+        let known = self.known.lock();
+        known
+            .values()
+            .map(|known| known.attempt.clone())
+            .filter(|attempt| !attempt.has_ended())
+            .collect()
+    }
+
+    fn add(&self, attempt: Attempt, observe: Observe) {
+        let mut known = self.known.lock();
+        if known.len() >= MAX_REMEMBERED
+            && let Some(oldest) = known
+                .values()
+                .find(|known| known.attempt.has_ended())
+                .map(|known| known.attempt.id())
+        {
+            known.remove(&oldest);
+        }
+        known.insert(attempt.id(), Known { attempt, observe, told_of_end: false });
+    }
+
+    fn get(&self, id: AttemptId) -> Result<Known, AppError> {
+        self.known.lock().get(&id).cloned().ok_or_else(|| {
+            AppError::NotFound(format!(
+                "there is no attempt {id} of yours here; start one with POST /v1/attempts"
+            ))
+        })
+    }
+
+    /// Whether this is the first that the agent hears of the end.
+    fn tell_of_end(&self, id: AttemptId) -> bool {
+        self.known
+            .lock()
+            .get_mut(&id)
+            .is_some_and(|known| !std::mem::replace(&mut known.told_of_end, true))
+    }
+}
+
+impl App {
+    /// A new open run, to keep one evaluation's attempts apart from the actor's earlier ones.
+    pub async fn begin_agent_run(&self, actor: &str) -> Result<RunId, AppError> {
+        let actor =
+            ActorName { name: check_name(actor).map_err(AppError::Input)?, kind: ActorKind::Agent };
+        let suite = self.catalog().id.clone();
+        let run = Run { id: RunId::generate(), actor, suite, started_at_ms: now_ms(), open: true };
+        self.store.begin_run(&run, &[]).await?;
+        Ok(run.id)
+    }
+
+    pub async fn start_agent_attempt(
+        &self,
+        request: AttemptRequest,
+    ) -> Result<AgentAttempt, AppError> {
+        let catalog = self.catalog();
+        let task = catalog.task(&request.task)?.clone();
+        catalog.require_sites(&task)?;
+        let name = check_name(&request.actor).map_err(AppError::Input)?;
+        let room = self.agents.room.clone().try_acquire_owned().map_err(|_| {
+            AppError::Busy(format!(
+                "{MAX_RUNNING} attempts are running; end or delete one, then try again"
+            ))
+        })?;
+        let presence = if request.watch { Presence::Watched } else { Presence::Offscreen };
+        let mut setup = self.setup(&catalog, &name, presence).await?;
+        setup.observe.screenshot |= request.observe.screenshot;
+        setup.observe.html = request.observe.html;
+
+        let run = match request.run {
+            Some(id) => self.open_run(&catalog, id).await?,
+            None => self.store.open_run(&setup.actor, &catalog.id).await?,
+        };
+        setup.actor = run.actor;
+        let repeat = self.store.add_slot(run.id, &task.id).await?;
+        let plan = AttemptPlan { task: task.clone(), slot: Some((run.id, repeat)), setup };
+        let (attempt, observation) = match request.watch {
+            true => self.start_on_stage(&catalog, &plan).await?,
+            false => self.engine(&catalog).start(&plan).await?,
+        };
+        self.agents.add(attempt.clone(), request.observe);
+        let id = attempt.id();
+        tokio::spawn(async move {
+            let _ = attempt.outcome().await;
+            drop(room);
+        });
+        Ok(AgentAttempt { id, run: run.id, intent: task.intent.clone(), observation })
+    }
+
+    /// Also gives the parts of an observation that the agent asked for.
+    pub async fn agent_step(
+        &self,
+        id: AttemptId,
+        turn: Turn,
+    ) -> Result<(StepReply, Observe), AppError> {
+        let Known { attempt, observe, .. } = self.agents.get(id)?;
+        let reply = match attempt.step(turn).await {
+            Ok(reply) => {
+                if reply.outcome.is_some() {
+                    self.agents.tell_of_end(id);
+                }
+                reply
+            }
+            // Its time ran out, or a person stopped it, while the agent was thinking.
+            Err(EngineError::Ended) if self.agents.tell_of_end(id) => StepReply {
+                observation: Arc::default(),
+                error: Some("the attempt had already ended, so this action was not taken".into()),
+                outcome: Some(attempt.outcome().await?),
+            },
+            Err(error) => return Err(error.into()),
+        };
+        Ok((reply, observe))
+    }
+
+    pub async fn agent_observation(
+        &self,
+        id: AttemptId,
+    ) -> Result<(Arc<Observation>, Observe), AppError> {
+        let known = self.agents.get(id)?;
+        Ok((known.attempt.observe().await?, known.observe))
+    }
+
+    pub async fn abandon_agent_attempt(&self, id: AttemptId) -> Result<Outcome, AppError> {
+        let outcome = self.agents.get(id)?.attempt.abandon(None).await?;
+        self.agents.tell_of_end(id);
+        Ok(outcome)
+    }
+
+    async fn open_run(&self, catalog: &Catalog, id: RunId) -> Result<Run, AppError> {
+        let run = self.store.run(id).await?.filter(|run| run.open).ok_or_else(|| {
+            AppError::NotFound(format!(
+                "there is no open run {id}; leave `run` out, or make one with POST /v1/runs"
+            ))
+        })?;
+        catalog.require_suite_of(&run)?;
+        Ok(run)
+    }
+}

@@ -1,0 +1,204 @@
+//! Runs of the agents that ship with Tiltyard.
+
+use std::{sync::Arc, time::Duration};
+
+use futures_util::{StreamExt, stream};
+use sha2::{Digest, Sha256};
+use tiltyard_browser::driver::Presence;
+use tiltyard_engine::{
+    Attempt, AttemptPlan, EngineError, Finished, Outcome, Player, Setup, drive, now_ms,
+};
+use tiltyard_model::{Actor, Observation, Run, RunId, Slot, Task, TaskKind};
+use tokio_util::sync::CancellationToken;
+
+use crate::{App, AppError, Catalog, stage::WATCHED_PACE, views::BuiltinAgent};
+
+pub struct RunRequest {
+    pub agent: BuiltinAgent,
+    pub repeats: u32,
+    pub jobs: usize,
+    /// Attempt only what this run still lacks.
+    pub resume: Option<RunId>,
+    /// Show each attempt in the window.
+    pub watch: bool,
+}
+
+/// A run whose slots are on disk.
+pub struct PlannedRun {
+    pub id: RunId,
+    /// The slots to attempt now.
+    pub slots: Vec<Slot>,
+    /// What the person who asked should know, such as tasks that were left out.
+    pub notes: Vec<String>,
+    agent: BuiltinAgent,
+    jobs: usize,
+    catalog: Arc<Catalog>,
+    setup: Setup,
+}
+
+impl App {
+    /// Everything that would spoil the whole run, such as a missing browser, fails here.
+    pub async fn plan_run(&self, request: &RunRequest) -> Result<PlannedRun, AppError> {
+        let catalog = self.catalog();
+        let (tasks, mut notes) = runnable(&catalog, request.agent)?;
+        let presence = if request.watch { Presence::Watched } else { Presence::Offscreen };
+        let setup = self.setup(&catalog, request.agent.name(), presence).await?;
+        let mut jobs = if request.watch { 1 } else { request.jobs };
+        if jobs > 1
+            && tasks
+                .iter()
+                .any(|task| task.kind == TaskKind::Change && catalog.uses_attached_site(task))
+        {
+            notes.push(
+                "Attempts run one at a time, because some change a site that they would share."
+                    .into(),
+            );
+            jobs = 1;
+        }
+        let (id, slots) = match request.resume {
+            Some(id) => (id, self.pending_slots(id, &catalog, &setup, &tasks).await?),
+            None => {
+                let slots = (0..request.repeats).flat_map(|repeat| {
+                    tasks.iter().map(move |task| Slot { task: task.id.clone(), repeat })
+                });
+                let slots: Vec<Slot> = slots.collect();
+                let (actor, suite) = (setup.actor.clone(), catalog.id.clone());
+                let run = Run {
+                    id: RunId::generate(),
+                    actor,
+                    suite,
+                    started_at_ms: now_ms(),
+                    open: false,
+                };
+                self.store.begin_run(&run, &slots).await?;
+                (run.id, slots)
+            }
+        };
+        Ok(PlannedRun { id, slots, notes, agent: request.agent, jobs, catalog, setup })
+    }
+
+    /// Reports each attempt as it ends. Cancelling saves the running ones as interrupted.
+    pub async fn execute_run(
+        &self,
+        run: &PlannedRun,
+        cancel: &CancellationToken,
+        report: &(dyn Fn(Finished) + Sync),
+    ) -> Result<(), AppError> {
+        let engine = self.engine(&run.catalog);
+        let cancel = cancel.child_token();
+        let fill = async |slot: &Slot| {
+            let task = run.catalog.task(&slot.task)?.clone();
+            let plan =
+                AttemptPlan { task, slot: Some((run.id, slot.repeat)), setup: run.setup.clone() };
+            let player = Scripted { app: self, run, repeat: slot.repeat };
+            let filled = engine.fill_slot(&plan, &player, &cancel, report).await;
+            // With the store broken, more attempts would only be lost.
+            filled.inspect_err(|_| cancel.cancel()).map_err(AppError::from)
+        };
+        let results: Vec<_> = stream::iter(&run.slots)
+            .map(|slot| fill(slot))
+            .buffer_unordered(run.jobs)
+            .collect()
+            .await;
+        results.into_iter().collect()
+    }
+
+    async fn pending_slots(
+        &self,
+        id: RunId,
+        catalog: &Catalog,
+        setup: &Setup,
+        tasks: &[Arc<Task>],
+    ) -> Result<Vec<Slot>, AppError> {
+        let run = self.store.run(id).await?;
+        let run = run
+            .ok_or_else(|| AppError::Input(format!("there is no run {id} in this data folder")))?;
+        catalog.require_suite_of(&run)?;
+        if run.actor != setup.actor {
+            return Err(AppError::Input(format!(
+                "run {id} is the agent `{}`'s, and only it can go on",
+                run.actor.name
+            )));
+        }
+        let mut slots = self.store.pending_slots(id).await?;
+        slots.retain(|slot| tasks.iter().any(|task| task.id == slot.task));
+        Ok(slots)
+    }
+}
+
+/// The tasks that the agent can attempt, and a note of those that it cannot.
+fn runnable(
+    catalog: &Catalog,
+    agent: BuiltinAgent,
+) -> Result<(Vec<Arc<Task>>, Vec<String>), AppError> {
+    let (ready, lacking): (Vec<_>, Vec<_>) =
+        catalog.tasks.iter().cloned().partition(|task| catalog.missing_sites(task).is_empty());
+    if let (None, Some(task)) = (ready.first(), lacking.first()) {
+        catalog.require_sites(task)?;
+    }
+    for task in &ready {
+        agent.actor(task, 0)?;
+    }
+    let mut missing: Vec<String> =
+        lacking.iter().flat_map(|task| catalog.missing_sites(task)).collect();
+    missing.sort();
+    missing.dedup();
+    let note = (!lacking.is_empty()).then(|| {
+        let (left_out, all, sites) = (lacking.len(), catalog.tasks.len(), missing.join(", "));
+        format!(
+            "{left_out} of {all} tasks are left out, because these sites are not attached: {sites}."
+        )
+    });
+    Ok((ready, note.into_iter().collect()))
+}
+
+struct Scripted<'a> {
+    app: &'a App,
+    run: &'a PlannedRun,
+    repeat: u32,
+}
+
+#[async_trait::async_trait]
+impl Player for Scripted<'_> {
+    async fn play(
+        &self,
+        attempt: &Attempt,
+        first: Arc<Observation>,
+    ) -> Result<Outcome, EngineError> {
+        let mut pace = Duration::ZERO;
+        if self.run.setup.presence == Presence::Watched {
+            self.app.stage.shown.send_replace(Some(attempt.clone()));
+            pace = WATCHED_PACE;
+        }
+        match self.run.agent.actor(&attempt.start().task, self.repeat) {
+            Ok(actor) => drive(attempt, first, actor, pace).await,
+            Err(error) => attempt.abandon(Some(error.to_string())).await,
+        }
+    }
+}
+
+impl BuiltinAgent {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Solution => "solution",
+            Self::Noop => "noop",
+            Self::Random => "random",
+        }
+    }
+
+    /// The random agent is seeded by the task and the repeat, so that order cannot alter a score.
+    pub(crate) fn actor(self, task: &Task, repeat: u32) -> Result<Box<dyn Actor>, AppError> {
+        match self {
+            Self::Solution => {
+                tiltyard_agent::solution(task).map_err(|stuck| AppError::Input(stuck.to_string()))
+            }
+            Self::Noop => Ok(tiltyard_agent::noop()),
+            Self::Random => {
+                let digest = Sha256::digest(format!("{}\n{}\n{repeat}", task.id, task.intent));
+                Ok(tiltyard_agent::random(
+                    digest.iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte)),
+                ))
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! `settings.toml` in the data folder.
+
+use std::{
+    collections::BTreeMap,
+    fs, io,
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+use tiltyard_model::Viewport;
+
+use crate::{AppError, Options, workspace::write_whole};
+
+const FILE_NAME: &str = "settings.toml";
+const VIEWPORT_SIDES: RangeInclusive<u32> = 200..=4096;
+const MAX_NAME_CHARS: usize = 100;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Settings {
+    pub person: Option<String>,
+    pub chromium: Option<PathBuf>,
+    pub viewport: Option<Viewport>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sites: BTreeMap<String, String>,
+}
+
+impl Settings {
+    /// The file's settings, under what the command line and the environment say.
+    pub fn in_force(options: &Options) -> Result<Self, AppError> {
+        let mut settings = Self::read(&options.data)?;
+        settings.chromium = options.chromium.clone().or(settings.chromium);
+        settings.viewport = options.viewport.or(settings.viewport);
+        settings.sites.extend(options.sites.clone());
+        Ok(settings)
+    }
+
+    pub fn read(data: &Path) -> Result<Self, AppError> {
+        let path = data.join(FILE_NAME);
+        let wrong = |problem: String| AppError::Input(format!("{}: {problem}", path.display()));
+        let bytes = match fs::read(&path) {
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                return Ok(Self::default());
+            }
+            read => read.map_err(|error| wrong(error.to_string()))?,
+        };
+        // This follows a byte-order mark, so UTF-16 from a Windows editor reads too.
+        let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
+        if garbled {
+            return Err(wrong("it is not Unicode text; save it as UTF-8".into()));
+        }
+        let settings: Self = toml::from_str(&text).map_err(|error| wrong(error.to_string()))?;
+        settings.viewport.map(check_viewport).transpose().map_err(wrong)?;
+        settings.person.as_deref().map(check_name).transpose().map_err(wrong)?;
+        Ok(settings)
+    }
+
+    pub fn write(&self, data: &Path) -> Result<(), AppError> {
+        let text = toml::to_string(self).map_err(|error| AppError::Failed(error.to_string()))?;
+        write_whole(&data.join(FILE_NAME), text.as_bytes())
+    }
+
+    pub fn person(&self) -> String {
+        self.person.clone().unwrap_or_else(|| "person".into())
+    }
+}
+
+/// Reads `1280x720`.
+pub fn parse_viewport(text: &str) -> Result<Viewport, String> {
+    let sides = text.split_once(['x', 'X', '×']);
+    let viewport = sides.and_then(|(width, height)| {
+        Some(Viewport { width: width.trim().parse().ok()?, height: height.trim().parse().ok()? })
+    });
+    check_viewport(viewport.ok_or("write it as WIDTHxHEIGHT, such as 1280x720")?)
+}
+
+pub(crate) fn check_viewport(viewport: Viewport) -> Result<Viewport, String> {
+    if VIEWPORT_SIDES.contains(&viewport.width) && VIEWPORT_SIDES.contains(&viewport.height) {
+        return Ok(viewport);
+    }
+    let (least, most) = VIEWPORT_SIDES.into_inner();
+    Err(format!("a viewport's width and height must be from {least} to {most} pixels"))
+}
+
+/// An actor's name, trimmed.
+pub(crate) fn check_name(name: &str) -> Result<String, String> {
+    let name = name.trim();
+    if name.is_empty() || name.chars().count() > MAX_NAME_CHARS || name.contains(char::is_control) {
+        return Err(format!("a name must be one line of 1 to {MAX_NAME_CHARS} characters"));
+    }
+    Ok(name.to_owned())
+}

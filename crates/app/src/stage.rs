@@ -1,0 +1,209 @@
+//! The one attempt that the window shows: a person's, or an agent's that a person watches.
+
+use std::{sync::Arc, time::Duration};
+
+use tiltyard_browser::{
+    Action, View,
+    driver::{DialogKind, Presence},
+};
+use tiltyard_engine::{Attempt, AttemptPlan, Control, EngineError, drive};
+use tiltyard_model::{ActorKind, ActorName, AttemptId, Mode, Observation, Turn};
+use tokio::sync::watch;
+use url::Url;
+
+use crate::{
+    App, AppError, Catalog,
+    views::{
+        AttemptDetail, Browse, BrowserView, DialogView, Finish, LiveCheck, Stage, StageRequest,
+    },
+};
+
+/// Slow enough for a person to follow a scripted agent.
+pub(crate) const WATCHED_PACE: Duration = Duration::from_millis(900);
+
+/// Far above any real answer, and short enough that the action which carries it always parses.
+const MAX_ANSWER_CHARS: usize = 10_000;
+
+#[derive(Default)]
+pub(crate) struct StageSlot {
+    pub shown: watch::Sender<Option<Attempt>>,
+    /// Held while an attempt is being started for the stage.
+    starting: tokio::sync::Mutex<()>,
+}
+
+impl StageSlot {
+    pub fn running(&self) -> Option<Attempt> {
+        self.shown.borrow().clone().filter(|attempt| !attempt.has_ended())
+    }
+}
+
+impl App {
+    pub async fn begin_stage(&self, request: &StageRequest) -> Result<Stage, AppError> {
+        let catalog = self.catalog();
+        let task = catalog.task(&request.task)?.clone();
+        let agent = request.agent.map(|agent| agent.actor(&task, 0)).transpose()?;
+        let mut setup = match request.agent {
+            Some(agent) => self.setup(&catalog, agent.name(), Presence::Watched).await?,
+            None => {
+                let actor =
+                    ActorName { name: self.settings.lock().person(), kind: ActorKind::Human };
+                let setup = self.setup(&catalog, "", Presence::Person).await?;
+                tiltyard_engine::Setup { actor, limits: self.options.person_limits, ..setup }
+            }
+        };
+        setup.mode = request.mode;
+        let (attempt, first) =
+            self.start_on_stage(&catalog, &AttemptPlan { task, slot: None, setup }).await?;
+        if let Some(agent) = agent {
+            let attempt = attempt.clone();
+            tokio::spawn(async move { drive(&attempt, first, agent, WATCHED_PACE).await });
+        }
+        Ok(stage_view(&attempt))
+    }
+
+    /// Gives the reason if the command did not work.
+    pub async fn browse(&self, id: AttemptId, command: Browse) -> Result<Option<String>, AppError> {
+        let attempt = self.persons_attempt(id)?;
+        let control = Control::Act(match command {
+            Browse::CloseTab { index } => {
+                return Ok(attempt.control(Control::CloseTab(index)).await?);
+            }
+            Browse::Goto { address } => Action::Goto(complete_address(address.trim(), &attempt)),
+            Browse::Back => Action::GoBack,
+            Browse::Forward => Action::GoForward,
+            Browse::Reload => Action::Reload,
+            Browse::NewTab => Action::NewTab,
+            Browse::FocusTab { index } => Action::FocusTab(index),
+            Browse::AnswerDialog { accept, text } => {
+                Action::Dialog { accept, text: text.filter(|_| accept) }
+            }
+        });
+        Ok(attempt.control(control).await?)
+    }
+
+    pub fn set_draft(&self, id: AttemptId, answer: &str) -> Result<(), AppError> {
+        Ok(self.persons_attempt(id)?.set_draft(checked_answer(answer)?)?)
+    }
+
+    pub async fn find(&self, id: AttemptId, text: &str, backwards: bool) -> Result<u32, AppError> {
+        Ok(self.persons_attempt(id)?.find(text, backwards).await?)
+    }
+
+    pub async fn finish(&self, id: AttemptId, how: Finish) -> Result<AttemptDetail, AppError> {
+        let action = match how {
+            Finish::Answer { answer } => Action::Stop(checked_answer(&answer)?.into()),
+            Finish::Infeasible { reason } => Action::Infeasible(checked_answer(&reason)?.into()),
+            Finish::Abandon => {
+                self.staged(id)?.abandon(None).await?;
+                return self.attempt_detail(id).await;
+            }
+        };
+        let attempt = self.persons_attempt(id)?;
+        match attempt.step(Turn::of(action.to_string())).await {
+            // If a limit came first, its verdict stands.
+            Ok(_) | Err(EngineError::Ended) => attempt.outcome().await?,
+            Err(error) => return Err(error.into()),
+        };
+        self.attempt_detail(id).await
+    }
+
+    pub(crate) async fn start_on_stage(
+        &self,
+        catalog: &Catalog,
+        plan: &AttemptPlan,
+    ) -> Result<(Attempt, Arc<Observation>), AppError> {
+        let starting =
+            self.stage.starting.try_lock().ok().filter(|_| self.stage.running().is_none());
+        let _starting = starting.ok_or_else(|| {
+            AppError::Conflict("another attempt is in the window; finish or stop it first".into())
+        })?;
+        let (attempt, first) = self.engine(catalog).start(plan).await?;
+        self.stage.shown.send_replace(Some(attempt.clone()));
+        Ok((attempt, first))
+    }
+
+    fn staged(&self, id: AttemptId) -> Result<Attempt, AppError> {
+        let shown = self.stage.shown.borrow().clone().filter(|attempt| attempt.id() == id);
+        shown.ok_or_else(|| AppError::NotFound(format!("attempt {id} is not in the window")))
+    }
+
+    fn persons_attempt(&self, id: AttemptId) -> Result<Attempt, AppError> {
+        Some(self.staged(id)?)
+            .filter(|attempt| attempt.start().actor.kind == ActorKind::Human)
+            .ok_or_else(|| {
+                AppError::Conflict("an agent holds this attempt; it can only be stopped".into())
+            })
+    }
+}
+
+pub(crate) fn stage_view(attempt: &Attempt) -> Stage {
+    let start = attempt.start();
+    let mut progress = attempt.progress().borrow().clone();
+    let checks = match start.conditions.mode {
+        Mode::Practice => {
+            let checks = start.task.checks.iter().zip(progress.checks);
+            Some(
+                checks
+                    .map(|(check, verdict)| LiveCheck { label: check.label.clone(), verdict })
+                    .collect(),
+            )
+        }
+        Mode::Measured => {
+            progress.steps.iter_mut().for_each(|step| step.checks.clear());
+            None
+        }
+    };
+    Stage {
+        id: start.id,
+        task: start.task.id.clone(),
+        intent: start.task.intent.clone(),
+        actor: start.actor.clone(),
+        mode: start.conditions.mode,
+        viewport: start.conditions.viewport,
+        limits: start.conditions.limits,
+        ended: attempt.has_ended(),
+        elapsed_ms: attempt.elapsed_ms(),
+        steps: progress.steps,
+        draft: progress.draft,
+        browser: browser_view(attempt.view().borrow().clone()),
+        checks,
+    }
+}
+
+fn browser_view(view: View) -> BrowserView {
+    let View { tabs, can_go_back, can_go_forward, loading, dialog, notice } = view;
+    let dialog = dialog.map(|dialog| DialogView {
+        can_dismiss: dialog.kind != DialogKind::Alert,
+        default_text: (dialog.kind == DialogKind::Prompt).then_some(dialog.default_text),
+        message: dialog.message,
+    });
+    BrowserView { tabs, can_go_back, can_go_forward, loading, dialog, notice }
+}
+
+fn checked_answer(answer: &str) -> Result<&str, AppError> {
+    if answer.chars().count() > MAX_ANSWER_CHARS {
+        return Err(AppError::Input(format!(
+            "an answer may have at most {MAX_ANSWER_CHARS} characters"
+        )));
+    }
+    Ok(answer.trim())
+}
+
+/// Reads an address as a browser's address bar would: a path is on the present site.
+fn complete_address(typed: &str, attempt: &Attempt) -> String {
+    if typed.starts_with('/') {
+        let view = attempt.view();
+        let here = view.borrow().tabs.iter().find(|tab| tab.active).map(|tab| tab.url.clone());
+        let mut bases = here.iter().chain(&attempt.start().task.start_urls);
+        let joined = bases.find_map(|base| Url::parse(base).ok()?.join(typed).ok());
+        return joined.map_or_else(|| typed.to_owned(), String::from);
+    }
+    let host_and_port = typed
+        .split_once(':')
+        .is_some_and(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()));
+    if Url::parse(typed).is_ok() && !host_and_port {
+        typed.to_owned()
+    } else {
+        format!("http://{typed}")
+    }
+}

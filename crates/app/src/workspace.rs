@@ -1,0 +1,172 @@
+//! What the operator changes from the app's pages: the open suite and the settings.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use tiltyard_task::Selection;
+
+use crate::{
+    App, AppError, Catalog, WEBARENA_URL,
+    catalog::{Choice, attachable_sites},
+    fetch::{fetch_webarena, webarena_path},
+    settings::{Settings, check_name, check_viewport},
+    views::{Preferences, Status, SuiteChoice, SuiteView},
+};
+
+impl App {
+    pub fn status(&self) -> Status {
+        let catalog = self.catalog();
+        let settings = self.settings.lock().clone();
+        Status {
+            version: env!("CARGO_PKG_VERSION").into(),
+            window: self.webview.as_ref().is_some_and(|webview| webview.has_window),
+            data_folder: self.options.data.display().to_string(),
+            settings: Preferences {
+                person: settings.person(),
+                viewport: self.viewport(),
+                sites: settings.sites,
+            },
+            suite: SuiteView {
+                source: catalog.source.clone(),
+                name: catalog.id.name.clone(),
+                hash: catalog.id.hash.clone(),
+                seed: catalog.id.seed.map(|seed| seed.to_string()),
+                rules: catalog.rules,
+            },
+            sources: self.sources(&catalog),
+            attachable_sites: attachable_sites(),
+        }
+    }
+
+    pub async fn choose_suite(&self, choice: &SuiteChoice) -> Result<(), AppError> {
+        let seed = choice.seed.trim();
+        let seed = if seed.is_empty() { Ok(0) } else { seed.parse() };
+        let seed = seed.map_err(|_| {
+            AppError::Input(format!("a seed is a whole number from 0 to {}", u64::MAX))
+        })?;
+        self.switch_to(choice.source.trim(), seed).await
+    }
+
+    /// Keeps a copy of a task file in the data folder, and opens it.
+    pub async fn open_task_file(&self, name: &str, bytes: &[u8]) -> Result<(), AppError> {
+        let name = Path::new(name)
+            .file_name()
+            .ok_or_else(|| AppError::Input("the file needs a name".into()))?;
+        let folder = task_folder(&self.options.data);
+        // Another file of the same name is never overwritten.
+        let paths = (1..).map(|copy| match copy {
+            1 => folder.join(name),
+            _ => folder.join(format!("{copy}-{}", name.display())),
+        });
+        let mut usable = paths.filter(|path| *path != webarena_path(&self.options.data));
+        let path = usable
+            .find(|path| !path.exists() || fs::read(path).is_ok_and(|old| old == bytes))
+            .unwrap_or_default();
+        let is_new = !path.exists();
+        write_whole(&path, bytes)?;
+        let opened = self.switch_to(&path.to_string_lossy(), self.seed()).await;
+        if opened.is_err() && is_new {
+            let _ = fs::remove_file(&path);
+        }
+        opened
+    }
+
+    pub async fn open_webarena(&self) -> Result<(), AppError> {
+        fetch_webarena(&self.options.data, WEBARENA_URL).await?;
+        self.switch_to("webarena", self.seed()).await
+    }
+
+    pub async fn set_preferences(&self, wanted: Preferences) -> Result<(), AppError> {
+        let person = check_name(&wanted.person).map_err(AppError::Input)?;
+        let viewport = check_viewport(wanted.viewport).map_err(AppError::Input)?;
+        let mut sites = wanted.sites;
+        sites.retain(|_, address| !address.trim().is_empty());
+        let before = self.settings.lock().clone();
+        let catalog = self.load(&self.catalog().source, self.seed(), &sites).await?;
+
+        // Only what was changed here is saved, so that a flag of this start does not become a setting.
+        let mut saved = Settings::read(&self.options.data)?;
+        saved.person = Some(person.clone());
+        if viewport != before.viewport.unwrap_or_default() {
+            saved.viewport = Some(viewport);
+        }
+        saved.sites.retain(|name, _| sites.contains_key(name));
+        saved.sites.extend(
+            sites
+                .clone()
+                .into_iter()
+                .filter(|(name, address)| before.sites.get(name) != Some(address)),
+        );
+        saved.write(&self.options.data)?;
+
+        *self.settings.lock() =
+            Settings { person: Some(person), viewport: Some(viewport), sites, ..before };
+        *self.catalog.write() = catalog;
+        Ok(())
+    }
+
+    fn seed(&self) -> u64 {
+        self.catalog().id.seed.unwrap_or(self.options.seed)
+    }
+
+    async fn switch_to(&self, source: &str, seed: u64) -> Result<(), AppError> {
+        let attached = self.settings.lock().sites.clone();
+        let catalog = self.load(source, seed, &attached).await?;
+        *self.catalog.write() = catalog;
+        Ok(())
+    }
+
+    async fn load(
+        &self,
+        source: &str,
+        seed: u64,
+        attached: &std::collections::BTreeMap<String, String>,
+    ) -> Result<Arc<Catalog>, AppError> {
+        // The filters of the command line belong to the suite that it named.
+        let everything = Selection::default();
+        let selection =
+            if source == self.options.source { &self.options.selection } else { &everything };
+        Catalog::choose(&self.options.data, Choice { source, seed, selection, attached })
+            .await
+            .map(Arc::new)
+    }
+
+    fn sources(&self, open: &Catalog) -> Vec<String> {
+        let kept = fs::read_dir(task_folder(&self.options.data)).into_iter().flatten().flatten();
+        let mut kept: Vec<String> = kept
+            .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+            .map(|entry| match entry.path() {
+                path if path == webarena_path(&self.options.data) => "webarena".into(),
+                path => path.display().to_string(),
+            })
+            .chain([self.options.source.clone(), open.source.clone()])
+            .filter(|source| source != "builtin")
+            .collect();
+        kept.sort();
+        kept.dedup();
+        kept.insert(0, "builtin".into());
+        kept
+    }
+}
+
+pub(crate) fn task_folder(data: &Path) -> PathBuf {
+    data.join("tasks")
+}
+
+/// Replaces the file in one move, so that a crash leaves either the old one or the new one.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), AppError> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        file.persist(path).map(drop).map_err(|error| error.error)
+    };
+    write()
+        .map_err(|error| AppError::Failed(format!("could not write {}: {error}", path.display())))
+}
