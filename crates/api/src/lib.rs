@@ -1,1 +1,90 @@
-//! The HTTP API and the pages it serves.
+//! The HTTP API and the pages it serves. Handlers parse, call [`App`] and present.
+
+mod access;
+mod agent;
+mod error;
+mod extract;
+mod operator;
+mod pages;
+mod spec;
+
+use std::{io, net::Ipv4Addr, sync::Arc};
+
+use axum::{Json, Router, extract::Request, middleware, response::IntoResponse, routing::get};
+pub use spec::typescript;
+use tiltyard_app::App;
+use tokio::{net::TcpListener, task::JoinHandle};
+
+use crate::{access::Access, error::Failure};
+
+/// Serves on loopback until it is dropped.
+pub struct Server {
+    access: Arc<Access>,
+    serving: JoinHandle<()>,
+}
+
+#[derive(Clone)]
+struct Api {
+    app: Arc<App>,
+    access: Arc<Access>,
+}
+
+impl Server {
+    /// Port 0 picks a free one.
+    pub async fn start(app: Arc<App>, port: u16) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
+        let access = Arc::new(Access::new(listener.local_addr()?));
+        let router = router(Api { app, access: access.clone() });
+        let listener =
+            axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
+        let serving = tokio::spawn(async move {
+            if let Err(error) = axum::serve(listener, router).await {
+                tracing::error!(%error, "the API stopped");
+            }
+        });
+        Ok(Self { access, serving })
+    }
+
+    pub fn url(&self) -> &str {
+        &self.access.url
+    }
+
+    /// It can attempt tasks, and nothing else.
+    pub fn agent_token(&self) -> &str {
+        &self.access.agent_token
+    }
+
+    /// Opens the app's pages with the operator's rights, once.
+    pub fn operator_link(&self) -> String {
+        self.access.new_link()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.serving.abort();
+    }
+}
+
+fn router(api: Api) -> Router {
+    let agent = agent::routes()
+        .route_layer(middleware::from_fn_with_state(api.clone(), access::agent_only));
+    let operator = operator::routes()
+        .route_layer(middleware::from_fn_with_state(api.clone(), access::operator_only));
+    let (router, description) =
+        spec::base().merge(agent).nest("/v1/operator", operator).split_for_parts();
+    router
+        .route("/openapi.json", get(Json(spec::complete(description))))
+        .route("/enter", get(access::enter))
+        .fallback(pages::serve)
+        .method_not_allowed_fallback(Failure::wrong_method)
+        .layer(middleware::from_fn(see_through))
+        .layer(middleware::from_fn(access::own_origin_only))
+        .with_state(api)
+}
+
+/// A client that hangs up must not leave an operation half done.
+async fn see_through(request: Request, next: middleware::Next) -> axum::response::Response {
+    let handled = tokio::spawn(next.run(request)).await;
+    handled.unwrap_or_else(|_| Failure::internal().into_response())
+}

@@ -1,0 +1,215 @@
+//! The routes that an agent's token opens.
+
+use axum::{Json, extract::State};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde::{Deserialize, Serialize};
+use tiltyard_app::{AttemptRequest, Outcome};
+use tiltyard_model::{AttemptId, Ending, Observe, RunId, Tab, Turn, Verdict};
+use utoipa::ToSchema;
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use crate::{
+    Api,
+    error::Failure,
+    extract::{Body, Path},
+};
+
+pub(crate) fn routes() -> OpenApiRouter<Api> {
+    OpenApiRouter::new()
+        .routes(routes!(list_tasks))
+        .routes(routes!(begin_run))
+        .routes(routes!(begin_attempt))
+        .routes(routes!(take_step))
+        .routes(routes!(observe))
+        .routes(routes!(abandon))
+}
+
+#[derive(Serialize, ToSchema)]
+struct AgentTask {
+    id: String,
+    intent: String,
+    sites: Vec<String>,
+    /// False while one of its sites is not attached.
+    available: bool,
+}
+
+/// List the tasks
+#[utoipa::path(get, path = "/v1/tasks", responses((status = OK, body = Vec<AgentTask>)))]
+async fn list_tasks(State(api): State<Api>) -> Json<Vec<AgentTask>> {
+    let catalog = api.app.catalog();
+    let tasks = catalog.tasks.iter().map(|task| AgentTask {
+        id: task.id.clone(),
+        intent: task.intent.clone(),
+        sites: task.sites.clone(),
+        available: catalog.missing_sites(task).is_empty(),
+    });
+    Json(tasks.collect())
+}
+
+#[derive(Deserialize, ToSchema)]
+struct NewRun {
+    actor: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct BegunRun {
+    id: RunId,
+}
+
+/// Begin a run, to keep one evaluation's attempts apart from earlier ones
+#[utoipa::path(post, path = "/v1/runs", request_body = NewRun, responses((status = OK, body = BegunRun)))]
+async fn begin_run(
+    State(api): State<Api>,
+    Body(new): Body<NewRun>,
+) -> Result<Json<BegunRun>, Failure> {
+    Ok(Json(BegunRun { id: api.app.begin_agent_run(&new.actor).await? }))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct NewAttempt {
+    task: TaskId,
+    /// The name to record it under: `agent` by default, and the run's actor if `run` is given.
+    actor: Option<String>,
+    /// Without it, the attempt joins its actor's open run.
+    run: Option<RunId>,
+    /// `["tree"]` by default.
+    observe: Option<Vec<Part>>,
+    /// Show the attempt in the app's window.
+    watch: Option<bool>,
+}
+
+/// An official task's id is its number, which may be sent as one.
+#[derive(Deserialize, ToSchema)]
+#[serde(untagged, expecting = "a task's id")]
+enum TaskId {
+    Text(String),
+    Number(u64),
+}
+
+#[derive(PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum Part {
+    Tree,
+    Screenshot,
+    Html,
+}
+
+#[derive(Serialize, ToSchema)]
+struct BegunAttempt {
+    id: AttemptId,
+    run: RunId,
+    intent: String,
+    observation: Observation,
+}
+
+/// Begin an attempt on a fresh, logged-in site
+#[utoipa::path(post, path = "/v1/attempts", request_body = NewAttempt, responses((status = OK, body = BegunAttempt)))]
+async fn begin_attempt(
+    State(api): State<Api>,
+    Body(new): Body<NewAttempt>,
+) -> Result<Json<BegunAttempt>, Failure> {
+    let observe = new.observe.map_or(Observe::TREE, |parts| Observe {
+        tree: parts.contains(&Part::Tree),
+        screenshot: parts.contains(&Part::Screenshot),
+        html: parts.contains(&Part::Html),
+    });
+    let request = AttemptRequest {
+        task: match new.task {
+            TaskId::Text(id) => id,
+            TaskId::Number(id) => id.to_string(),
+        },
+        actor: new.actor.unwrap_or_else(|| "agent".into()),
+        run: new.run,
+        observe,
+        watch: new.watch.unwrap_or_default(),
+    };
+    let begun = api.app.start_agent_attempt(request).await?;
+    let observation = Observation::of(&begun.observation, observe);
+    Ok(Json(BegunAttempt { id: begun.id, run: begun.run, intent: begun.intent, observation }))
+}
+
+#[derive(Serialize, ToSchema)]
+struct TakenStep {
+    observation: Observation,
+    /// Why the action failed.
+    error: Option<String>,
+    done: bool,
+    #[serde(flatten)]
+    end: Option<End>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct End {
+    verdict: Verdict,
+    ending: Ending,
+}
+
+impl From<Outcome> for End {
+    fn from(outcome: Outcome) -> Self {
+        Self { verdict: outcome.verdict, ending: outcome.ending }
+    }
+}
+
+/// Take a step. It is on disk before the reply is sent
+#[utoipa::path(post, path = "/v1/attempts/{id}/steps", params(("id" = AttemptId, Path)), request_body = Turn, responses((status = OK, body = TakenStep)))]
+async fn take_step(
+    State(api): State<Api>,
+    Path(id): Path<AttemptId>,
+    Body(turn): Body<Turn>,
+) -> Result<Json<TakenStep>, Failure> {
+    let (reply, wanted) = api.app.agent_step(id, turn).await?;
+    Ok(Json(TakenStep {
+        observation: Observation::of(&reply.observation, wanted),
+        error: reply.error,
+        done: reply.outcome.is_some(),
+        end: reply.outcome.map(End::from),
+    }))
+}
+
+/// Look at the page again, without taking a step
+#[utoipa::path(get, path = "/v1/attempts/{id}/observation", params(("id" = AttemptId, Path)), responses((status = OK, body = Observation)))]
+async fn observe(
+    State(api): State<Api>,
+    Path(id): Path<AttemptId>,
+) -> Result<Json<Observation>, Failure> {
+    let (observation, wanted) = api.app.agent_observation(id).await?;
+    Ok(Json(Observation::of(&observation, wanted)))
+}
+
+/// Abandon an attempt, and free its browser and sites
+#[utoipa::path(delete, path = "/v1/attempts/{id}", params(("id" = AttemptId, Path)), responses((status = OK, body = End)))]
+async fn abandon(State(api): State<Api>, Path(id): Path<AttemptId>) -> Result<Json<End>, Failure> {
+    Ok(Json(api.app.abandon_agent_attempt(id).await?.into()))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Observation {
+    url: String,
+    tabs: Vec<Tab>,
+    /// False if the page was still changing at the deadline.
+    settled: bool,
+    /// The whole page's accessibility tree, a line a node: `[12] link 'Next page'`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tree: Option<String>,
+    /// The viewport, as PNG in Base64.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    screenshot: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    html: Option<String>,
+}
+
+impl Observation {
+    /// What was asked for is always there, and is empty if the page could not give it.
+    fn of(seen: &tiltyard_model::Observation, wanted: Observe) -> Self {
+        Self {
+            url: seen.url.clone(),
+            tabs: seen.tabs.clone(),
+            settled: seen.settled,
+            tree: wanted.tree.then(|| seen.tree.clone().unwrap_or_default()),
+            screenshot: wanted
+                .screenshot
+                .then(|| BASE64_STANDARD.encode(seen.screenshot.as_deref().unwrap_or_default())),
+            html: wanted.html.then(|| seen.html.clone().unwrap_or_default()),
+        }
+    }
+}

@@ -1,0 +1,284 @@
+// Generated from the Rust types. To update it: UPDATE_GENERATED=1 scripts/test
+
+export type ActorKind = "human" | "agent";
+
+export type ActorName = { name: string, kind: ActorKind, };
+
+export type AgentAccess = { url: string, token: string, };
+
+export type ApiError = { error: ErrorDetail, };
+
+export type AppEvent = { "event": "stage", stage: Stage | null, } | { "event": "history" } | { "event": "shortcut", shortcut: AppShortcut, };
+
+export type AppShortcut = "find" | "address";
+
+export type AttemptDetail = { summary: AttemptSummary, conditions: Conditions, 
+/**
+ * The task is in the open suite, so it can be attempted again.
+ */
+can_retry: boolean, steps: Array<StepView>, 
+/**
+ * The rest is absent until the attempt has ended.
+ */
+score: Score | null, answer: string | null, 
+/**
+ * The ending in a sentence.
+ */
+ending_detail: string | null, };
+
+export type AttemptId = string;
+
+export type AttemptSummary = { id: AttemptId, run: RunId | null, actor: ActorName, 
+/**
+ * The suite's name.
+ */
+suite: string, 
+/**
+ * As text, since JavaScript's numbers cannot hold every seed.
+ */
+seed: string | null, task: string, intent: string, kind: TaskKind, mode: Mode, started_at_ms: number, elapsed_ms: number, 
+/**
+ * Not counting step 0.
+ */
+steps: number, 
+/**
+ * Absent while the attempt runs, as is `verdict`.
+ */
+ending: Ending | null, verdict: Verdict | null, };
+
+export type Browse = { "command": "goto", address: string, } | { "command": "back" } | { "command": "forward" } | { "command": "reload" } | { "command": "new_tab" } | { "command": "focus_tab", index: number, } | { "command": "close_tab", index: number, } | { "command": "answer_dialog", accept: boolean, text: string | null, };
+
+export type Browsed = { 
+/**
+ * Why it did not work, such as an address outside the task's sites.
+ */
+error: string | null, };
+
+export type BrowserView = { tabs: Array<Tab>, can_go_back: boolean, can_go_forward: boolean, loading: boolean, 
+/**
+ * The site's alert, confirm or prompt. The app draws it, and the page waits for the answer.
+ */
+dialog: DialogView | null, 
+/**
+ * Such as a failed load or a crashed page.
+ */
+notice: string | null, };
+
+export type BuiltinAgent = "solution" | "noop" | "random";
+
+export type CheckResult = { label: string, verdict: Verdict, expected: string, actual: string, 
+/**
+ * Why it failed or is undecided, in a line.
+ */
+note: string | null, };
+
+export type Conditions = { mode: Mode, rules: Rules, limits: Limits, viewport: Viewport, 
+/**
+ * The backend and its version.
+ */
+browser: string, sites: Array<SiteVersion>, 
+/**
+ * Tiltyard's own version.
+ */
+harness: string, };
+
+export type DialogView = { message: string, 
+/**
+ * False for an alert.
+ */
+can_dismiss: boolean, 
+/**
+ * A prompt's suggested reply. Absent for other dialogs.
+ */
+default_text: string | null, };
+
+export type Draft = { answer: string, };
+
+export type Ending = "answered" | "infeasible" | "abandoned" | "step_limit" | "time_limit" | "repeat_limit" | "parse_failures" | "page_hung" | "fault" | "interrupted";
+
+export type ErrorDetail = { 
+/**
+ * For programs.
+ */
+code: string, 
+/**
+ * For people: the cause, and what to do.
+ */
+message: string, };
+
+export type Find = { 
+/**
+ * Empty text ends the search. The same text again moves to the next match.
+ */
+text: string, backwards: boolean, };
+
+export type Finish = { "how": "answer", answer: string, } | { "how": "infeasible", reason: string, } | { "how": "abandon" };
+
+export type Found = { matches: number, };
+
+export type Limits = { steps: number | null, seconds: number | null, 
+/**
+ * Equivalent actions in a row.
+ */
+repeats: number | null, 
+/**
+ * Actions in a row that could not be parsed.
+ */
+parse_failures: number | null, 
+/**
+ * Count repeats as WebArena does: whatever they changed, and for typing whatever the text.
+ * Otherwise an action counts as a repeat only if it left the page as it was.
+ */
+webarena_repeats: boolean, };
+
+export type LiveCheck = { label: string, 
+/**
+ * `undecided` if it can only be told at the end.
+ */
+verdict: Verdict, };
+
+export type Mode = "practice" | "measured";
+
+export type Preferences = { 
+/**
+ * The name that a person's attempts are recorded under.
+ */
+person: string, viewport: Viewport, 
+/**
+ * Attached sites: address by name.
+ */
+sites: { [key in string]: string }, };
+
+export type Rules = "webarena" | "fair";
+
+export type RunId = string;
+
+export type Score = { rules: Rules, verdict: Verdict, 
+/**
+ * Why it is undecided.
+ */
+cause: string | null, 
+/**
+ * One for each of the task's checks, in order.
+ */
+checks: Array<CheckResult>, };
+
+export type SiteVersion = { name: string, 
+/**
+ * The world's version for a built-in site; the address of an attached one.
+ */
+version: string, 
+/**
+ * Other attempts could see and change the same data.
+ */
+shared_state: boolean, };
+
+export type Stage = { id: AttemptId, task: string, intent: string, actor: ActorName, mode: Mode, viewport: Viewport, limits: Limits, 
+/**
+ * Once true the site is gone, and the attempt's detail has the verdict.
+ */
+ended: boolean, 
+/**
+ * When this was sent; a page counts on from it.
+ */
+elapsed_ms: number, 
+/**
+ * The latest steps, oldest first, without step 0.
+ */
+steps: Array<Step>, 
+/**
+ * What the person has typed in the answer box.
+ */
+draft: string, browser: BrowserView, 
+/**
+ * Absent in measured mode.
+ */
+checks: Array<LiveCheck> | null, };
+
+export type StageRequest = { task: string, mode: Mode, 
+/**
+ * Watch this agent instead of attempting the task.
+ */
+agent: BuiltinAgent | null, };
+
+export type Status = { version: string, 
+/**
+ * Without a window, tasks can be listed and attempts read, but nothing can be put on stage.
+ */
+window: boolean, data_folder: string, settings: Preferences, 
+/**
+ * The suite that the task list and the agent API serve.
+ */
+suite: SuiteView, 
+/**
+ * Task sources that can be opened by name: `builtin`, and files that were opened or fetched.
+ */
+sources: Array<string>, 
+/**
+ * The names that a running site can be attached under.
+ */
+attachable_sites: Array<string>, };
+
+export type Step = { index: number, 
+/**
+ * Who held control.
+ */
+by: ActorKind, 
+/**
+ * As an agent would send it, with passwords masked.
+ */
+action: string, 
+/**
+ * The element acted on, such as `link 'Next page'`.
+ */
+target: string | null, error: string | null, 
+/**
+ * From the attempt's start to the action.
+ */
+elapsed_ms: number, 
+/**
+ * From the action to its observation.
+ */
+took_ms: number, url: string, settled: boolean, reasoning: string | null, tokens: number | null, cost: number | null, 
+/**
+ * The live checks after this step, in the task's order.
+ */
+checks: Array<Verdict>, };
+
+export type StepView = { step: Step, 
+/**
+ * Both show the page after the step.
+ */
+has_screenshot: boolean, has_tree: boolean, };
+
+export type SuiteChoice = { 
+/**
+ * `builtin`, `webarena`, or the path of a task file or template folder.
+ */
+source: string, seed: string, };
+
+export type SuiteView = { source: string, name: string, hash: string, 
+/**
+ * Text, because a seed can be too large for a JavaScript number. Official tasks have none.
+ */
+seed: string | null, rules: Rules, };
+
+export type Tab = { title: string, url: string, active: boolean, };
+
+export type Tally = { attempts: number, passed: number, };
+
+export type TaskCard = { id: string, template: string, sites: Array<string>, intent: string, 
+/**
+ * `impossible` gives the answer away, so a page shows kinds only when asked to.
+ */
+kind: TaskKind, 
+/**
+ * It cannot be attempted until these are attached.
+ */
+missing_sites: Array<string>, has_solution: boolean, people: Tally, agents: Tally, };
+
+export type TaskKind = "find" | "navigate" | "change" | "impossible";
+
+export type Verdict = "pass" | "fail" | "undecided";
+
+export type Viewport = { width: number, height: number, };
