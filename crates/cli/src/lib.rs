@@ -1,1 +1,126 @@
-//! The command line.
+//! The command line. Commands parse, call the app and present; data goes to standard output and
+//! everything else to standard error.
+
+mod args;
+mod output;
+mod run;
+mod score;
+mod serve;
+mod tasks;
+
+use std::{io::IsTerminal, sync::Arc};
+
+pub use args::Cli;
+use args::{BrowserChoice, Command, TasksCommand};
+use output::Output;
+use tiltyard_app::{App, AppError, Browser, Webview};
+use tracing_subscriber::EnvFilter;
+
+/// The window and the embedded webview, which only the binary can provide.
+#[async_trait::async_trait]
+pub trait Desktop: Send + Sync {
+    fn browser(&self) -> Arc<dyn Browser>;
+    async fn open_window(&self, url: &str) -> Result<(), String>;
+    async fn window_closed(&self);
+}
+
+const EXIT_FAILED: u8 = 1;
+const EXIT_WRONG_INPUT: u8 = 2;
+
+impl Cli {
+    /// Exits on `--help` and on wrong usage.
+    pub fn from_arguments() -> Self {
+        let filter =
+            EnvFilter::try_from_env("TILTYARD_LOG").unwrap_or_else(|_| EnvFilter::new("warn"));
+        let colour = std::io::stderr().is_terminal();
+        tracing_subscriber::fmt()
+            .with_env_filter(filter)
+            .with_ansi(colour)
+            .with_writer(std::io::stderr)
+            .init();
+        <Self as clap::Parser>::parse()
+    }
+
+    /// Whether [`Self::run`] must be given a desktop.
+    pub fn needs_desktop(&self) -> bool {
+        let uses_browser = matches!(
+            self.command,
+            Some(Command::Run(_) | Command::Serve | Command::Tasks(TasksCommand::Validate(_)))
+        );
+        self.opens_window() || uses_browser && self.attempts.browser == BrowserChoice::Webview
+    }
+
+    /// Gives the exit code.
+    pub fn run(self, desktop: Option<&dyn Desktop>) -> u8 {
+        let runtime = tokio::runtime::Runtime::new();
+        let runtime =
+            runtime.map_err(|error| AppError::Failed(format!("could not start: {error}")));
+        match runtime.and_then(|runtime| runtime.block_on(self.dispatch(desktop))) {
+            Ok(()) => 0,
+            Err(error @ AppError::Input(_)) => fail(&error.to_string(), EXIT_WRONG_INPUT),
+            Err(error) => fail(&error.to_string(), EXIT_FAILED),
+        }
+    }
+
+    /// Says why a command that needs a desktop cannot run, and gives the exit code.
+    pub fn without_desktop(cause: &str) -> u8 {
+        let hint = "hint: `tiltyard run` and `tiltyard serve` work without a window, on Chromium";
+        fail(&format!("{cause}\n\n{hint}"), EXIT_FAILED)
+    }
+
+    fn opens_window(&self) -> bool {
+        match &self.command {
+            None => true,
+            Some(Command::Run(run)) => run.watch,
+            Some(_) => false,
+        }
+    }
+
+    async fn dispatch(&self, desktop: Option<&dyn Desktop>) -> Result<(), AppError> {
+        let options = self.options()?;
+        let output = Output { json: self.json };
+        let has_window = self.opens_window();
+        let webview = desktop.map(|desktop| Webview { browser: desktop.browser(), has_window });
+        let window = desktop.filter(|_| has_window);
+        let app = || App::open(options.clone(), webview);
+        match &self.command {
+            None | Some(Command::Serve) => {
+                serve::serve(app().await?, self.port, window, output).await
+            }
+            Some(Command::Run(args)) => {
+                run::run(app().await?, args, self.port, window, output).await
+            }
+            Some(Command::Score(args)) => score::score(&options, args, output).await,
+            Some(Command::Tasks(TasksCommand::List)) => tasks::list(&options, output).await,
+            Some(Command::Tasks(TasksCommand::Validate(jobs))) => {
+                tasks::validate(app().await?, jobs, output).await
+            }
+            Some(Command::Tasks(TasksCommand::Fetch { url, .. })) => {
+                tasks::fetch(&options, url, output).await
+            }
+        }
+    }
+}
+
+fn fail(message: &str, code: u8) -> u8 {
+    output::note(format!("error: {message}"));
+    code
+}
+
+/// Resolves on Ctrl+C, or when the system asks the process to end. It listens from this call on.
+fn stop_signal() -> impl Future<Output = ()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let kinds = [SignalKind::interrupt(), SignalKind::terminate()];
+    let [interrupt, terminate] = kinds.map(signal).map(|listener| async {
+        match listener {
+            Ok(mut listener) => drop(listener.recv().await),
+            Err(_) => std::future::pending().await,
+        }
+    });
+    async {
+        tokio::select! {
+            () = interrupt => {}
+            () = terminate => {}
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! The flags, and how they become the app's options.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use serde::de::{DeserializeOwned, IntoDeserializer, value::StrDeserializer};
+use tiltyard_app::{
+    AppError, Backend, Options, Selection, WEBARENA_URL, default_data_folder, parse_viewport,
+    sites_from_environment, views::BuiltinAgent,
+};
+use tiltyard_model::{Limits, Rules, RunId, TaskKind, Viewport};
+
+/// People and web agents attempt the same tasks on local sites, checked live.
+///
+/// With no command, the window opens.
+#[derive(Parser)]
+#[command(name = "tiltyard", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+
+    /// Where attempts and settings are kept [default: the platform's data folder]
+    #[arg(long, global = true, value_name = "DIR", env = "TILTYARD_DATA")]
+    data: Option<PathBuf>,
+
+    /// Print only JSON on standard output, one object a line
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+
+    /// The API's port on loopback; 0 picks a free one
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    pub(crate) port: u16,
+
+    #[command(flatten)]
+    suite: SuiteArgs,
+
+    #[command(flatten)]
+    pub(crate) attempts: AttemptArgs,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// List, prove or download tasks
+    #[command(subcommand)]
+    Tasks(TasksCommand),
+    /// Run a built-in agent on the tasks
+    Run(RunArgs),
+    /// Score saved answers, with no browser
+    Score(ScoreArgs),
+    /// Serve the agent API and the history pages, with no window
+    Serve,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum TasksCommand {
+    /// List the tasks
+    List,
+    /// Prove that each task's solution passes, and that doing nothing fails
+    Validate(Jobs),
+    /// Download a task file and check its hash
+    Fetch {
+        #[arg(value_parser = ["webarena"])]
+        name: String,
+        /// Download it from a mirror
+        #[arg(long, default_value = WEBARENA_URL, hide_default_value = true)]
+        url: String,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Jobs {
+    /// How many attempts run at once
+    #[arg(long, short, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=64))]
+    pub jobs: u8,
+}
+
+#[derive(Args)]
+pub(crate) struct RunArgs {
+    /// solution, noop or random
+    #[arg(long, value_name = "NAME", value_parser = word::<BuiltinAgent>)]
+    pub agent: BuiltinAgent,
+
+    #[command(flatten)]
+    pub jobs: Jobs,
+
+    /// Attempts at each task
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1000))]
+    pub repeats: u32,
+
+    /// Attempt only what this run still lacks
+    #[arg(long, value_name = "RUN", conflicts_with = "repeats")]
+    pub resume: Option<RunId>,
+
+    /// Show each attempt in the window, at a pace that a person can follow
+    #[arg(long)]
+    pub watch: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct ScoreArgs {
+    /// JSON Lines with `task_id`, `answer` and, where a task checks it, `url`
+    #[arg(long, value_name = "FILE")]
+    pub answers: PathBuf,
+
+    /// webarena or fair [default: those that the tasks were written for]
+    #[arg(long, value_name = "R", value_parser = word::<Rules>)]
+    pub rules: Option<Rules>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Tasks")]
+struct SuiteArgs {
+    /// builtin, webarena (once fetched), a template folder, or a WebArena task file
+    #[arg(long, global = true, value_name = "SRC", default_value = "builtin")]
+    tasks: String,
+
+    /// Picks the built-in world
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// Only tasks whose id matches (repeatable)
+    #[arg(long, global = true, value_name = "GLOB")]
+    only: Vec<String>,
+
+    /// Only these ids, such as 3,7,10-20
+    #[arg(long, global = true, value_name = "LIST")]
+    ids: Vec<String>,
+
+    /// Only tasks on these sites
+    #[arg(long, global = true, value_name = "NAMES", value_delimiter = ',')]
+    on_site: Vec<String>,
+
+    /// Only tasks of these kinds: find, navigate, change, impossible
+    #[arg(long, global = true, value_name = "KINDS", value_delimiter = ',', value_parser = word::<TaskKind>)]
+    kind: Vec<TaskKind>,
+
+    /// Only part I of N, counting from 0
+    #[arg(long, global = true, value_name = "I/N", value_parser = shard)]
+    shard: Option<(u32, u32)>,
+
+    /// Attach a running site under the task file's name for it (repeatable)
+    #[arg(long, global = true, value_name = "NAME=URL", value_parser = site)]
+    site: Vec<(String, String)>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Attempts")]
+pub(crate) struct AttemptArgs {
+    /// Where agents' attempts run when nobody watches
+    #[arg(long, global = true, value_enum, default_value = "chromium")]
+    pub browser: BrowserChoice,
+
+    /// Chromium's program [default: found on the PATH]
+    #[arg(long, global = true, value_name = "PATH", env = "TILTYARD_CHROMIUM")]
+    chromium: Option<PathBuf>,
+
+    /// The page's size in pixels [default: 1280x720]
+    #[arg(long, global = true, value_name = "WxH", value_parser = parse_viewport)]
+    viewport: Option<Viewport>,
+
+    /// The limits that end an agent's attempt
+    #[arg(long, global = true, value_enum, default_value = "standard")]
+    limits: LimitsPreset,
+
+    /// Instead of the preset's step limit; 0 for none
+    #[arg(long, global = true, value_name = "N")]
+    max_steps: Option<u32>,
+
+    /// Instead of the preset's time limit, and for people too; 0 for none
+    #[arg(long, global = true, value_name = "N")]
+    max_seconds: Option<u32>,
+
+    /// Instead of the preset's repeat limit; 0 for none
+    #[arg(long, global = true, value_name = "N")]
+    max_repeats: Option<u32>,
+
+    /// Store a screenshot with each of an agent's steps
+    #[arg(long, global = true)]
+    screenshots: bool,
+
+    /// The only folder that agents may upload from [default: `uploads` in the data folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    uploads: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum BrowserChoice {
+    /// Headless Chromium
+    Chromium,
+    /// The embedded webview, off screen; it needs a display
+    Webview,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LimitsPreset {
+    /// 100 steps, 30 minutes, 5 repeats that change nothing
+    Standard,
+    /// WebArena's own: 30 steps, 3 repeats, 3 parse failures
+    Webarena,
+    None,
+}
+
+impl Cli {
+    pub(crate) fn options(&self) -> Result<Options, AppError> {
+        let (suite, attempts) = (&self.suite, &self.attempts);
+        let mut sites = sites_from_environment();
+        sites.extend(suite.site.iter().cloned());
+        Ok(Options {
+            data: self.data.clone().map_or_else(default_data_folder, Ok)?,
+            source: suite.tasks.clone(),
+            seed: suite.seed,
+            selection: Selection {
+                only: suite.only.clone(),
+                sites: suite.on_site.clone(),
+                kinds: suite.kind.clone(),
+                ids: suite.ids.clone(),
+                shard: suite.shard,
+            },
+            sites,
+            backend: match attempts.browser {
+                BrowserChoice::Chromium => Backend::Chromium,
+                BrowserChoice::Webview => Backend::Webview,
+            },
+            chromium: attempts.chromium.clone(),
+            viewport: attempts.viewport,
+            limits: attempts.limits(),
+            person_limits: Limits {
+                seconds: instead(attempts.max_seconds, None),
+                ..Limits::default()
+            },
+            screenshots: attempts.screenshots,
+            uploads: attempts.uploads.clone(),
+        })
+    }
+}
+
+impl AttemptArgs {
+    fn limits(&self) -> Limits {
+        let preset = match self.limits {
+            LimitsPreset::Standard => Limits::STANDARD,
+            LimitsPreset::Webarena => Limits::WEBARENA,
+            LimitsPreset::None => Limits::default(),
+        };
+        Limits {
+            steps: instead(self.max_steps, preset.steps),
+            seconds: instead(self.max_seconds, preset.seconds),
+            repeats: instead(self.max_repeats, preset.repeats),
+            ..preset
+        }
+    }
+}
+
+fn instead(given: Option<u32>, preset: Option<u32>) -> Option<u32> {
+    given.or(preset).filter(|&limit| limit > 0)
+}
+
+/// Reads a word as the API does, so that the two never spell one differently.
+fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let reader: StrDeserializer<'_, serde::de::value::Error> = text.into_deserializer();
+    T::deserialize(reader).map_err(|error| {
+        let error = error.to_string();
+        error.split_once("`, ").map_or(error.clone(), |(_, expected)| expected.to_owned())
+    })
+}
+
+fn site(text: &str) -> Result<(String, String), &'static str> {
+    let (name, address) = text
+        .split_once('=')
+        .ok_or("write it as NAME=URL, such as shopping=http://localhost:7770")?;
+    Ok((name.trim().to_owned(), address.to_owned()))
+}
+
+fn shard(text: &str) -> Result<(u32, u32), &'static str> {
+    let parts = text
+        .split_once('/')
+        .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    parts
+        .filter(|(index, count)| index < count)
+        .ok_or("write it as I/N with I below N, such as 0/4")
+}

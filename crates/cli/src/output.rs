@@ -1,0 +1,131 @@
+//! Where lines go, and how results read to a person.
+
+use std::{
+    fmt::Display,
+    io::{ErrorKind, Write},
+};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use tiltyard_app::AppError;
+use tiltyard_model::Verdict;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    /// One result, as JSON or in words. A closed pipe is no error: its reader has had enough.
+    pub fn line(
+        self,
+        data: &impl Serialize,
+        words: impl FnOnce() -> String,
+    ) -> Result<(), AppError> {
+        let line = match self.json {
+            true => {
+                serde_json::to_string(data).map_err(|error| AppError::Failed(error.to_string()))?
+            }
+            false => printable(&words()),
+        };
+        match writeln!(std::io::stdout().lock(), "{line}") {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(AppError::Failed(format!("could not write to standard output: {error}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// For the person at the terminal, on standard error.
+pub(crate) fn note(text: impl Display) {
+    let _ = writeln!(std::io::stderr().lock(), "{}", printable(&text.to_string()));
+}
+
+/// Task files and pages are untrusted, and a control character could drive the terminal.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', " ")
+}
+
+/// Off a terminal it draws nothing, and the result lines show the progress.
+pub(crate) fn progress_bar(length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template(
+        "{bar:32.blue} {pos}/{len} {msg} ({elapsed}, about {eta} left)",
+    );
+    ProgressBar::new(length as u64).with_style(style.expect("the template is a constant"))
+}
+
+/// An enum's name as JSON has it.
+pub(crate) fn word(value: &impl Serialize) -> String {
+    serde_json::to_value(value)
+        .ok()
+        .and_then(|value| value.as_str().map(str::to_owned))
+        .unwrap_or_default()
+}
+
+/// Counts verdicts. Undecided ones are part of `n`, so they can only lower the rate.
+#[derive(Default)]
+pub(crate) struct Tally {
+    passed: u32,
+    failed: u32,
+    undecided: u32,
+}
+
+impl Tally {
+    pub fn add(&mut self, verdict: Verdict) {
+        *match verdict {
+            Verdict::Pass => &mut self.passed,
+            Verdict::Fail => &mut self.failed,
+            Verdict::Undecided => &mut self.undecided,
+        } += 1;
+    }
+
+    pub fn passed(&self) -> u32 {
+        self.passed
+    }
+}
+
+impl Display for Tally {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { passed, failed, undecided } = *self;
+        let n = passed + failed + undecided;
+        if n == 0 {
+            return f.write_str("nothing was scored");
+        }
+        let rate = f64::from(passed) / f64::from(n);
+        let [low, high] = wilson(rate, n.into()).map(|bound| bound * 100.0);
+        write!(
+            f,
+            "{passed} of {n} pass ({:.1}%, 95% interval {low:.1}% to {high:.1}%); ",
+            rate * 100.0
+        )?;
+        write!(f, "{failed} fail, {undecided} undecided")
+    }
+}
+
+fn wilson(rate: f64, n: f64) -> [f64; 2] {
+    const Z: f64 = 1.959_963_984_540_054;
+    let centre = rate + Z * Z / (2.0 * n);
+    let margin = Z * (rate * (1.0 - rate) / n + Z * Z / (4.0 * n * n)).sqrt();
+    [centre - margin, centre + margin].map(|bound| (bound / (1.0 + Z * Z / n)).clamp(0.0, 1.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The bounds are SciPy's, from `binomtest(k, n).proportion_ci(method="wilson")`.
+    #[test]
+    fn a_rate_comes_with_its_wilson_interval() {
+        let some = Tally { passed: 81, failed: 180, undecided: 2 };
+        assert_eq!(
+            some.to_string(),
+            "81 of 263 pass (30.8%, 95% interval 25.5% to 36.6%); 180 fail, 2 undecided"
+        );
+        let none = Tally { passed: 0, failed: 20, undecided: 0 };
+        assert_eq!(
+            none.to_string(),
+            "0 of 20 pass (0.0%, 95% interval 0.0% to 16.1%); 20 fail, 0 undecided"
+        );
+    }
+}

@@ -1,0 +1,26 @@
+//! `tiltyard score`.
+
+use tiltyard_app::{AppError, Options, score_answers};
+
+use crate::{
+    args::ScoreArgs,
+    output::{Output, Tally, note, word},
+};
+
+pub(crate) async fn score(
+    options: &Options,
+    args: &ScoreArgs,
+    output: Output,
+) -> Result<(), AppError> {
+    let mut tally = Tally::default();
+    for scored in score_answers(options, &args.answers, args.rules).await? {
+        tally.add(scored.verdict);
+        output.line(&scored, || {
+            let notes = scored.checks.iter().filter(|check| check.verdict == scored.verdict);
+            let why = notes.filter_map(|check| check.note.as_deref()).next().unwrap_or_default();
+            format!("{:<9}  {:<8}  {why}", word(&scored.verdict), scored.task).trim_end().to_owned()
+        })?;
+    }
+    note(tally);
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! `tiltyard serve`, and the window, which is the same server with its pages on screen.
+
+use std::{future::pending, sync::Arc};
+
+use serde_json::json;
+use tiltyard_api::Server;
+use tiltyard_app::{App, AppError};
+
+use crate::{
+    Desktop,
+    output::{Output, note},
+    stop_signal,
+};
+
+pub(crate) async fn serve(
+    app: Arc<App>,
+    port: u16,
+    window: Option<&dyn Desktop>,
+    output: Output,
+) -> Result<(), AppError> {
+    let stop = stopped(window);
+    let server = match window {
+        Some(window) => open_window(app.clone(), port, window).await?,
+        None => listen(app.clone(), port).await?,
+    };
+    let (url, token) = (server.url(), server.agent_token());
+    output.line(&json!({ "url": url, "token": token }), || {
+        format!("Agent API at {url} with token {token}")
+    })?;
+    note(format!("Operator link, good once: {}", server.operator_link()));
+    stop.await;
+    drop(server);
+    app.shut_down().await;
+    Ok(())
+}
+
+pub(crate) async fn open_window(
+    app: Arc<App>,
+    port: u16,
+    window: &dyn Desktop,
+) -> Result<Server, AppError> {
+    let server = listen(app, port).await?;
+    window.open_window(&server.operator_link()).await.map_err(AppError::Failed)?;
+    Ok(server)
+}
+
+/// Resolves on a signal, or when the window is closed.
+pub(crate) fn stopped(window: Option<&dyn Desktop>) -> impl Future<Output = ()> {
+    let signal = stop_signal();
+    let closed = async move {
+        match window {
+            Some(window) => window.window_closed().await,
+            None => pending().await,
+        }
+    };
+    async {
+        tokio::select! {
+            () = signal => {}
+            () = closed => {}
+        }
+    }
+}
+
+async fn listen(app: Arc<App>, port: u16) -> Result<Server, AppError> {
+    Server::start(app, port).await.map_err(|error| {
+        AppError::Failed(format!(
+            "could not listen on port {port}: {error}. Pick another with `--port`"
+        ))
+    })
+}

@@ -1,0 +1,114 @@
+//! Who can reach the API, and what an agent's token can read.
+
+use reqwest::{Method, header};
+use serde_json::{Value, json};
+use tiltyard_model::ExchangeOutcome;
+
+use crate::{
+    stand_in::{StandIn, question},
+    support::{Tiltyard, has_webview, send, text},
+};
+
+#[test]
+fn every_route_needs_its_own_credential() {
+    let tiltyard = Tiltyard::new();
+    let served = tiltyard.start(&["serve"]);
+    let (_, description) = served.agent(Method::GET, "/openapi.json", Value::Null);
+    let mut seen = Vec::new();
+    for (route, methods) in description["paths"].as_object().unwrap() {
+        let path =
+            route.replace("{id}", "01900000-0000-7000-8000-000000000000").replace("{index}", "0");
+        for method in methods.as_object().unwrap().keys() {
+            let method: Method = method.to_uppercase().parse().unwrap();
+            let request = || served.client.request(method.clone(), format!("{}{path}", served.url));
+            assert_eq!(send(request(), Value::Null).0, 401, "{method} {route}");
+            assert_eq!(
+                send(request().bearer_auth("wrong"), Value::Null).0,
+                401,
+                "{method} {route}"
+            );
+            if route.starts_with("/v1/operator/") {
+                assert_eq!(
+                    served.agent(method.clone(), &path, Value::Null).0,
+                    403,
+                    "{method} {route}"
+                );
+            } else {
+                seen.push(format!("{method} {route}"));
+            }
+        }
+    }
+    seen.sort();
+    let for_agents = [
+        "DELETE /v1/attempts/{id}",
+        "GET /v1/attempts/{id}/observation",
+        "GET /v1/tasks",
+        "POST /v1/attempts",
+        "POST /v1/attempts/{id}/steps",
+        "POST /v1/runs",
+    ];
+    assert_eq!(seen, for_agents);
+
+    let again = served.client.get(&served.link).send().unwrap();
+    assert!(!again.headers().contains_key(header::SET_COOKIE), "the link worked twice");
+}
+
+#[test]
+fn another_host_name_or_origin_is_refused() {
+    let tiltyard = Tiltyard::new();
+    let served = tiltyard.start(&["serve"]);
+    let status = |name, value: &str| {
+        send(served.as_operator(Method::GET, "/status").header(name, value), Value::Null).0
+    };
+    assert_eq!(status(header::ORIGIN, &served.url), 200);
+    assert_eq!(status(header::ORIGIN, "http://shop.test"), 403);
+    assert_eq!(status(header::ORIGIN, "null"), 403);
+    assert_eq!(status(header::HOST, "rebound.test"), 403);
+}
+
+#[test]
+fn a_measured_attempts_checks_are_hidden_until_it_ends() {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    let served = site.serve(&tiltyard, question(), &[]);
+    let mut attempt = served.begin(json!({"task": 0}));
+    let running = served.detail(&attempt.id);
+    assert_eq!(
+        (&running["steps"][0]["step"]["checks"], &running["score"]),
+        (&json!([]), &Value::Null)
+    );
+    attempt.step("stop []");
+    assert_eq!(served.detail(&attempt.id)["steps"][0]["step"]["checks"], json!(["fail"]));
+}
+
+fn a_site_page_cannot_reach_the_api(browser: &str) {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    let served = site.serve(&tiltyard, question(), &["--browser", browser]);
+    let mut attempt = served.begin(json!({"task": 0}));
+    let error = text(&attempt.step(&format!("goto [{}/openapi.json]", served.url))["error"]);
+    assert!(error.contains("task"), "{error}");
+    attempt.step(&format!("goto [{}/reach?url={}&token={}]", site.url, served.url, served.token));
+    assert!(attempt.tree().contains("Tried, with 0 bridges"), "{}", attempt.tree());
+    attempt.step("stop []");
+
+    let log = tiltyard.requests(&attempt.id);
+    let to_api: Vec<_> =
+        log.iter().filter(|exchange| exchange.url.starts_with(&served.url)).collect();
+    assert!(
+        !to_api.is_empty()
+            && to_api.iter().all(|exchange| exchange.outcome == ExchangeOutcome::Refused),
+        "{log:#?}"
+    );
+    assert_eq!(tiltyard.column("SELECT id FROM attempts").len(), 1);
+}
+
+#[test]
+fn a_site_page_cannot_reach_the_api_from_chromium() {
+    a_site_page_cannot_reach_the_api("chromium");
+}
+
+#[test]
+fn a_site_page_cannot_reach_the_api_from_the_webview() {
+    if has_webview() {
+        a_site_page_cannot_reach_the_api("webview");
+    }
+}

@@ -1,0 +1,148 @@
+//! What breaks in mid-attempt loses no step, and is never a silent failure.
+
+use std::{fs, process::Stdio};
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::{
+    stand_in::{StandIn, page_task, question},
+    support::{Process, Served, Tiltyard, signal, text, wait_until},
+};
+
+/// The ids of the processes that this one started, and that they started.
+fn descendants(process: u32) -> Vec<u32> {
+    let threads = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+    let children: String = threads
+        .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok())
+        .collect();
+    let children = children.split_whitespace().map(|child| child.parse().unwrap());
+    children.flat_map(|child| [vec![child], descendants(child)].concat()).collect()
+}
+
+fn command_line(process: u32) -> String {
+    fs::read_to_string(format!("/proc/{process}/cmdline")).unwrap_or_default()
+}
+
+/// Kills those of this server's own browser processes that `pick` accepts.
+fn kill_browser_processes(served: &Served, pick: impl Fn(&str) -> bool) {
+    let mut processes = descendants(served.process.0.id());
+    processes.retain(|&process| pick(&command_line(process)));
+    assert!(!processes.is_empty());
+    processes.into_iter().for_each(|process| signal(process, "KILL"));
+}
+
+#[test]
+fn after_a_kill_the_attempt_is_interrupted_with_its_steps() {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    let served = site.serve(&tiltyard, question(), &[]);
+    let mut attempt = served.begin(json!({"task": 0}));
+    attempt.on("textbox 'Message'", "fill('@', 'kept')");
+    attempt.step("scroll [down]");
+    let id = attempt.id;
+
+    let onlooker = tiltyard.start(&["serve"]);
+    let history = || onlooker.operator(Method::GET, "/attempts", Value::Null)[0].clone();
+    assert_eq!(
+        history()["ending"],
+        Value::Null,
+        "a second process must leave a running attempt alone"
+    );
+    let browser = descendants(served.process.0.id());
+    drop(served);
+
+    let summary = history();
+    assert_eq!(
+        [&summary["ending"], &summary["verdict"], &summary["steps"]],
+        [&json!("interrupted"), &json!("undecided"), &json!(2)]
+    );
+    assert_eq!(onlooker.detail(&id)["steps"][2]["step"]["action"], "scroll [down]");
+    assert!(!browser.is_empty());
+    wait_until("the browser has quit", || {
+        browser.iter().all(|&process| command_line(process).is_empty())
+    });
+}
+
+#[test]
+fn a_crashed_page_or_browser_is_undecided_and_the_next_attempt_works() {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    let served = site.serve(&tiltyard, question(), &[]);
+    let page: fn(&str) -> bool = |line| line.contains("--type=renderer");
+    let browser: fn(&str) -> bool =
+        |line| line.contains("--remote-debugging-pipe") && !line.contains("--type=");
+    for (process, cause) in [(page, "page crashed"), (browser, "browser has quit")] {
+        let mut attempt = served.begin(json!({"task": 0}));
+        attempt.step("scroll [down]");
+        kill_browser_processes(&served, process);
+        let reply = attempt.step("scroll [up]");
+        assert!(text(&reply["error"]).contains(cause), "{reply}");
+        assert_eq!((&reply["verdict"], &reply["ending"]), (&json!("undecided"), &json!("fault")));
+        assert_eq!(tiltyard.actions(&attempt.id), ["scroll [down]", "scroll [up]"]);
+    }
+    assert_eq!(served.begin(json!({"task": 0})).step("stop [42]")["verdict"], "pass");
+}
+
+#[test]
+fn hanging_the_page_is_the_actors_own_failure() {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    let served = site.serve(&tiltyard, page_task(&[("last", "document.title", "done")]), &[]);
+    let mut attempt = served.begin(json!({"task": 0}));
+    let reply = attempt.step(&format!("click [{}]", attempt.node("button 'Hang'")));
+    assert_eq!(
+        (&reply["verdict"], &reply["ending"]),
+        (&json!("fail"), &json!("page_hung")),
+        "{reply}"
+    );
+}
+
+#[test]
+fn a_site_that_goes_down_leaves_the_attempt_undecided() {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    let served = site.serve(&tiltyard, question(), &[]);
+    let mut attempt = served.begin(json!({"task": 0}));
+    drop(site);
+    let reply = attempt.step(&format!("click [{}]", attempt.node("link 'Note'")));
+    assert_eq!(
+        (&reply["verdict"], &reply["ending"]),
+        (&json!("undecided"), &json!("fault")),
+        "{reply}"
+    );
+}
+
+#[test]
+fn a_run_tries_a_fault_three_times_and_resumes_it_later() {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    site.change_password();
+    let file =
+        tiltyard.file("tasks.json", page_task(&[("last", "document.title", "home")]).to_string());
+    let run = ["run", "--agent", "noop", "--tasks", &file];
+    let lines = tiltyard.lines(&[&run[..], &[&site.attach()]].concat());
+    assert_eq!(lines.iter().map(|line| &line["verdict"]).collect::<Vec<_>>(), ["undecided"]);
+    assert_eq!(tiltyard.column("SELECT ending FROM attempts"), ["fault"; 3]);
+
+    let mended = StandIn::start();
+    let (attach, id) = (mended.attach(), text(&lines[0]["run"]));
+    let resume = [&run[..], &[&attach, "--resume", &id]].concat();
+    assert_eq!(tiltyard.lines(&resume)[0]["verdict"], "pass");
+    assert_eq!(tiltyard.lines(&resume).len(), 0);
+    tiltyard.run(&["run", "--agent", "noop", "--resume", &id]).refused(2, &["is on other tasks"]);
+}
+
+#[test]
+fn a_stopped_run_goes_on_where_it_left_off() {
+    let tiltyard = Tiltyard::new();
+    let task = text(&tiltyard.lines(&["tasks", "list"])[0]["id"]);
+    let run = ["run", "--agent", "solution", "--only", &task];
+    let mut command = tiltyard.command(&[&run[..], &["--repeats", "6"]].concat());
+    let mut process = Process(command.stdout(Stdio::piped()).spawn().unwrap());
+    let mut lines =
+        std::io::BufRead::lines(std::io::BufReader::new(process.0.stdout.take().unwrap()));
+    let first: Value = serde_json::from_str(&lines.next().unwrap().unwrap()).unwrap();
+    process.signal("INT");
+    assert_eq!(process.0.wait().unwrap().code(), Some(1));
+
+    tiltyard.lines(&[&run[..], &["--resume", &text(&first["run"])]].concat());
+    let decided =
+        "SELECT repeat || verdict FROM attempts WHERE ending IS NOT 'interrupted' ORDER BY repeat";
+    assert_eq!(tiltyard.column(decided), ["0pass", "1pass", "2pass", "3pass", "4pass", "5pass"]);
+}
