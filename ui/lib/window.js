@@ -2,7 +2,7 @@
 
 import { oneAtATime } from "./pace.js";
 
-/** @import { Rect } from "../generated/api.js" */
+/** @typedef {{x: number, y: number, width: number, height: number}} Rect */
 
 /** @type {{invoke(command: string, args?: object): Promise<unknown>} | undefined} */
 const ipc = Reflect.get(window, "__TAURI_INTERNALS__");

@@ -64,7 +64,7 @@ export class AnswerForm extends HTMLElement {
     ),
   );
 
-  /** @param {() => Finish} finish @param {Child[]} children */
+  /** @param {() => Finish} finish @param {Child[]} children @returns {HTMLFormElement} */
   #ending(finish, ...children) {
     const submit = () => request(this, "finish", finish());
     const onkeydown = (/** @type {KeyboardEvent} */ event) =>

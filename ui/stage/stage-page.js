@@ -7,7 +7,8 @@ import { Page } from "../shell/page.js";
 import { BrowserFrame } from "./browser-frame.js";
 import { StagePanel } from "./stage-panel.js";
 
-/** @import { AppShortcut, Rect, Stage } from "../generated/api.js" */
+/** @import { AppShortcut, Stage } from "../generated/api.js" */
+/** @import { Rect } from "../lib/window.js" */
 
 /** In fortieths, the usual viewports come to whole pixels, so zooming leaves their size exact. */
 const SCALE_STEPS = 40;
