@@ -6,7 +6,7 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::{Place, Problems};
+use crate::{Place, Problem, Problems};
 
 pub(crate) const MEGABYTE: usize = 1 << 20;
 const LARGEST_FILE: usize = 64 * MEGABYTE;
@@ -63,6 +63,21 @@ impl TextFile {
 
     pub fn place_at(&self, offset: usize) -> Place {
         self.place().at_line(self.line_at(offset))
+    }
+
+    /// A parser's complaint, with a hint if the line has something that pasting brings along.
+    pub fn syntax_problem(&self, line: usize, message: String) -> Problem {
+        let start = line.checked_sub(2).and_then(|index| self.line_starts.get(index));
+        let text = self.text[start.copied().unwrap_or(0)..].lines().next().unwrap_or_default();
+        let hints = [
+            (text.starts_with("```"), "remove the Markdown fence"),
+            (text.trim_start().starts_with("//"), "remove the comment"),
+            (text.contains('\u{a0}'), "the line has a no-break space; type a plain one"),
+            (text.contains(['“', '”']), "the line has curly quotes; type straight ones"),
+            (text.contains(": NaN"), "write `null` for a missing value, not `NaN`"),
+        ];
+        let hint = hints.iter().find(|(applies, _)| *applies).map(|(_, hint)| hint.to_string());
+        Problem { hint, ..self.place().at_line(line).problem(message) }
     }
 
     pub fn line_at(&self, offset: usize) -> usize {

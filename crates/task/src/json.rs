@@ -52,7 +52,8 @@ pub(crate) fn entries<'a>(file: &'a TextFile, problems: &mut Problems) -> Vec<En
 fn syntax(file: &TextFile, offset: usize, error: &serde_json::Error) -> Problem {
     let described = error.to_string();
     let cause = described.split(" at line ").next().unwrap_or_default();
-    let place = file.place().at_line(file.line_at(offset) + error.line().saturating_sub(1));
-    let problem = place.problem(format!("is not valid JSON: {cause} (column {})", error.column()));
+    let line = file.line_at(offset) + error.line().saturating_sub(1);
+    let message = format!("is not valid JSON: {cause} (column {})", error.column());
+    let problem = file.syntax_problem(line, message);
     if error.is_eof() { problem.hint("it may have been cut short") } else { problem }
 }

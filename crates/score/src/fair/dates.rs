@@ -142,8 +142,10 @@ fn with_month_name(words: &[Word]) -> Option<Written> {
     };
     let year_at = skip(at, &["of"]);
     let trailing_year = words.get(year_at).filter(|_| leading_year.is_none()).and_then(|word| {
-        let marked = word.before.ends_with(['-', '/', '\'']) && !words[year_at - 1].is_number()
-            || word.before.ends_with('\'');
+        // `9-Mar-24` and `March 9 '24`, but not the range `March 9-24`.
+        let marks: &[char] =
+            if words[year_at - 1].is_number() { &['\''] } else { &['-', '/', '\''] };
+        let marked = word.before.ends_with(marks);
         full_year(word).or_else(|| short_year(word).filter(|_| marked))
     });
     let end = if trailing_year.is_some() { year_at + 1 } else { at };

@@ -65,10 +65,16 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &ExpectedAnswer) 
     if expected.shape != AnswerShape::One {
         figures = figures.into_iter().flat_map(|figure| ungroup(figure, words, &member)).collect();
     }
+    if wants_money && expected.shape == AnswerShape::One {
+        figures.dedup_by(|cents, dollars| join_at_comma(dollars, cents, words));
+    }
     let in_intent = find(&given.words, given);
     let is_given = |figure: &Figure| in_intent.iter().any(|other| other.value == figure.value);
     let has_dollars = figures.iter().any(|f| f.currency == Currency::Dollars && !is_given(f));
     let dated = dates::spans(words);
+    // In `order #170 has 3 items` the 170 is a detail, unless an order is what was asked for.
+    let wants_id = figures.iter().any(|f| is_id(f, words) && member(f.value).is_some())
+        || expected.shape != AnswerShape::One;
     let mention = |figure: &Figure| {
         let unsuited = match (wants_money, figure.currency) {
             (true, Currency::None) => has_dollars && figure.value.scale() != 2,
@@ -77,7 +83,7 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &ExpectedAnswer) 
         };
         let standing = if is_given(figure) && is_copied(figure, words, given) {
             Standing::Copied
-        } else if unsuited || is_detail(figure, words) {
+        } else if unsuited || is_detail(figure, words) || (is_id(figure, words) && !wants_id) {
             Standing::Aside
         } else if is_given(figure) {
             Standing::Echo
@@ -96,7 +102,17 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &ExpectedAnswer) 
     }
     // The 5 of `4/5` is the scale, not a second guess.
     mentions.retain(|mention| mention.member.is_some() || !is_scale(mention, words));
-    Reading { words, given, expected, mentions }.finding()
+    let reading = Reading { words, given, expected, mentions };
+    // `I gave up after 3 tries` has a number, but shares no subject with the question.
+    let on_topic = (wants_money && has_dollars)
+        || words.iter().any(|word| given.has(word) && !is_filler(word));
+    let opens = words[0].is_number() && words.get(1).is_none_or(Word::starts_clause);
+    if !on_topic && !opens && reading.strays().filter(|word| !word.is_number()).count() > 1 {
+        return reading
+            .finding()
+            .and(Finding::undecided("Its number may be about something else."));
+    }
+    reading.finding()
 }
 
 #[derive(Clone)]
@@ -128,14 +144,15 @@ fn find(words: &[Word], given: &Given) -> Vec<Figure> {
 fn in_digits(words: &[Word], at: usize) -> Option<(Decimal, usize)> {
     let word = Some(&words[at]).filter(|word| word.is_number())?;
     // The digits of `X200` are part of a name.
-    if word.is_glued() && !words[..at].last().is_some_and(|prefix| prefix.is(&["usd", "x", "no"])) {
+    let is_mark =
+        |prefix: &Word| prefix.is(&["usd", "no"]) || (prefix.is(&["x"]) && !prefix.capital);
+    if word.is_glued() && !words[..at].last().is_some_and(is_mark) {
         return None;
     }
     let mut value: Decimal = word.text.replace(',', "").parse().unwrap_or(Decimal::MAX);
-    let sign = word.before.trim_end_matches('$').strip_suffix('-');
-    if sign.is_some_and(|gap| {
-        gap.ends_with([' ', '\n', '(', '$', ':', '=']) && !(at > 0 && gap.ends_with('\n'))
-    }) {
+    // A dash that joins two words, or opens a later line as a bullet does, is no minus.
+    let gap = word.before.trim_end_matches('$').strip_suffix('-').unwrap_or_default();
+    if gap.ends_with([' ', '(', '$', ':', '=']) || (at == 0 && gap.ends_with('\n')) {
         value = -value;
     }
     let scales = words[at + 1..].iter().map_while(scale);
@@ -175,18 +192,20 @@ fn in_words(words: &[Word], start: usize, given: &Given) -> Option<(Decimal, usi
         }
         end = at + 1;
     }
-    // In `the cheapest one` and `one of them`, nothing is counted.
-    let introduced = start == 0 || {
-        let previous = &words[start - 1];
-        previous.is(&COPULAS)
-            || previous.is(&["only", "just", "exactly", "have", "has", "or"])
-            || words[start].starts_clause()
-    };
-    let pronoun = words[start].is(&["one"])
-        && end == start + 1
-        && !(counts_something
-            || introduced && next.is_none_or(|w| !w.is(&["of"]) || words.len() <= 3 || start > 0));
-    (end > start && !pronoun).then_some((total.saturating_add(group), end))
+    let is_pronoun = end == start + 1
+        && words[start].is(&["one"])
+        && !counts_something
+        && !is_count(words, start);
+    (end > start && !is_pronoun).then_some((total.saturating_add(group), end))
+}
+
+/// The `one` of `just one` counts, but not that of `the cheapest one` or `One of them is red`.
+fn is_count(words: &[Word], at: usize) -> bool {
+    if words[at].starts_clause() {
+        return words.len() <= 3 || !words.get(at + 1).is_some_and(|next| next.is(&["of"]));
+    }
+    words[at - 1].is(&COPULAS)
+        || words[at - 1].is(&["only", "just", "exactly", "have", "has", "or"])
 }
 
 fn scale(word: &Word) -> Option<Decimal> {
@@ -217,10 +236,12 @@ fn with_currency(words: &[Word], mut span: Range<usize>, mut value: Decimal) -> 
     };
     if next.is_some_and(|word| word.is(&DOLLARS) || is_cents(word)) {
         span.end += 1;
+    }
+    if next.is_some_and(|word| word.is(&DOLLARS)) {
         let at = span.end + usize::from(words.get(span.end).is_some_and(|word| word.is(&["and"])));
-        if let (Some([cents, unit]), false) =
-            (words.get(at..at + 2), is_cents(&words[span.end - 1]))
-            && let (Ok(cents), true) = (cents.text.parse::<u8>(), is_cents(unit))
+        if let Some([count, unit]) = words.get(at..at + 2)
+            && is_cents(unit)
+            && let Ok(cents) = count.text.parse::<u8>()
         {
             value = value.saturating_add(Decimal::new(cents.into(), 2));
             span.end = at + 2;
@@ -240,6 +261,20 @@ fn ungroup(
     let is_list =
         parts.len() > 1 && figure.currency == Currency::None && member(figure.value).is_none();
     if is_list { parts } else { vec![figure] }
+}
+
+/// Reads `45,10` as one amount, and says whether it did.
+fn join_at_comma(dollars: &mut Figure, cents: &Figure, words: &[Word]) -> bool {
+    let word = &words[cents.span.start];
+    let joins = dollars.span.end == cents.span.start && word.before == "," && word.text.len() == 2;
+    if joins {
+        dollars.value = dollars.value.saturating_add(cents.value / Decimal::ONE_HUNDRED);
+        dollars.span.end = cents.span.end;
+        if cents.currency != Currency::None {
+            dollars.currency = cents.currency;
+        }
+    }
+    joins
 }
 
 fn is_copied(figure: &Figure, words: &[Word], given: &Given) -> bool {
@@ -262,6 +297,12 @@ fn is_detail(figure: &Figure, words: &[Word]) -> bool {
         [.., previous] => word.before == "-" && !previous.is_number(),
         [] => false,
     }
+}
+
+fn is_id(figure: &Figure, words: &[Word]) -> bool {
+    let word = &words[figure.span.start];
+    let named = words[..figure.span.start].last().is_some_and(|noun| noun.is(&["order", "id"]));
+    word.before.ends_with('#') || (named && word.before == " ")
 }
 
 fn is_scale(mention: &Mention, words: &[Word]) -> bool {

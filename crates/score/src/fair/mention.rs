@@ -10,6 +10,9 @@ use super::words::Word;
 use crate::describe::{answer_value, quoted};
 use crate::finding::Finding;
 
+/// More unexplained words than this for each value are no longer a short sentence around it.
+const MOST_STRAYS: usize = 10;
+
 #[derive(Debug, Clone)]
 pub(super) struct Mention {
     /// Positions of words.
@@ -50,7 +53,20 @@ impl Reading<'_> {
         let live: Vec<_> = live.map(|(mention, _)| mention).collect();
         let members =
             (0..self.expected.values.len()).map(|member| self.member(member, &stances, &live));
-        Finding::all(members).and(self.rivals(&live)).and(self.order(&live))
+        let finding = Finding::all(members).and(self.rivals(&live)).and(self.order(&live));
+        if self.strays().count() > MOST_STRAYS * self.expected.values.len() {
+            return finding.and(Finding::undecided("It says too much else to tell."));
+        }
+        finding
+    }
+
+    /// A word that neither the task nor a mention accounts for.
+    pub fn is_stray(&self, at: usize) -> bool {
+        self.given.is_strange(&self.words[at]) && !self.in_mention(at)
+    }
+
+    pub fn strays(&self) -> impl Iterator<Item = &Word> {
+        (0..self.words.len()).filter(|&at| self.is_stray(at)).map(|at| &self.words[at])
     }
 
     pub fn in_mention(&self, at: usize) -> bool {
@@ -124,10 +140,8 @@ impl Reading<'_> {
         let chain = &live[first..=last];
         let next = self.words.get(live[last].span.end);
         let ends_clause = next.is_none_or(Word::starts_clause);
-        let is_range = first < last && {
-            let link = &self.words[live[first].span.end];
-            link.is(&["to"]) || link.before == "-"
-        };
+        let link = self.words.get(live[first].span.end);
+        let is_range = link.is_some_and(|link| link.is(&["to"]) || link.before == "-");
         chain.iter().any(|mention| mention.member.is_some())
             && (chain.len() > 2 || ends_clause || is_range)
     }

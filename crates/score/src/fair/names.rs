@@ -13,8 +13,6 @@ use crate::finding::Finding;
 
 /// From this many digits on, a text is a phone number or a code, whose grouping means nothing.
 const DIGITS_OF_A_CODE: usize = 7;
-/// More unexplained words than this are no longer a short sentence around the value.
-const MOST_STRANGE_WORDS: usize = 10;
 
 pub(super) fn compare(words: &[Word], given: &Given, expected: &ExpectedAnswer) -> Finding {
     let rivals = expected.rivals.iter().map(|rival| (rival, None));
@@ -37,7 +35,7 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &ExpectedAnswer) 
         .finding()
         .and(longer_names(&reading))
         .and(other_items(&reading))
-        .and(other_words(&reading))
+        .and(other_names(&reading))
 }
 
 pub(super) fn contains(text: &[Word], phrase: &String) -> bool {
@@ -105,18 +103,15 @@ impl<'a> Phrases<'a> {
     }
 }
 
-/// Most of a long name, and nothing against it.
+/// Half or more of a long name, and nothing against it.
 fn is_shortened(answer: &[Word], given: &Given, expected: &ExpectedAnswer) -> bool {
     let [name] = &expected.values[..] else { return false };
     let name = words(name);
     let among = |word: &Word, others: &[Word]| others.iter().any(|other| other.text == word.text);
     let shared = name.iter().filter(|word| among(word, answer)).count();
-    shared * 2 > name.len()
-        && answer.iter().all(|word| among(word, &name) || !given.is_strange(word))
-}
-
-fn is_stray(reading: &Reading, at: usize) -> bool {
-    reading.given.is_strange(&reading.words[at]) && !reading.in_mention(at)
+    let tells_it_apart = name.iter().any(|word| among(word, answer) && !given.has(word));
+    let adds_nothing = answer.iter().all(|word| among(word, &name) || !given.is_strange(word));
+    shared >= 2 && shared * 2 >= name.len() && tells_it_apart && adds_nothing
 }
 
 /// `Dark Blue` may not be `Blue`.
@@ -139,7 +134,7 @@ fn longer_names(reading: &Reading) -> Finding {
         let before = span.start.checked_sub(1).filter(|_| runs_on(span.start));
         before.into_iter().chain(Some(span.end).filter(|&at| runs_on(at) && !sentence_goes_on(at)))
     });
-    Finding::all(neighbours.filter(|&at| is_stray(reading, at)).map(|at| {
+    Finding::all(neighbours.filter(|&at| reading.is_stray(at)).map(|at| {
         Finding::Undecided(format!("With {} it may be another name.", quoted(&words[at].text)))
     }))
 }
@@ -147,7 +142,7 @@ fn longer_names(reading: &Reading) -> Finding {
 /// Looks at the parts of a list in which no known value stands.
 fn other_items(reading: &Reading) -> Finding {
     let (words, items) = (reading.words, items(reading));
-    let is_name = |at: usize| is_stray(reading, at) && !words[at].is_number();
+    let is_name = |at: usize| reading.is_stray(at) && !words[at].is_number();
     let several = reading.expected.shape != AnswerShape::One;
     let finding = |(index, item): (usize, &Range<usize>)| {
         let leads_in = words[item.end - 1].after.contains(':');
@@ -163,18 +158,22 @@ fn other_items(reading: &Reading) -> Finding {
         let named = edges.iter().any(|&at| words[at].capital && !words[at].starts_sentence());
         let text: Vec<_> = words[item.clone()].iter().map(|word| word.text.as_str()).collect();
         let text = quoted(&text.join(" "));
-        let all_strange = item.clone().all(|at| is_stray(reading, at));
-        if several
-            && (named
-                || bare
-                    && (all_strange
-                        || words[item.start].capital
-                            && !words[item.end - 1].after.contains(['.', '!'])))
-        {
+        let all_strange = item.clone().all(|at| reading.is_stray(at));
+        let is_title = words[item.start].capital && !words[item.end - 1].after.contains(['.', '!']);
+        // After `Ann and Lee`, `verified buyers` is a remark; after `ann and lee` it may not be.
+        let like_a_member = reading
+            .mentions
+            .iter()
+            .any(|m| words[m.span.start].capital == words[item.start].capital);
+        let is_extra = named || (bare && like_a_member && (all_strange || is_title));
+        let may_be_extra = if several {
+            bare || !edges.is_empty()
+        } else {
+            all_strange || (!edges.is_empty() && reading.expected.rivals.is_empty())
+        };
+        if several && is_extra {
             Finding::Fail(format!("It also gives {text}."))
-        } else if bare && (several || all_strange)
-            || !edges.is_empty() && (several || reading.expected.rivals.is_empty())
-        {
+        } else if may_be_extra {
             Finding::Undecided(format!("It may also give {text}."))
         } else {
             Finding::Pass
@@ -207,16 +206,10 @@ fn items(reading: &Reading) -> Vec<Range<usize>> {
 }
 
 /// Without a list of rivals, any other name in the answer may be one.
-fn other_words(reading: &Reading) -> Finding {
-    let words = reading.words;
-    let strays: Vec<_> =
-        (0..words.len()).filter(|&at| is_stray(reading, at)).map(|at| &words[at]).collect();
-    let name = strays.iter().find(|word| word.capital && !word.starts_sentence());
+fn other_names(reading: &Reading) -> Finding {
+    let name = reading.strays().find(|word| word.capital && !word.starts_sentence());
     match name.filter(|_| reading.expected.rivals.is_empty()) {
         Some(word) => Finding::Undecided(format!("It may also give {}.", quoted(&word.text))),
-        None if strays.len() > MOST_STRANGE_WORDS * reading.expected.values.len() => {
-            Finding::undecided("It says too much else to tell.")
-        }
         None => Finding::Pass,
     }
 }

@@ -65,7 +65,13 @@ fn denial_before(reading: &Reading, mention: &Mention) -> Option<Stance> {
     }
     let offset = mention.span.start - lead.len();
     let negates = |&at: &usize| lead[at].is(&NEGATIONS) && !reading.in_mention(offset + at);
-    let at = (0..lead.len()).rev().find(negates)?;
+    let Some(at) = (0..lead.len()).rev().find(negates) else {
+        // `It is not, I think, 17`
+        let opens = (0..=offset).rev().find(|&at| reading.words[at].starts_sentence()).unwrap_or(0);
+        let pauses =
+            |word: &Word| word.is(&["not", "isnt", "wasnt"]) && word.after.contains([',', ':']);
+        return reading.words[opens..offset].iter().any(pauses).then_some(Stance::Doubtful);
+    };
     let between = &lead[at + 1..];
     let restates_intent = |next: &Word| {
         next.is(&["counting", "including"]) || reading.given.has_pair(&lead[at], next)
@@ -122,8 +128,8 @@ fn bound(reading: &Reading, mention: &Mention) -> Option<Stance> {
         [.., word] => word.is(limits),
         [] => false,
     };
-    let signed = signs.contains(['<', '>', '≤', '≥'])
-        || last.after.trim_end_matches([' ', '.']) == "+" && last.after.starts_with('+');
+    let plus = last.after.starts_with('+') && last.after.trim_end_matches([' ', '.']) == "+";
+    let signed = plus || signs.contains(['<', '>', '≤', '≥']);
     (worded || signed).then_some(Stance::Bound)
 }
 
@@ -146,9 +152,9 @@ fn alternative(reading: &Reading, mention: &Mention) -> Option<Stance> {
     let after = (mention.span.end..words.len()).find(|at| !unit(at)).filter(is_or);
     let after = after.is_some_and(|at| {
         !same_value(at + 1)
-            && words
-                .get(at + 1)
-                .is_some_and(|next| !next.is(&["so"]) && !reading.given.has_pair(&words[at], next))
+            && words.get(at + 1).is_some_and(|next| {
+                !next.is(&["so", "thereabouts"]) && !reading.given.has_pair(&words[at], next)
+            })
     });
     (before || after).then_some(Stance::Alternative)
 }

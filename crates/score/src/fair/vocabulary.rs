@@ -17,13 +17,15 @@ pub(super) const COPULAS: [&str; 6] = ["is", "was", "are", "were", "s", "be"];
 const FILLER: &str = "a about according after all also am an and answer answers appear appears \
     approximately are around as at based be because been being believe below best both but by \
     called can checked checking come comes correct currently d definitely did do does done each \
-    exactly final finally first following follows for found from get gives got had has have he \
+    else exactly final finally first following follows for found from gave \
+    get gives got had has have he \
     her here him his i if in is it item items its just last latest like list listed lists ll \
-    look looked looking looks m marked me most my name named names next now of ok okay on one \
+    look looked looking looks m marked me most my name named names next nobody \
+    now of ok okay on one \
     ones only or our out page per plus probably re result results s said say says second see seem \
     seems she shop should show showed showing shown shows site so still store sure thank thanks \
     that the their them then there these they think third this those three to total two up us ve \
-    was we website were what when where which who will with would yes you your";
+    was we website were what when where which who will with would wrote yes you your";
 
 static FILLER_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| FILLER.split(' ').collect());
 

@@ -46,9 +46,11 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| {
 });
 static NUMBER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]*)(?:\.[0-9]+)?$"));
+/// An agent's terminal output may carry these.
+static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*m"));
 
 pub(super) fn words(text: &str) -> Vec<Word> {
-    let text = format!("\n{}", fold(text));
+    let text = format!("\n{}", fold(&COLOUR_CODE.replace_all(text, "")));
     let mut spans = Vec::new();
     for found in WORD.find_iter(&text) {
         // `17,18` is a list and `9.3.2024` a date, not one number.

@@ -5,6 +5,7 @@
 
 mod filters;
 mod order;
+mod syntax;
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -13,7 +14,7 @@ use minijinja::{Environment, Expression, UndefinedBehavior};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value};
 
-use crate::did_you_mean;
+use self::syntax::{Piece, names, pieces};
 use crate::file::MEGABYTE;
 
 pub type Variables = Map<String, Value>;
@@ -88,7 +89,7 @@ pub(crate) fn names_in_text(text: &str) -> Result<BTreeSet<String>, String> {
 }
 
 pub(crate) fn names_in_expression(source: &str) -> Result<BTreeSet<String>, String> {
-    Ok(compile(source)?.undeclared_variables(false).into_iter().collect())
+    compile(source).map(|_| names(source))
 }
 
 /// The text with `filler` for each slot, to check what surrounds them.
@@ -107,9 +108,6 @@ pub(crate) fn plain(value: &Value) -> Option<String> {
     }
 }
 
-const LONGEST_SOURCE: usize = 10_000;
-/// Chains of operators are compiled by recursion, so their length is what bounds the stack.
-const MOST_OPERATORS: usize = 100;
 const TOO_LARGE: &str = "it gives more than 1 MB";
 const URL_ESCAPES: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
@@ -121,82 +119,14 @@ static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment
 });
 
-#[derive(Clone, Copy)]
-enum Piece<'a> {
-    Text(&'a str),
-    Slot(&'a str),
-}
-
-fn pieces(mut text: &str) -> Result<Vec<Piece<'_>>, String> {
-    check_length(text)?;
-    let mut pieces = Vec::new();
-    while let Some((before, rest)) = text.split_once("{{") {
-        let mut depth = 0;
-        let end = outside_strings(rest).find(|&(at, c)| {
-            let closes = depth == 0 && rest[at..].starts_with("}}");
-            depth += i32::from(c == '{') - i32::from(c == '}');
-            closes
-        });
-        let (end, _) = end.ok_or("a slot opens with `{{` but does not close with `}}`")?;
-        pieces.extend((!before.is_empty()).then_some(Piece::Text(before)));
-        pieces.push(Piece::Slot(rest[..end].trim()));
-        text = &rest[end + 2..];
-    }
-    pieces.extend((!text.is_empty()).then_some(Piece::Text(text)));
-    Ok(pieces)
-}
-
-fn outside_strings(source: &str) -> impl Iterator<Item = (usize, char)> {
-    let (mut quote, mut escaped) = (None, false);
-    source.char_indices().filter(move |&(_, c)| {
-        match quote {
-            None if c == '\'' || c == '"' => quote = Some(c),
-            None => return true,
-            Some(_) if escaped => escaped = false,
-            Some(open) if c == open => quote = None,
-            Some(_) => escaped = c == '\\',
-        }
-        false
-    })
-}
-
-fn check_length(source: &str) -> Result<(), String> {
-    if source.len() > LONGEST_SOURCE {
-        return Err(format!("it is longer than {LONGEST_SOURCE} bytes"));
-    }
-    Ok(())
-}
-
 fn compile(source: &str) -> Result<Expression<'static, 'static>, String> {
-    check_length(source)?;
-    let code: String = outside_strings(source).map(|(_, c)| c).collect();
-    if code.contains('*') {
-        return Err(format!("`{source}` uses `*`; multiply with the filter `times(x)`"));
-    }
-    if code.contains("{{") {
-        return Err(format!("`{source}` is already an expression, so leave out the braces"));
-    }
-    let operators = code.matches(|c| "+-/%~|.([{<>=".contains(c)).count()
-        + code.split(|c: char| !c.is_alphabetic()).filter(|w| KEYWORDS.contains(w)).count();
-    if operators > MOST_OPERATORS {
-        return Err(format!("an expression may have {MOST_OPERATORS} operators; split this one"));
-    }
-    for after_bar in code.split('|').skip(1) {
-        let mut words = after_bar.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_');
-        let name = words.next().unwrap_or_default();
-        if !name.is_empty() && !filters::names().any(|known| known == name) {
-            let hint = did_you_mean(name, filters::names()).map(|hint| format!("; {hint}"));
-            return Err(format!("unknown filter `{name}`{}", hint.unwrap_or_default()));
-        }
-    }
+    syntax::check(source)?;
     ENVIRONMENT.compile_expression_owned(source.to_owned()).map_err(|error| explain(source, &error))
 }
 
-const KEYWORDS: [&str; 6] = ["and", "or", "not", "if", "in", "is"];
-
 fn run(source: &str, variables: &Variables) -> Result<minijinja::Value, String> {
     let expression = compile(source)?;
-    let names = BTreeSet::from_iter(expression.undeclared_variables(false));
+    let names = names(source);
     let used = names.iter().filter_map(|name| {
         Some((name.as_str(), minijinja::Value::from_serialize(variables.get(name)?)))
     });

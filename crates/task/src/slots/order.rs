@@ -45,9 +45,12 @@ pub(super) fn day(text: &str) -> Option<Date> {
         ["%Y-%m-%d", "%m/%d/%y", "%m/%d/%Y", "%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y"];
     let text = text.replace([',', '.'], " ").split_whitespace().collect::<Vec<_>>().join(" ");
     let before_time = text.get(..10).filter(|_| text[10..].starts_with([' ', 'T']));
-    let parse = |text: &str| FORMATS.iter().find_map(|format| Date::strptime(format, text).ok());
+    // `March 2024` would otherwise read as the 20th of March in the year 24.
+    let read =
+        |format, text: &str| Date::strptime(format, text).ok().filter(|day| day.year() > 999);
+    let parse = |text: &str| FORMATS.iter().find_map(|format| read(*format, text));
     parse(&text)
-        .or_else(|| Date::strptime("%Y-%m-%d", before_time?).ok())
+        .or_else(|| parse(before_time?))
         .or_else(|| parse(&format!("{text}-01")))
         .or_else(|| parse(&format!("1 {text}")))
 }

@@ -13,8 +13,8 @@ use crate::file::TextFile;
 /// The lines are by field path.
 pub(super) fn parse(file: &TextFile) -> Result<(Value, BTreeMap<String, usize>), Problems> {
     let invalid = |error: toml::de::Error| {
-        let place = error.span().map_or_else(|| file.place(), |span| file.place_at(span.start));
-        place.problem(format!("is not valid TOML: {}", error.message()))
+        let line = file.line_at(error.span().map_or(0, |span| span.start));
+        file.syntax_problem(line, format!("is not valid TOML: {}", error.message()))
     };
     let table = DeTable::parse(&file.text).map_err(invalid)?;
     let mut tree = Tree { file, lines: BTreeMap::new(), problems: Problems::default() };

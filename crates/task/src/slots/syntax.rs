@@ -1,0 +1,113 @@
+//! Finds the slots in a text and the names in an expression, and refuses what is out of bounds.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use super::filters;
+use crate::did_you_mean;
+
+const LONGEST_SOURCE: usize = 10_000;
+/// Chains of operators are compiled by recursion, so their length is what bounds the stack.
+const MOST_OPERATORS: usize = 60;
+
+#[derive(Clone, Copy)]
+pub(super) enum Piece<'a> {
+    Text(&'a str),
+    Slot(&'a str),
+}
+
+pub(super) fn pieces(mut text: &str) -> Result<Vec<Piece<'_>>, String> {
+    check_length(text)?;
+    let mut pieces = Vec::new();
+    while let Some((before, rest)) = text.split_once("{{") {
+        let mut depth = 0;
+        let end = outside_strings(rest).find(|&(at, c)| {
+            let closes = depth == 0 && rest[at..].starts_with("}}");
+            depth += i32::from(c == '{') - i32::from(c == '}');
+            closes
+        });
+        let (end, _) = end.ok_or("a slot opens with `{{` but does not close with `}}`")?;
+        pieces.extend((!before.is_empty()).then_some(Piece::Text(before)));
+        pieces.push(Piece::Slot(rest[..end].trim()));
+        text = &rest[end + 2..];
+    }
+    pieces.extend((!text.is_empty()).then_some(Piece::Text(text)));
+    Ok(pieces)
+}
+
+fn outside_strings(source: &str) -> impl Iterator<Item = (usize, char)> {
+    let (mut quote, mut escaped) = (None, false);
+    source.char_indices().filter(move |&(_, c)| {
+        match quote {
+            None if c == '\'' || c == '"' => quote = Some(c),
+            None => return true,
+            Some(_) if escaped => escaped = false,
+            Some(open) if c == open => quote = None,
+            Some(_) => escaped = c == '\\',
+        }
+        false
+    })
+}
+
+fn check_length(source: &str) -> Result<(), String> {
+    if source.len() > LONGEST_SOURCE {
+        return Err(format!("it is longer than {LONGEST_SOURCE} bytes"));
+    }
+    Ok(())
+}
+
+pub(super) fn check(source: &str) -> Result<(), String> {
+    check_length(source)?;
+    let code = without_strings(source);
+    if code.contains('*') {
+        return Err(format!("`{source}` uses `*`; multiply with the filter `times(x)`"));
+    }
+    if code.contains("{{") {
+        return Err(format!("`{source}` is already an expression, so leave out the braces"));
+    }
+    let operators = code.matches(|c| "+-/%~|.([{<>=".contains(c)).count()
+        + code.split(|c: char| !c.is_alphabetic()).filter(|w| KEYWORDS.contains(w)).count();
+    if operators > MOST_OPERATORS {
+        return Err(format!("an expression may have {MOST_OPERATORS} operators; split this one"));
+    }
+    for after_bar in code.split('|').skip(1) {
+        let mut words = after_bar.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_');
+        let name = words.next().unwrap_or_default();
+        if !name.is_empty() && !filters::names().any(|known| known == name) {
+            let hint = did_you_mean(name, filters::names()).map(|hint| format!("; {hint}"));
+            return Err(format!("unknown filter `{name}`{}", hint.unwrap_or_default()));
+        }
+    }
+    Ok(())
+}
+
+const KEYWORDS: [&str; 7] = ["and", "or", "not", "if", "else", "in", "is"];
+const CONSTANTS: [&str; 6] = ["true", "false", "none", "True", "False", "None"];
+
+/// A word, with what makes it an attribute, a filter, a test or an argument's name.
+static WORD: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"([.|]\s*|\bis\s+(?:not\s+)?)?\b([\p{L}_]\w*)(\s*=+)?")
+        .expect("the pattern is valid")
+});
+
+/// MiniJinja's own list leaves out a variable that is sliced.
+pub(super) fn names(source: &str) -> BTreeSet<String> {
+    let variable = |word: Captures| {
+        let is_argument = word.get(3).is_some_and(|sign| !sign.as_str().contains("=="));
+        let reserved = KEYWORDS.contains(&&word[2]) || CONSTANTS.contains(&&word[2]);
+        (word.get(1).is_none() && !is_argument && !reserved).then(|| word[2].to_owned())
+    };
+    WORD.captures_iter(&without_strings(source)).filter_map(variable).collect()
+}
+
+/// Each string becomes a space.
+fn without_strings(source: &str) -> String {
+    let (mut code, mut end) = (String::new(), 0);
+    for (at, c) in outside_strings(source) {
+        code.extend((at > end).then_some(' ').into_iter().chain([c]));
+        end = at + c.len_utf8();
+    }
+    code
+}
