@@ -14,6 +14,8 @@ import { describe } from "./tree.js";
 /** Something that never stops is clicked in motion. */
 const LONGEST_MOTION_MS = 1000;
 
+const GEOMETRY = /^(transform|translate|scale|top|right|bottom|left|margin|width|height|max)/;
+
 /** Where in a box to try, as fractions of its size. */
 const SPOTS = [0.5, 0.15, 0.85].flatMap((y) => [0.5, 0.15, 0.85, 0.03].map((x) => [x, y]));
 
@@ -102,14 +104,16 @@ async function untilStill(node) {
   while (mayBeMoving() && Date.now() < deadline) {
     const before = position();
     await nextFrame();
-    const starting = lineageOf(node).some((up) => up.getAnimations().some(isJustStarting));
-    if (position() === before && !starting) return;
+    const animated = lineageOf(node).some((up) => up.getAnimations().some(isMovingToRest));
+    if (position() === before && !animated) return;
   }
 }
 
-/** @param {Animation} animation */
-function isJustStarting(animation) {
-  return animation.playState === "running" && Number(animation.currentTime) < 34;
+/** @param {Animation} animation Two frames of one can agree, as at its start or on a busy machine. */
+function isMovingToRest({ playState, effect }) {
+  if (playState !== "running" || !(effect instanceof KeyframeEffect)) return false;
+  const moves = effect.getKeyframes().some((at) => Object.keys(at).some((k) => GEOMETRY.test(k)));
+  return moves && effect.getComputedTiming().endTime !== Infinity;
 }
 
 /**

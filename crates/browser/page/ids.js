@@ -11,6 +11,8 @@ export const BLOCK_SIZE = 1_000_000;
 const numbers = new WeakMap();
 /** @type {WeakRef<Element | Text>[]} */
 const numbered = [];
+/** @type {WeakMap<Node, number>} */
+const lastTextNumbers = new WeakMap();
 let ownBlock = 0;
 let firstNumber = 0;
 
@@ -28,10 +30,11 @@ export function useBlock(block) {
 /** @param {Element | Text} node */
 export function idOf(node) {
   let number = numbers.get(node);
-  if (number === undefined) {
-    number = firstNumber + numbered.length;
+  // Text that comes back may have lost its number to what replaced it.
+  if (number === undefined || numbered[number - firstNumber]?.deref() !== node) {
+    number = node instanceof Text ? numberForText(node) : firstNumber + numbered.length;
     numbers.set(node, number);
-    numbered.push(new WeakRef(node));
+    numbered[number - firstNumber] = new WeakRef(node);
   }
   return ownBlock * BLOCK_SIZE + number;
 }
@@ -59,6 +62,19 @@ export function numberDocument() {
       for (const child of childrenOf(node).reverse()) waiting.push(child);
     }
   }
+}
+
+/**
+ * Text that replaces other text takes over its number. Otherwise a clock on the page would make
+ * every later id depend on how often it had ticked.
+ * @param {Text} text
+ */
+function numberForText(text) {
+  const parent = text.parentNode ?? text;
+  const previous = lastTextNumbers.get(parent);
+  if (previous && !numbered[previous - firstNumber]?.deref()?.isConnected) return previous;
+  lastTextNumbers.set(parent, firstNumber + numbered.length);
+  return firstNumber + numbered.length;
 }
 
 /** @param {string} text */

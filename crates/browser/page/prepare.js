@@ -87,8 +87,9 @@ const PREPARATIONS = /** @satisfies {Record<string, Preparation>} */ ({
       return {};
     }
     for (const candidate of lineageOf(element)) {
+      if (candidate === document.body && !isTextField(candidate)) break;
       /** @type {HTMLElement} */ (candidate).focus();
-      if (lineageOf(focusedElement()).includes(candidate) && candidate !== document.body) return {};
+      if (lineageOf(focusedElement()).includes(candidate)) return {};
       if (WIDGETS.has(roleOf(candidate))) break;
     }
     return { error: { not_focusable: id } };

@@ -1,6 +1,6 @@
 // Observations in the form that the session reads: the tree with its frames, and the HTML.
 
-import { isSecret, rangeOver } from "./dom.js";
+import { focusedElement, isSecret, rangeOver } from "./dom.js";
 import { askFrame, placementOf } from "./frames.js";
 import { idOf, numberDocument } from "./ids.js";
 import { buildTree } from "./tree.js";
@@ -87,11 +87,14 @@ function overlap(one, other) {
  */
 async function frameRows(frame, depth, frameBox, viewport) {
   const { x, y, scale } = placementOf(frame);
+  const hasFocus = focusedElement() === frame;
   /** @type {Row[]} */
   const rows = (await askFrame(frame, "tree")) ?? [];
   for (const row of rows) {
     const box = row[5];
     row[1] += depth;
+    // Each document has an active element, but the keys go to only one.
+    if (!hasFocus) row[4] = row[4].filter(([key]) => key !== "focused");
     row[5] = box && [x + box[0] * scale, y + box[1] * scale, box[2] * scale, box[3] * scale];
     row[6] &&= overlap(row[5], frameBox) && overlap(row[5], viewport);
   }

@@ -35,7 +35,7 @@ export function propertiesOf(shown, role, focused) {
 
   const isWidget = WIDGETS.has(role);
   if (isWidget || role === "progressbar" || role === "meter") add("value", valueIn(element));
-  if (element === focused) add("focused", true);
+  if (element === focused && role !== "Iframe") add("focused", true);
   if (!isWidget && role !== "dialog" && !hasAriaState(element)) return properties;
 
   if (isDisabled(element)) add("disabled", true);

@@ -155,9 +155,10 @@ class TreeBuilder {
     const visible = !scope.clipper && style.visibility === "visible";
     const entry = visible && !scope.textOnly ? this.#entryOf(element, scope, outer) : null;
 
-    const separate = entry !== null || !isInline || scope.said !== outer.said;
+    const separate =
+      entry !== null || !isInline || scope.said !== outer.said || scope.textOnly !== outer.textOnly;
     if (separate) this.#endText(outer);
-    else if (display !== "inline" && display !== "contents") this.#text += " ";
+    else this.#keepGap(style, "left");
     if (entry) scope.into = entry.children;
     const operablesBefore = this.#operables;
     if (element instanceof HTMLSelectElement) {
@@ -166,7 +167,7 @@ class TreeBuilder {
       this.#visitContent(element, style, scope, visible);
     }
     if (separate) this.#endText(scope);
-    else if (display !== "inline" && display !== "contents") this.#text += " ";
+    else this.#keepGap(style, "right");
     if (entry) this.#place(entry, element, outer, this.#operables > operablesBefore);
   }
 
@@ -268,6 +269,18 @@ class TreeBuilder {
     this.#text += transformed(keepsLines(data, style) ? data : data.replace(/\s+/g, " "), style);
   }
 
+  /**
+   * Words that a style sets apart must not run together.
+   * @param {CSSStyleDeclaration} style
+   * @param {"left" | "right"} side
+   */
+  #keepGap(style, side) {
+    if (!this.#first) return;
+    const size = (/** @type {string} */ part) =>
+      Number.parseFloat(style.getPropertyValue(`${part}-${side}`));
+    if (size("margin") > 1 || size("padding") > 1) this.#text += " ";
+  }
+
   /** @param {Scope} scope */
   #endText(scope) {
     const [first, last, text] = [this.#first, this.#last, this.#text];
@@ -277,7 +290,7 @@ class TreeBuilder {
     if (!first) return;
     const flat = squeeze(text);
     if (scope.saidInParts ? scope.said.includes(flat) : scope.said === flat) return;
-    if (scope.textOnly && !hasWords(flat)) return;
+    if ((scope.textOnly || (scope.inWidget && scope.said)) && !hasWords(flat)) return;
     const name = text.includes("\n") ? text.trim() : flat;
     scope.into.push({ ...entryFor(first, "StaticText", name), last });
   }
@@ -354,7 +367,7 @@ function isMeantForClicks(element, pointerOutside) {
  */
 function markClickable(entry, element, holdsOperables) {
   entry.properties.push(["clickable", "True"]);
-  if (entry.name || holdsOperables || entry.children.length > 8) return;
+  if (entry.name || holdsOperables || entry.role === "row" || entry.children.length > 8) return;
   const name = contentNameOf(element);
   if (name.length > LONGEST_CLICKABLE_NAME) return;
   entry.name = name;

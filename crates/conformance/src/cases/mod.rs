@@ -1,0 +1,45 @@
+//! The cases, by subject.
+
+use futures_util::future::BoxFuture;
+
+use crate::rig::Backend;
+
+pub struct Case {
+    pub name: &'static str,
+    pub run: fn(Backend) -> BoxFuture<'static, anyhow::Result<()>>,
+}
+
+/// Lists a module's cases in `CASES`. A case that is left out is reported as dead code.
+macro_rules! cases {
+    ($($name:ident),* $(,)?) => {
+        pub const CASES: &[super::Case] = &[$(super::Case {
+            name: stringify!($name),
+            run: |backend| Box::pin($name(backend)),
+        }),*];
+    };
+}
+
+mod acting;
+mod dialogs;
+mod forms;
+mod frames;
+mod isolation;
+mod navigation;
+mod observing;
+mod recording;
+mod settling;
+
+pub fn all() -> Vec<&'static Case> {
+    let subjects = [
+        observing::CASES,
+        acting::CASES,
+        forms::CASES,
+        frames::CASES,
+        navigation::CASES,
+        dialogs::CASES,
+        settling::CASES,
+        recording::CASES,
+        isolation::CASES,
+    ];
+    subjects.into_iter().flatten().collect()
+}
