@@ -18,8 +18,8 @@ fn world() -> World {
         INSERT INTO items VALUES (1, 'Mug', 'Acme', 850), (2, 'Pot', 'Acme', 850),
             (3, 'Pan', 'Bolt', 1999), (4, 'Lid', 'Bolt', 300), (-5, 'O''Hare :id --', 'Cove', 10);
         CREATE TABLE wishes (id); INSERT INTO wishes VALUES (1);
-        CREATE TABLE shop_orders (placed_on, total_cents, status);
-        INSERT INTO shop_orders VALUES ('2024-03-09', 1250, 'Complete');";
+        CREATE TABLE shop_orders (customer_id, placed_at, total_cents, status);
+        INSERT INTO shop_orders VALUES (1, '2024-03-09', 1250, 'Complete');";
     connection.execute_batch(data).unwrap();
     World(Mutex::new(connection))
 }
