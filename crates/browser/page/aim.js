@@ -1,11 +1,12 @@
 // Finds the point at which a click reaches a node: scrolled into view, at rest and uncovered.
 
 import { mayBeMoving } from "./activity.js";
-import { elementAt, isShown, labelsOf, lineageOf, parentOf, rangeOver } from "./dom.js";
+import { elementAt, labelsOf, lineageOf, parentOf, rangeOver } from "./dom.js";
 import { placementOf } from "./frames.js";
 import { roleOf, WIDGETS } from "./roles.js";
 import { nextFrame } from "./signals.js";
 import { describe } from "./tree.js";
+import { isShown } from "./visibility.js";
 
 /** @import { Point } from "./dom.js" */
 /** @import { Target } from "./tree.js" */

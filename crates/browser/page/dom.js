@@ -124,14 +124,6 @@ export function originOf(event) {
 }
 
 /** @param {Element} element */
-export function isShown(element) {
-  if (element.checkVisibility({ visibilityProperty: true })) return true;
-  const parent = parentOf(element);
-  const boxless = getComputedStyle(element).display === "contents";
-  return boxless && parent !== null && lineageOf(parent).some((up) => up.checkVisibility());
-}
-
-/** @param {Element} element */
 export function isDisabled(element) {
   return element.matches(":disabled") || element.closest('[aria-disabled="true"]') !== null;
 }
@@ -168,7 +160,7 @@ export function controlOf(element) {
  */
 export function labelsOf(element) {
   const { labels } = /** @type {HTMLInputElement} */ (element);
-  return labels instanceof NodeList ? [...labels] : [];
+  return labels instanceof NodeList && element.localName !== "form" ? [...labels] : [];
 }
 
 /** @param {Node} node It stays secret when a "show password" button changes its type. */

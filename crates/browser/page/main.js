@@ -1,6 +1,7 @@
 // The entry point in the isolated world: the requests that the session, or a parent frame, can make.
 
 import { activityOf, activityOverAFrame } from "./activity.js";
+import { replaceClipboard } from "./clipboard.js";
 import { PERSON } from "./config.js";
 import { connectFrames } from "./frames.js";
 import { acknowledgeInput, keepPopupsShut } from "./input.js";
@@ -52,6 +53,7 @@ if (PERSON) {
   recordMouse();
 } else {
   keepPopupsShut();
+  replaceClipboard();
 }
 
 /** @param {string} request */

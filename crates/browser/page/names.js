@@ -1,7 +1,8 @@
 // Accessible names, computed in the order that Chromium tries their sources.
 
-import { drawnChildrenOf, isSecret, isShown, labelsOf, squeeze, UNDRAWN } from "./dom.js";
+import { drawnChildrenOf, isSecret, labelsOf, squeeze, UNDRAWN } from "./dom.js";
 import { CELLS, NAMED_BY_CONTENT } from "./roles.js";
+import { isShown } from "./visibility.js";
 
 /**
  * @typedef {object} Reading

@@ -8,7 +8,6 @@ import {
   controlOf,
   focusedElement,
   isDisabled,
-  isShown,
   isTextField,
   lineageOf,
 } from "./dom.js";
@@ -18,6 +17,7 @@ import { nodeWith, numberDocument } from "./ids.js";
 import { CHECKABLE, roleOf, WIDGETS } from "./roles.js";
 import { checkedStateOf } from "./states.js";
 import { describe } from "./tree.js";
+import { isCollapsed, isShown } from "./visibility.js";
 import { noteAction } from "./work.js";
 
 /** @import { Point } from "./dom.js" */
@@ -138,7 +138,8 @@ export async function prepare(request) {
   if (typeof node === "string") return { error: { [node]: id } };
   const target = describe(node);
   const element = holderOf(node);
-  if (!isShown(listHolding(node) ?? element)) return { target, error: { hidden: id } };
+  const drawn = listHolding(node) ?? element;
+  if (!isShown(drawn) || isCollapsed(drawn)) return { target, error: { hidden: id } };
   if (!PASSIVE_PURPOSES.has(purpose)) {
     const control = lineageOf(element).find((each) => each.matches("button, select"));
     const off = [controlOf(element), control].some((each) => each && isDisabled(each));

@@ -6,14 +6,13 @@ import { frameOrigin } from "./frames.js";
 import { numberDocument } from "./ids.js";
 import { record } from "./record.js";
 import { forgetHovers, hoversRevealing, watchHovers } from "./reveal.js";
-import { WIDGETS } from "./roles.js";
+import { roleOf, WIDGETS } from "./roles.js";
 import { listenForElement, listenTrusted } from "./signals.js";
 import { boxOf } from "./snapshot.js";
 import { buildTree, targetOf } from "./tree.js";
 
 /** @import { Point } from "./dom.js" */
 /** @import { Entry } from "./tree.js" */
-/** @typedef {Map<Node, Entry>} Entries */
 
 /**
  * @typedef {object} Press
@@ -77,11 +76,17 @@ function inTopFrame([x, y]) {
   return [Math.round(origin[0] + x), Math.round(origin[1] + y)];
 }
 
-/** @returns {Entries} The tree as an agent would see it now. */
-function currentEntries() {
+/**
+ * @param {Element[]} path
+ * @returns {Map<Node, Entry>} As much of the tree as it takes to find the path in it.
+ */
+function entriesAround(path) {
+  // The person is waiting, and a control's own entry is much quicker to make than the page's.
+  const isMuted = path.some((element) => element.matches('[aria-hidden="true"], [inert]'));
+  const control = isMuted ? undefined : path.find((element) => WIDGETS.has(roleOf(element)));
   numberDocument();
   const entries = new Map();
-  const waiting = [...buildTree().children];
+  const waiting = [...buildTree(control).children];
   for (const entry of waiting) {
     entries.set(entry.source, entry);
     for (const child of entry.children) waiting.push(child);
@@ -91,13 +96,13 @@ function currentEntries() {
 
 /**
  * @param {Element} hit
- * @param {Point | null} point
- * @param {Entries} entries
+ * @param {Point} point
  * @returns {Entry | null} The node that an agent would name, if any would do.
  */
-function entryAt(hit, point, entries) {
+function entryAt(hit, point) {
   if (hit.localName === "canvas") return null;
   const path = lineageOf(hit);
+  const entries = entriesAround(path);
   for (const element of path) {
     const entry = entries.get(element) ?? entries.get(controlOf(element));
     if (entry?.operable) return entry;
@@ -105,7 +110,7 @@ function entryAt(hit, point, entries) {
   for (const entry of entries.values()) {
     if (!(entry.source instanceof Text) || entry.source.parentNode !== hit) continue;
     const [x, y, width, height] = boxOf(entry) ?? [0, 0, 0, 0];
-    const [dx, dy] = point ? [point[0] - x, point[1] - y] : [0, 0];
+    const [dx, dy] = [point[0] - x, point[1] - y];
     if (dx >= 0 && dx <= width && dy >= 0 && dy <= height) return entry;
   }
   const near = path.slice(0, 3).map((element) => entries.get(element));
@@ -125,13 +130,12 @@ function onPress(event) {
     scrolling = { at: [left + width / 2, top + height / 2], until: Infinity };
     return;
   }
-  const entries = currentEntries();
   for (const { hovered, point, time } of hoversRevealing(hit)) {
-    const entry = entryAt(hovered, point, entries);
+    const entry = entryAt(hovered, point);
     record("hover", entry && targetOf(entry), { at: inTopFrame(point) }, time);
   }
   forgetHovers();
-  const entry = entryAt(hit, at, entries);
+  const entry = entryAt(hit, at);
   // What is done in these is recorded as their new value.
   const control = entry?.source instanceof Element ? controlOf(entry.source) : null;
   if (hit.closest("select") || asInput(control, "range", "file")) return;

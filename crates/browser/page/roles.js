@@ -1,6 +1,7 @@
 // An element's role, under the name that Chromium's accessibility tree gives it.
 
-import { isShown, parentOf } from "./dom.js";
+import { parentOf } from "./dom.js";
+import { isShown } from "./visibility.js";
 
 /** @param {string} list */
 const setOf = (list) => new Set(list.split(" "));

@@ -1,11 +1,11 @@
 // This frame's accessibility tree: which nodes get a line, and how text is joined between them.
 
+import { isMeantForClicks, isScriptClickable } from "./clickable.js";
 import {
   drawnChildrenOf,
   elementAt,
   focusedElement,
   isSecret,
-  isShown,
   lineageOf,
   parentOf,
   squeeze,
@@ -13,9 +13,9 @@ import {
 } from "./dom.js";
 import { idOf } from "./ids.js";
 import { contentNameOf, generatedText, nameOf, transformed } from "./names.js";
-import { inputBehind, QUIET, roleOf, WIDGETS } from "./roles.js";
-import { listenForElement } from "./signals.js";
+import { QUIET, roleOf, WIDGETS } from "./roles.js";
 import { propertiesOf } from "./states.js";
+import { clipperOf, hasArea, isShown } from "./visibility.js";
 
 /** @import { Property } from "./states.js" */
 
@@ -47,14 +47,13 @@ import { propertiesOf } from "./states.js";
 const LEAVES = new Set("audio canvas frame iframe img input textarea video".split(" "));
 const LONGEST_CLICKABLE_NAME = 200;
 
-/** @type {WeakSet<Element>} */
-const clickListeners = new WeakSet();
-listenForElement("click", (element) => clickListeners.add(element));
-
-/** @returns {Entry} */
-export function buildTree() {
+/**
+ * @param {Element} [part] Only this, instead of the whole page.
+ * @returns {Entry}
+ */
+export function buildTree(part) {
   const root = rootEntry();
-  const top = topModal() ?? document.documentElement;
+  const top = part ?? topModal() ?? document.documentElement;
   if (top) root.children = new TreeBuilder().entriesOf(top);
   return root;
 }
@@ -151,7 +150,8 @@ class TreeBuilder {
     const scope = { ...outer, pointer: style.cursor === "pointer" };
     scope.textOnly ||= element.getAttribute("aria-hidden") === "true";
     scope.textOnly ||= element.hasAttribute("inert");
-    if (outer.clipper || display !== "inline") scope.clipper = clipperOf(element, style, outer);
+    if (outer.clipper || display !== "inline")
+      scope.clipper = clipperOf(element, style, outer.clipper);
     const visible = !scope.clipper && style.visibility === "visible";
     const entry = visible && !scope.textOnly ? this.#entryOf(element, scope, outer) : null;
 
@@ -213,8 +213,9 @@ class TreeBuilder {
     if (isBare && !clickable && !element.matches("[aria-label], [aria-labelledby], [title]")) {
       return null;
     }
-    const { name, fromContent } = nameOf(element, role);
-    const entry = entryFor(element, role, name);
+    const isScriptLink = clickable && isBare && element.localName === "a";
+    const { name, fromContent } = nameOf(element, isScriptLink ? "link" : role);
+    const entry = entryFor(element, isScriptLink ? "link" : role, name);
     entry.properties = propertiesOf(element, role, this.#focused);
     entry.operable ||= clickable;
     if (QUIET.has(role) && !name && !clickable && entry.properties.length === 0) {
@@ -307,57 +308,6 @@ function keepsLines(data, style) {
 /** @param {string} text False for icons and punctuation. */
 function hasWords(text) {
   return /[\p{L}\p{N}]/u.test(text);
-}
-
-/** @param {Element} element */
-function hasArea(element) {
-  const { width, height } = element.getBoundingClientRect();
-  return width > 0 && height > 0;
-}
-
-/**
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- * @param {Scope} outer
- */
-function clipperOf(element, style, { clipper }) {
-  if (clipper) {
-    const { position } = style;
-    const escapes =
-      position === "fixed" ||
-      (position === "absolute" &&
-        element instanceof HTMLElement &&
-        !clipper.contains(element.offsetParent));
-    if (!escapes) return clipper;
-  }
-  if (style.overflowY === "visible" || style.display === "contents") return null;
-  // A field that is drawn by its label has no size of its own, and the root's overflow is the window's.
-  const exempt = element.matches("input, html, body");
-  return exempt || hasArea(element) ? null : element;
-}
-
-/**
- * @param {Element} element
- * @param {boolean} looksClickable
- * @param {boolean} inWidget
- */
-function isScriptClickable(element, looksClickable, inWidget) {
-  const hasHandler = element.hasAttribute("onclick") || clickListeners.has(element);
-  const isOffered =
-    !inWidget &&
-    (Number(element.getAttribute("tabindex") ?? -1) >= 0 ||
-      element.getAttribute("draggable") === "true");
-  if (!hasHandler && !looksClickable && !isOffered) return false;
-  return element !== document.body && element !== document.documentElement && !inputBehind(element);
-}
-
-/**
- * @param {Element} element
- * @param {boolean} pointerOutside
- */
-function isMeantForClicks(element, pointerOutside) {
-  if (element.hasAttribute("onclick")) return true;
-  return !pointerOutside && getComputedStyle(element).cursor === "pointer";
 }
 
 /**

@@ -1,6 +1,6 @@
 //! Plays a person: raw input that goes round the session, which sees only what the page records.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result};
 use tiltyard_browser::{
@@ -90,6 +90,12 @@ impl Person {
     pub async fn press(&self, chord: &str) -> Result<()> {
         let Chord { modifiers, key } = chord.parse()?;
         self.send(stroke(key, modifiers)).await
+    }
+
+    pub async fn chooses(&self, file: PathBuf) -> Result<()> {
+        let (driver, tab) = self.tap.driver_and_tab().context("no page has loaded")?;
+        driver.choose_files(tab, vec![file]).await?;
+        self.send([]).await
     }
 
     /// Every step so far, each with its target in place of its id.

@@ -98,9 +98,7 @@ impl Router {
         if ordered {
             return tab.set_up(&spec);
         }
-        tab.announce(opener, text(&target["url"]));
-        tab.set_up(&spec);
-        tab.catch_up();
+        tab.adopt(opener, target, &spec);
         // It has covered its opener, which would now draw one frame a second.
         self.raise_shown(browser, &tab.context);
     }

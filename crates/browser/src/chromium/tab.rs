@@ -46,12 +46,19 @@ impl Tab {
         })
     }
 
-    /// Reports a tab that a page opened. It has no address yet if a load is on its way.
-    pub fn announce(self: &Arc<Self>, opener: Option<TabId>, url: &str) {
+    /// Reports a tab that a page opened, and sets it up.
+    pub fn adopt(self: &Arc<Self>, opener: Option<TabId>, target: &Value, spec: &ContextSpec) {
         self.emit(Event::Opened { opener });
-        if url != "about:blank" {
+        // The opener's script decides whether this one loads anything. Others are loading already.
+        let is_scripted = target["canAccessOpener"] == true;
+        if !is_scripted && target["url"] != "about:blank" {
             self.start_load(|state| state.loading = true);
         }
+        self.set_up(spec);
+        if is_scripted {
+            self.expect_load();
+        }
+        self.catch_up();
     }
 
     pub fn set_up(&self, spec: &ContextSpec) {
@@ -86,7 +93,7 @@ impl Tab {
 
     /// Chromium does not pause a tab that a middle click opens, so its page may have come, or even
     /// finished loading, before we listened.
-    pub fn catch_up(self: &Arc<Self>) {
+    fn catch_up(self: &Arc<Self>) {
         let tab = self.clone();
         let ask =
             json!({ "expression": "[document.URL, document.readyState]", "returnByValue": true });
@@ -197,10 +204,8 @@ impl Tab {
             "Page.frameDetached" => {
                 self.state.lock().subframes.remove(text(&params["frameId"]));
             }
-            // The page's wish may come to nothing, as when the user chooses to stay. By the time
-            // that it has answered a command, the load has begun or never will.
             "Page.frameRequestedNavigation" if is_top && params["disposition"] == "currentTab" => {
-                self.request_load("Runtime.evaluate", json!({ "expression": "0" }));
+                self.expect_load();
             }
             "Page.frameStartedLoading" if is_top => self.start_load(|state| state.loading = true),
             "Page.frameStoppedLoading" if is_top => {
@@ -232,6 +237,12 @@ impl Tab {
 
     pub fn revive(&self) {
         self.state.lock().broken.take_if(|why| *why == BrowserError::PageCrashed);
+    }
+
+    /// The page's wish may come to nothing, as when the user chooses to stay. By the time that it
+    /// has answered a command, the load has begun or never will.
+    fn expect_load(self: &Arc<Self>) {
+        self.request_load("Runtime.evaluate", json!({ "expression": "0" }));
     }
 
     fn start_load(&self, note: impl FnOnce(&mut State)) {

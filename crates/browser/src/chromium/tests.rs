@@ -3,7 +3,10 @@
 use std::{os::unix::fs::PermissionsExt, path::Path, time::Duration};
 
 use super::*;
-use crate::driver::{Presence, World};
+use crate::{
+    Action, Session, SessionSpec,
+    driver::{Presence, World},
+};
 
 async fn open(chromium: &Chromium) -> (Arc<dyn Driver>, Events) {
     let proxy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
@@ -78,4 +81,32 @@ async fn a_killed_browser_starts_again_and_no_profile_is_left() {
         }
     };
     tokio::time::timeout(Duration::from_secs(120), tidied).await.expect("a profile was left");
+}
+
+#[tokio::test]
+async fn a_crashed_page_is_reported_and_revived() {
+    let chromium = Chromium::new(None).unwrap();
+    let proxy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let spec = SessionSpec {
+        proxy: proxy.local_addr().unwrap(),
+        traffic: tokio::sync::watch::channel(Default::default()).1,
+        allows: Arc::new(|_| false),
+        viewport: Default::default(),
+        cookies: Vec::new(),
+        geolocation: None,
+        presence: Presence::Offscreen,
+        uploads: None,
+    };
+    let session = Session::open(&chromium, spec, &[]).await.unwrap();
+    for revival in [Action::Reload, Action::Goto("about:blank".into())] {
+        let tab = chromium.running().await.unwrap().router.find_tab(|_| true).unwrap();
+        tab.connection.tell("Page.crash", serde_json::json!({}));
+        session.view().wait_for(|view| view.notice.is_some()).await.unwrap();
+        assert_eq!(session.observe(Default::default()).await, Err(BrowserError::PageCrashed));
+        let scroll = Action::ScrollPage { down: true };
+        assert_eq!(session.act(&scroll).await, Err(BrowserError::PageCrashed));
+
+        assert_eq!(session.act(&revival).await.unwrap().error, None);
+        assert_eq!(session.evaluate("1 + 1").await.unwrap(), 2);
+    }
 }

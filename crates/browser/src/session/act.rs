@@ -162,12 +162,8 @@ impl Step<'_> {
 
     /// Takes the focused element for the target if there is none. True if it accepts text.
     pub async fn note_focus(&mut self, caret_to_end: bool) -> Result<bool, Halt> {
-        let link = self.link;
-        if link.read(|state| state.tab(self.tab).is_ok_and(|tab| tab.provisional)) && !caret_to_end
+        let focus = match self.link.ask(self.tab, "focused", json!({ "toEnd": caret_to_end })).await
         {
-            return Ok(false);
-        }
-        let focus = match link.ask(self.tab, "focused", json!({ "toEnd": caret_to_end })).await {
             Err(Halt::Browser(BrowserError::Navigated)) => Prepared::default(),
             answer => answer?,
         };

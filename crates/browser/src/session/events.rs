@@ -30,6 +30,8 @@ enum Message {
     Arrived { input: Arrival },
     Gesture { time: u64, target: Option<Target>, gesture: Gesture },
     FieldLeft,
+    Copied { text: String },
+    Paste,
     Shortcut { shortcut: Shortcut },
 }
 
@@ -91,6 +93,8 @@ impl EventLoop {
                 self.link.update(|state| state.note_action(mark));
                 self.recorder.hear(gesture, target, at);
             }
+            Message::Copied { text } => self.link.update(|state| state.clipboard = text),
+            Message::Paste => self.link.update(|state| state.paste_wanted = true),
             Message::FieldLeft => self.recorder.flush_typing(),
             Message::Shortcut { shortcut } => self.recorder.pass_on(shortcut),
         }

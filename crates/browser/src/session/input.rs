@@ -72,12 +72,18 @@ impl Step<'_> {
 
     pub async fn key_down(&mut self, key: Key) -> Result<(), Halt> {
         let modifiers = self.hands.hold(key, true);
+        // A middle click asks for a paste too, which this key must not deliver.
+        self.link.update(|state| state.paste_wanted = false);
         self.send(Input::KeyDown { key, modifiers }, Some(Arrival::KeyDown)).await
     }
 
     pub async fn key_up(&mut self, key: Key) -> Result<(), Halt> {
         let modifiers = self.hands.hold(key, false);
-        self.send(Input::KeyUp { key, modifiers }, Some(Arrival::KeyUp)).await
+        self.send(Input::KeyUp { key, modifiers }, Some(Arrival::KeyUp)).await?;
+        let pasted = self.link.update(|state| {
+            std::mem::take(&mut state.paste_wanted).then(|| state.clipboard.clone())
+        });
+        self.insert_text(&pasted.unwrap_or_default()).await
     }
 
     pub async fn tap(&mut self, key: Key) -> Result<(), Halt> {

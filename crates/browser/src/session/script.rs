@@ -40,8 +40,9 @@ macro_rules! modules {
 /// Each comes after those that it imports.
 #[rustfmt::skip]
 const MODULES: &[&str] = modules![
-    "signals", "dom", "ids", "roles", "names", "states", "tree", "frames", "snapshot", "work",
-    "activity", "aim", "fields", "prepare", "input", "record", "reveal", "record-mouse", "main"
+    "signals", "dom", "visibility", "ids", "roles", "clickable", "names", "states", "tree",
+    "frames", "snapshot", "work", "activity", "aim", "fields", "prepare", "input", "clipboard",
+    "record", "reveal", "record-mouse", "main"
 ];
 const SHIM: &str = include_str!("../../page/shim.js");
 

@@ -20,6 +20,9 @@ pub struct State {
     pub gone: bool,
     /// How often the pages have acknowledged each kind of input.
     pub arrivals: [u64; Arrival::COUNT],
+    /// What an agent has copied; see `clipboard.js`.
+    pub clipboard: String,
+    pub paste_wanted: bool,
     /// The earliest action that has not been waited out.
     pub unsettled: Option<Mark>,
     /// The last wait ended at its deadline.

@@ -89,6 +89,9 @@ async fn a_blocked_click_says_why(backend: Backend) -> Result<()> {
         ("click [<link 'Out of sight'>]", "is hidden"),
     ])
     .await?;
+    let fold = rig.fill_in("click [<button 'Fold'>]").await?;
+    rig.act(&fold).await?;
+    rig.failures(&[(&fold, "is hidden")]).await?;
     rig.steps(&[("hover [<button 'Off'>]", ""), ("click [<button 'Accept'>]", "")]).await?;
     rig.steps(&[("click [<button 'Buried'>]", "'buried'")]).await
 }

@@ -4,7 +4,13 @@ use anyhow::{Context, Result, ensure};
 
 use crate::rig::Backend;
 
-cases![frames_of_any_origin_take_actions, a_frame_can_navigate, shadow_roots_take_actions,];
+cases![
+    frames_of_any_origin_take_actions,
+    a_frame_can_navigate,
+    shadow_roots_take_actions,
+    unusual_frames_take_actions,
+    a_frame_that_may_run_no_scripts_takes_actions,
+];
 
 async fn frames_of_any_origin_take_actions(backend: Backend) -> Result<()> {
     let rig = backend.open("frames.html").await?;
@@ -46,4 +52,19 @@ async fn shadow_roots_take_actions(backend: Backend) -> Result<()> {
         .await?;
     }
     Ok(())
+}
+
+async fn unusual_frames_take_actions(backend: Backend) -> Result<()> {
+    let rig = backend.open("sandboxes.html").await?;
+    rig.is_settled(true).await?;
+    for name in ["opaque", "scaled", "shadowed"] {
+        rig.steps(&[(&format!("click [<button 'Press {name}'>]"), &format!("'{name} pressed'"))])
+            .await?;
+    }
+    Ok(())
+}
+
+async fn a_frame_that_may_run_no_scripts_takes_actions(backend: Backend) -> Result<()> {
+    let rig = backend.open("sandboxes.html").await?;
+    rig.steps(&[("click [<checkbox 'Scriptless'>]", "checked: true")]).await
 }

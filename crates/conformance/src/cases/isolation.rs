@@ -22,6 +22,7 @@ cases![
     goto_stays_on_the_tasks_sites,
     a_page_sees_no_trace_of_us,
     a_page_cannot_break_our_script,
+    sessions_share_no_clipboard,
 ];
 
 async fn sessions_share_no_storage(backend: Backend) -> Result<()> {
@@ -121,4 +122,21 @@ async fn a_page_cannot_break_our_script(backend: Backend) -> Result<()> {
         ("click [<button 'Go'>]", "'went'"),
     ])
     .await
+}
+
+async fn sessions_share_no_clipboard(backend: Backend) -> Result<()> {
+    let (one, other) = (backend.open("keys.html").await?, backend.open("keys.html").await?);
+    one.steps(&[
+        ("fill('<textbox 'First'>', 'copied')", ""),
+        ("press [Control+a]", ""),
+        ("press [Control+c]", ""),
+        ("press('<textbox 'Second'>', 'Control+v')", "'Second' value: 'copied'"),
+        ("press [Control+a]", ""),
+        ("press [Control+x]", "'Second' focused"),
+        ("press('<textbox 'First'>', 'End')", ""),
+        ("press [Control+v]", "'First' value: 'copiedcopied'"),
+    ])
+    .await?;
+    other.act("press('<textbox 'Second'>', 'Control+v')").await?;
+    other.lacks("copied").await
 }

@@ -27,6 +27,7 @@ cases![
     html_is_the_live_document,
     scripts_run_under_a_strict_policy,
     find_counts_matches,
+    documents_that_are_not_html_can_be_read,
 ];
 
 /// Compares a page's whole tree with the `.tree` file beside it.
@@ -169,4 +170,18 @@ async fn find_counts_matches(backend: Backend) -> Result<()> {
     same(rig.session.find("item 199", false).await?, 11)?;
     same(rig.session.find("no such words", false).await?, 0)?;
     same(rig.session.find("", false).await?, 0)
+}
+
+async fn documents_that_are_not_html_can_be_read(backend: Backend) -> Result<()> {
+    let rig = backend.open("text.html").await?;
+    rig.steps(&[
+        ("goto [/slow?ms=0&type=text/plain&say=plain+words]", "'plain words'"),
+        ("goto [/slow?ms=0&type=application/json&say=12345]", "12345"),
+        ("goto [/slow?ms=0&type=text/html&say=]", "RootWebArea"),
+    ])
+    .await?;
+    let drawing =
+        "%3Csvg xmlns='http://www.w3.org/2000/svg'%3E%3Ctext y='20'%3Edrawn%3C/text%3E%3C/svg%3E";
+    rig.steps(&[(&format!("goto [/slow?ms=0&type=image/svg%2Bxml&say={drawing}]"), "'drawn'")])
+        .await
 }

@@ -5,6 +5,7 @@ use tiltyard_browser::{
     Shortcut,
     driver::{Button, Input, Point},
 };
+use tiltyard_model::Observe;
 
 use crate::{
     person::Person,
@@ -21,6 +22,8 @@ cases![
     a_person_follows_a_new_tab,
     shortcuts_go_to_the_app,
     an_agent_is_not_recorded,
+    an_upload_is_recorded_by_name,
+    observing_does_not_disturb_typing,
 ];
 
 async fn a_form_is_recorded_a_step_a_field(backend: Backend) -> Result<()> {
@@ -147,4 +150,36 @@ async fn shortcuts_go_to_the_app(backend: Backend) -> Result<()> {
 async fn an_agent_is_not_recorded(backend: Backend) -> Result<()> {
     ensure!(backend.open("text.html").await?.session.recorded().is_none());
     Ok(())
+}
+
+async fn an_upload_is_recorded_by_name(backend: Backend) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join("a.txt");
+    std::fs::write(&file, "first")?;
+    let mut person = Person::at(backend, "upload.html").await?;
+    for button in ["button 'Attach'", "button 'Pick'"] {
+        person.click(button).await?;
+        person.chooses(file.clone()).await?;
+    }
+    person
+        .has_done(&[
+            r#"upload_file("button 'Attach'", ["a.txt"])"#,
+            "click [button 'Pick']",
+            r#"upload_file("button 'Pick'", ["a.txt"])"#,
+        ])
+        .await
+}
+
+async fn observing_does_not_disturb_typing(backend: Backend) -> Result<()> {
+    let mut person = Person::at(backend, "keys.html").await?;
+    person.click("textbox 'First'").await?;
+    let everything = Observe { tree: true, screenshot: true, html: true };
+    for part in ["one ", "two ", "three"] {
+        let (typed, seen) =
+            tokio::join!(person.types(part), person.rig.session.observe(everything));
+        typed.and(seen.map_err(Into::into))?;
+    }
+    person
+        .has_done(&["click [textbox 'First']", r#"fill("textbox 'First'", "one two three")"#])
+        .await
 }
