@@ -26,6 +26,7 @@ fn logged_in_attempt_is_scored_on_its_pages(browser: &str) {
         tiltyard.column(sql)[0] == r#"["undecided","pass"]"#
     });
     attempt.on("textbox 'Message'", "fill('@', 'Not sent yet')");
+    attempt.on("button 'Ask'", "click [@]");
     assert_eq!(attempt.step("stop []")["verdict"], "pass");
 
     assert_eq!(site.logins(), 4, "the actor and the live checks each have a login of their own");
@@ -76,13 +77,24 @@ fn helpers_and_prep_actions_are_carried_out_in_order() {
 }
 
 #[test]
+fn a_form_that_a_slow_site_has_not_answered_yet_counts() {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    let served = site.serve(&tiltyard, page_task(&[(NOTE.0, NOTE.1, "slowly")]), &[]);
+    let mut attempt = served.begin(json!({"task": 0}));
+    attempt.on("link 'Note'", "click [@]");
+    attempt.on("textbox 'New note'", "type [@] [slowly]");
+    assert_eq!(attempt.step("stop []")["verdict"], "pass");
+}
+
+#[test]
 fn a_check_on_a_page_that_is_down_is_undecided() {
     let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
     let served = site.serve(&tiltyard, page_task(&[("__SHOPPING__/down", NOTE.1, "milk")]), &[]);
     let mut attempt = served.begin(json!({"task": 0}));
     assert_eq!(attempt.step("stop []")["verdict"], "undecided");
     assert_eq!(attempt.reply["ending"], "fault");
-    assert!(text(&served.detail(&attempt.id)["score"]["cause"]).contains("answered 502"));
+    let cause = text(&served.detail(&attempt.id)["score"]["cause"]);
+    assert!(cause.contains("answered 502"), "{cause}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn a_malformed_task_file_names_the_file_the_task_and_the_field() {
     let tiltyard = Tiltyard::new();
     let mut broken = question();
     broken["task_id"] = json!(17);
-    broken["eval"]["eval_types"] = json!("string_match");
+    broken["eval"]["eval_types"] = json!(["strnig_match"]);
     let file = tiltyard.file("mine.json", json!([question(), broken]).to_string());
     tiltyard
         .run(&["tasks", "list", "--tasks", &file])

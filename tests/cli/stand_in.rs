@@ -36,7 +36,7 @@ type Fields = HashMap<String, String>;
 const HOME: &str = r#"<title>Home</title><h1>Welcome</h1>
 <a href="/note">Note</a> <button disabled>Pay</button>
 <label>Message <input id="message"></label> <label>PIN <input type="password"></label>
-<button onclick="for (;;) {}">Hang</button>"#;
+<button onclick="for (;;) {}">Hang</button> <button onclick="confirm('Sure?')">Ask</button>"#;
 
 const LOGIN: &str = r#"<form hidden><label>Email <input></label><button>Sign In</button></form>
 <form method="post"><label>Email <input name="email"></label>
@@ -51,7 +51,7 @@ impl StandIn {
             .route("/wishlist/", get(note))
             .route("/note", get(note).post(save_note))
             .route("/reach", get(reach))
-            .route("/down", get(StatusCode::BAD_GATEWAY))
+            .route("/down", get((StatusCode::BAD_GATEWAY, "Bad gateway")))
             .route("/sales/order/view/order_id/190/", get(Html("<p id=sku>B07-MUG</p>")))
             .route("/rest/default/V1/integration/admin/token", post(token))
             .route(
@@ -138,6 +138,10 @@ async fn note(State(state): State<Shared>, headers: HeaderMap) -> Response {
 }
 
 async fn save_note(State(state): State<Shared>, Form(form): Form<Fields>) -> Redirect {
+    if form["note"] == "slowly" {
+        // Longer than a step waits for its page.
+        tokio::time::sleep(std::time::Duration::from_secs(7)).await;
+    }
     state.lock().unwrap().note.clone_from(&form["note"]);
     Redirect::to("/note")
 }

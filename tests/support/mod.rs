@@ -286,7 +286,7 @@ pub fn has_webview() -> bool {
     skip_unless(cfg!(feature = "desktop") && has_display, "the webview needs a display")
 }
 
-fn skip_unless(possible: bool, why: &str) -> bool {
+pub fn skip_unless(possible: bool, why: &str) -> bool {
     use std::io::Write;
     if !possible {
         // Past the test harness, which would swallow what a passing test prints.

@@ -12,6 +12,8 @@ use crate::EngineError;
 
 /// A slow page gets this many settling deadlines to load, about WebArena's 30 seconds.
 const LOAD_WAITS: usize = 6;
+/// A page can open them without end.
+const MAX_DIALOGS: usize = 10;
 
 pub(crate) struct Side {
     pub lease: Lease,
@@ -81,12 +83,22 @@ pub(crate) async fn act(session: &Session, action: Action) -> Result<(), String>
         return Err(error.to_string());
     }
     for _ in 0..LOAD_WAITS {
+        dismiss_dialogs(session).await?;
         if !session.view().borrow().loading {
             return Ok(());
         }
         session.settle().await.map_err(|error| error.to_string())?;
     }
     Err("the page did not finish loading".into())
+}
+
+/// A page with a dialog open cannot be read. WebArena's runner dismisses them too.
+pub(crate) async fn dismiss_dialogs(session: &Session) -> Result<(), String> {
+    for _ in (0..MAX_DIALOGS).take_while(|_| session.view().borrow().dialog.is_some()) {
+        let dismiss = Action::Dialog { accept: false, text: None };
+        session.act(&dismiss).await.map_err(|error| error.to_string())?;
+    }
+    Ok(())
 }
 
 pub(crate) fn active_url(view: &View) -> Option<String> {

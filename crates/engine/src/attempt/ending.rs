@@ -1,14 +1,18 @@
 //! From the reason an attempt ends to its evidence, its verdict and its last write.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tiltyard_browser::{Action, BrowserError};
 use tiltyard_model::{
-    AttemptEnd, CANNOT_BE_DONE, Conditions, Ending, Evidence, Reading, Rules, Score, Task, Verdict,
+    AttemptEnd, CANNOT_BE_DONE, Conditions, Ending, Evidence, OpenRequest, Reading, Rules, Score,
+    Task, Verdict,
 };
 
 use super::{Outcome, life::Life};
 use crate::{EngineError, checks::final_readings, limits::LimitHit, side::active_url};
+
+/// A long poll sent by POST never ends, so the wait for writes in flight has a deadline.
+const WRITES_DEADLINE: Duration = Duration::from_secs(10);
 
 /// Why an attempt ends.
 #[derive(Debug)]
@@ -53,6 +57,11 @@ impl Close {
         Self { answer, ..Self::new(hit.ending, Some(hit.detail)) }
     }
 
+    /// The state that is left says nothing of the actor.
+    fn spoils_attempt(&self) -> bool {
+        matches!(self.ending, Ending::Fault | Ending::Interrupted)
+    }
+
     pub fn from_browser(error: &BrowserError) -> Self {
         match error {
             BrowserError::PageHung => Self::new(Ending::PageHung, Some(error.to_string())),
@@ -92,6 +101,9 @@ impl Life {
             let _ = self.catch_up_with_person().await;
         }
         self.watchers.shutdown().await;
+        if !close.spoils_attempt() {
+            self.wait_for_writes().await;
+        }
         // Before the checks, whose own page loads are not the actor's doing.
         let traces = self.traces().unwrap_or_default();
         let end = self.judge(close).await;
@@ -104,11 +116,21 @@ impl Life {
         outcome.map_err(EngineError::Unsaved)
     }
 
+    /// A form that the actor sent to a slow site counts, though its answer has not come yet.
+    async fn wait_for_writes(&self) {
+        let mut traffic = self.gateway.traffic();
+        let sent = traffic.borrow().begun;
+        let is_write = |open: &OpenRequest| open.serial < sent && open.method != "GET";
+        let done = traffic.wait_for(|traffic| !traffic.open.iter().any(is_write));
+        let _ = tokio::time::timeout(WRITES_DEADLINE, done).await;
+    }
+
     async fn judge(&self, close: Close) -> AttemptEnd {
+        let spoiled = close.spoils_attempt();
         let Close { mut ending, mut detail, answer, reason, at } = close;
         let rules = self.start.conditions.rules;
         let elapsed_ms = at.saturating_duration_since(self.began).as_millis() as u64;
-        if matches!(ending, Ending::Fault | Ending::Interrupted) {
+        if spoiled {
             let cause = detail.as_deref().unwrap_or("The attempt was interrupted.");
             let score = undecided(&self.task, rules, cause).await;
             return AttemptEnd { ending, detail, elapsed_ms, evidence: Evidence::default(), score };

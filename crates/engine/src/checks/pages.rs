@@ -5,7 +5,7 @@ use tiltyard_browser::{BrowserError, Session};
 use tiltyard_model::{Helper, Locator, Observe, PageChoice, PageProbe, Reading, Source, Task};
 
 use super::{Readings, helpers};
-use crate::side::{Side, active_url};
+use crate::side::{Side, active_url, dismiss_dialogs};
 
 /// The checks that can be read without acting on a page and without the actor's tabs.
 pub(super) fn live_probes(task: &Task) -> Vec<(usize, &PageProbe)> {
@@ -95,6 +95,7 @@ async fn address(
 }
 
 async fn locate(side: &Side, session: &Session, probe: &PageProbe) -> Result<Value, String> {
+    dismiss_dialogs(session).await?;
     match &probe.locator {
         Locator::Document => {
             let page = session.observe(Observe { html: true, ..Observe::default() }).await;
