@@ -291,7 +291,7 @@ pub fn skip_unless(possible: bool, why: &str) -> bool {
     if !possible {
         // Past the test harness, which would swallow what a passing test prints.
         let test = std::thread::current();
-        writeln!(std::io::stderr(), "skipped {}: {why}", test.name().unwrap_or_default()).unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped {}: {why}", test.name().unwrap_or_default());
     }
     possible
 }

@@ -13,8 +13,7 @@ use crate::{
     workspace::{task_folder, write_whole},
 };
 
-pub const WEBARENA_URL: &str =
-    "https://raw.githubusercontent.com/web-arena-x/webarena/f62e0b9/config_files/test.raw.json";
+pub const WEBARENA_URL: &str = "https://raw.githubusercontent.com/web-arena-x/webarena/f62e0b99bc7d9e0cd996d0cf5ebb2225780ec279/config_files/test.raw.json";
 const WEBARENA_SHA256: &str = "7b50386fd69163dbc05d615d834df4c6ed2c35596e97a1b10d17451c02537652";
 
 /// The file has under a megabyte.

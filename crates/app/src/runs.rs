@@ -95,11 +95,8 @@ impl App {
             // With the store broken, more attempts would only be lost.
             filled.inspect_err(|_| cancel.cancel()).map_err(AppError::from)
         };
-        let results: Vec<_> = stream::iter(&run.slots)
-            .map(|slot| fill(slot))
-            .buffer_unordered(run.jobs)
-            .collect()
-            .await;
+        let results: Vec<_> =
+            stream::iter(&run.slots).map(fill).buffer_unordered(run.jobs).collect().await;
         results.into_iter().collect()
     }
 
