@@ -35,6 +35,7 @@ pub fn run(body: impl FnOnce(Desktop) -> u8 + Send + 'static) -> Result<Infallib
     };
     let thread = std::thread::Builder::new().name("body".into()).stack_size(MAIN_STACK_BYTES);
     thread.spawn(work).map_err(|error| format!("a thread could not be started: {error}"))?;
+    platform::shield_pages_from_interrupt();
     app.run(|_, event| {
         if let RunEvent::ExitRequested { api, .. } = event {
             api.prevent_exit();

@@ -307,7 +307,12 @@ impl Tab {
         let tab = self.context.upgrade()?.add_tab(Some(self)).ok()?;
         tab.emit(Event::Opened { opener: Some(self.id) });
         tab.expect_load();
-        Some(tab.view.clone().upcast())
+        let view = tab.view.clone().upcast::<gtk::Widget>();
+        // The binding adds a reference for WebKit, which takes it for a floating one and never drops
+        // it. That would keep the context and its processes for good.
+        // SAFETY: this drops that reference ahead of time, while the tab and its container hold others.
+        unsafe { glib::gobject_ffi::g_object_unref(view.as_ptr().cast()) };
+        Some(view)
     }
 }
 

@@ -1,5 +1,5 @@
-//! What wry lacks, on GTK and WebKitGTK. Its objects belong to the main thread; only the functions
-//! in this file may be called from another.
+//! What wry lacks, on GTK and WebKitGTK. Its objects belong to the main thread; only `describe`,
+//! `on_main`, `work_area` and `exit` may be called from another.
 
 mod context;
 mod input;
@@ -29,9 +29,22 @@ pub fn start() -> Result<(), String> {
     // some graphics drivers leave it blank. The setting for this comes too late for a related view.
     // SAFETY: `run` is called before there are other threads to read the environment.
     unsafe { std::env::set_var("WEBKIT_DISABLE_COMPOSITING_MODE", "1") };
-    gtk::init().map_err(|_| {
-        "there is no display; start Tiltyard from a desktop, or under `xvfb-run -a`".into()
-    })
+    let advice = "there is no display; start Tiltyard from a desktop, or under `xvfb-run -a`";
+    gtk::init().map_err(|_| advice)?;
+    prompts::hide_offscreen_popups();
+    Ok(())
+}
+
+/// The terminal's Ctrl+C would end the pages before their attempts are saved. WebKit's processes
+/// inherit this thread's signal mask, while threads that exist already still get the signal.
+pub fn shield_pages_from_interrupt() {
+    // SAFETY: the set is initialised before it is read, and only this thread's mask changes.
+    unsafe {
+        let mut signals = std::mem::zeroed();
+        libc::sigemptyset(&mut signals);
+        libc::sigaddset(&mut signals, libc::SIGINT);
+        libc::pthread_sigmask(libc::SIG_BLOCK, &signals, std::ptr::null_mut());
+    }
 }
 
 pub fn describe() -> String {

@@ -1,9 +1,18 @@
 //! Whatever WebKit would put in front of a page: dialogs, choosers and menus. A person gets the
 //! native ones, except script dialogs. For anyone else none may appear on the screen.
 
-use std::{cell::RefCell, path::PathBuf, rc::Rc};
+use std::{cell::RefCell, path::PathBuf, ptr::null_mut, rc::Rc};
 
-use gtk::prelude::*;
+use gtk::{
+    glib::{
+        self,
+        ffi::{GTRUE, gboolean, gpointer},
+        gobject_ffi::{GSignalInvocationHint, GValue, g_signal_add_emission_hook},
+        subclass::SignalId,
+        translate::IntoGlib,
+    },
+    prelude::*,
+};
 use tiltyard_browser::{
     BrowserError,
     driver::{Dialog, DialogKind, Event},
@@ -43,16 +52,15 @@ impl Tab {
     }
 
     pub fn choose_files(&self, files: &[PathBuf]) -> Result<(), BrowserError> {
-        // WebKit takes a URI as it is, but would read a percent sign in a path as an escape.
-        let uris: Result<Vec<_>, _> =
-            files.iter().map(|file| gtk::glib::filename_to_uri(file, None)).collect();
-        let uris = uris.map_err(failed)?;
+        // WebKit reads a percent sign in a path as an escape.
+        let paths: Vec<_> =
+            files.iter().map(|file| file.to_string_lossy().replace('%', "%25")).collect();
         let chooser =
             self.prompts.file_chooser.take().ok_or_else(|| failed("no file chooser is open"))?;
-        if uris.is_empty() {
+        if paths.is_empty() {
             chooser.cancel();
         } else {
-            chooser.select_files(&uris.iter().map(|uri| uri.as_str()).collect::<Vec<_>>());
+            chooser.select_files(&paths.iter().map(String::as_str).collect::<Vec<_>>());
         }
         Ok(())
     }
@@ -83,6 +91,32 @@ impl Tab {
         view.connect_show_option_menu(|_, menu, _, _| handled(|| menu.close()));
         view.connect_run_color_chooser(|_, chooser| handled(|| chooser.finish()));
         view.connect_authenticate(|_, request| handled(|| request.cancel()));
+    }
+}
+
+/// WebKit offers no hook for a field's list of suggestions, and would put it on the real screen even
+/// for an offscreen view. So every window that belongs to an offscreen one is hidden as it appears.
+pub fn hide_offscreen_popups() {
+    unsafe extern "C" fn on_show(
+        _: *mut GSignalInvocationHint,
+        _: u32,
+        arguments: *const GValue,
+        _: gpointer,
+    ) -> gboolean {
+        // SAFETY: a signal's first argument is its emitter, and `Value` wraps `GValue` transparently.
+        let shown = unsafe { &*arguments.cast::<glib::Value>() };
+        if let Some(window) = shown.get::<gtk::Widget>().ok().and_downcast::<gtk::Window>()
+            && window.transient_for().is_some_and(|owner| owner.is::<gtk::OffscreenWindow>())
+        {
+            window.hide();
+        }
+        GTRUE
+    }
+    // A class registers its signals when it is first used.
+    let _class = glib::Class::<gtk::Widget>::from_type(gtk::Widget::static_type());
+    if let Some(show) = SignalId::lookup("show", gtk::Widget::static_type()) {
+        // SAFETY: the hook has the signature that GLib expects, and needs no data.
+        unsafe { g_signal_add_emission_hook(show.into_glib(), 0, Some(on_show), null_mut(), None) };
     }
 }
 
