@@ -8,17 +8,16 @@ use std::{
     io::{self, BufRead, BufReader, Write},
     net::Shutdown,
     os::unix::net::UnixStream,
-    sync::{Arc, LazyLock, mpsc},
+    sync::{Arc, mpsc},
     thread,
 };
 
 use parking_lot::Mutex;
-use regex::bytes::{Captures, Regex};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
-use crate::BrowserError;
+use crate::{BrowserError, json};
 
 pub type Reply = Result<Value, BrowserError>;
 
@@ -118,7 +117,7 @@ impl Connection {
 
     fn read(&self, replies: UnixStream, listener: &dyn Listener) {
         for bytes in BufReader::with_capacity(1 << 18, replies).split(0).map_while(Result::ok) {
-            match parse(&bytes) {
+            match json::parse::<Message>(&bytes) {
                 Ok(message) => self.deliver(message, listener),
                 Err(error) => tracing::warn!(%error, "Chromium sent an unreadable message"),
             }
@@ -199,26 +198,4 @@ impl From<Refusal> for BrowserError {
 fn write(mut commands: UnixStream, queued: mpsc::Receiver<String>) {
     let _ = queued.iter().try_for_each(|message| commands.write_all(message.as_bytes()));
     let _ = commands.shutdown(Shutdown::Both);
-}
-
-/// A page's strings may hold half of a surrogate pair, which Rust's cannot.
-fn parse(bytes: &[u8]) -> serde_json::Result<Message> {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)").expect("a valid pattern")
-    });
-    serde_json::from_slice(bytes).or_else(|_| {
-        serde_json::from_slice(&ESCAPE.replace_all(bytes, |found: &Captures| match found.get(1) {
-            Some(_) => br"\ufffd".to_vec(),
-            None => found[0].to_vec(),
-        }))
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn half_a_surrogate_pair_becomes_a_replacement_character() {
-        let message = super::parse(br#"{"result":"\ud83d \ud83d\ude00 \\ud83d \ude00"}"#).unwrap();
-        assert_eq!(message.result, "\u{fffd} 😀 \\ud83d \u{fffd}");
-    }
 }

@@ -51,8 +51,8 @@ impl Tab {
         self.emit(Event::Opened { opener });
         // The opener's script decides whether this one loads anything. Others are loading already.
         let is_scripted = target["canAccessOpener"] == true;
-        if !is_scripted && target["url"] != "about:blank" {
-            self.start_load(|state| state.loading = true);
+        if is_scripted || target["url"] != "about:blank" {
+            self.start_load(|state| state.loading = !is_scripted);
         }
         self.set_up(spec);
         if is_scripted {
