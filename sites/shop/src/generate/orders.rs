@@ -122,6 +122,10 @@ fn lines(
             continue;
         }
         let product = Product::by_id(db, made.id)?;
+        // So that a canceled order can always be placed again.
+        if plan.status == Status::Canceled && product.stock < 3 {
+            continue;
+        }
         let groups = product.option_groups(db)?;
         let variant = product.variant(groups.iter().map(|group| dice.pick(&group.choices)));
         // Today's sales had not begun.

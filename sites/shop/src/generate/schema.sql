@@ -202,3 +202,20 @@ CREATE TABLE shop_messages (
     attachment_bytes INTEGER,
     sent_at TEXT NOT NULL
 );
+
+-- One row for each lasting thing that a visit can change, to tell at a glance what it did change.
+-- Carts and comparisons do not last, and are left out.
+CREATE VIEW shop_footprint (area, state) AS
+SELECT 'orders', count(*) FROM shop_orders
+UNION ALL SELECT 'cancellations', count(*) FROM shop_orders WHERE status = 'Canceled'
+UNION ALL SELECT 'reviews', count(*) FROM shop_reviews
+UNION ALL SELECT 'messages', count(*) FROM shop_messages
+UNION ALL SELECT 'subscribers', count(*) FROM shop_subscribers
+UNION ALL SELECT 'customers', count(*) FROM shop_customers
+UNION ALL SELECT 'profile', concat_ws(' ', first_name, last_name, email, substr(password_hash, 1, 8))
+    FROM shop_customers WHERE id = 1
+UNION ALL SELECT 'wishes', group_concat(product_id, ' ' ORDER BY product_id)
+    FROM shop_wishes WHERE customer_id = 1
+UNION ALL SELECT 'addresses', group_concat(concat_ws(' ', name, street, unit, city, state, zip, phone,
+        iif(is_default_shipping, '(shipping)', NULL), iif(is_default_billing, '(billing)', NULL)), '; ' ORDER BY id)
+    FROM shop_addresses WHERE customer_id = 1;

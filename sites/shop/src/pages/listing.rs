@@ -1,18 +1,19 @@
 //! A category's products, or a search's.
 
 use askama::Template;
+use rusqlite::Connection;
 use tiltyard_kit::{Form, Money, PageError, Pager, Reply, Visit, redirect};
 
 use super::facets::{Facet, Link, Place};
 use super::layout::page;
-use crate::catalog::{Categories, Category, Product};
+use crate::catalog::{COLOR, Categories, Category, Product};
 use crate::search::{PAGE_SIZES, SORTS, Search, Sort, canonical};
 
 pub fn listing(visit: &Visit) -> Reply {
     let (db, asked) = (visit.db, &visit.request.query);
     let tree = Categories::load(db)?;
     let category = match visit.part("slug") {
-        "" => tree.by_slug(asked.get("category")),
+        _ if visit.request.path == "/search" => tree.by_slug(asked.get("category")),
         slug => Some(tree.by_slug(slug).ok_or(PageError::NotFound)?),
     };
     let path = &category.map_or_else(|| "/search".into(), Category::url);
@@ -27,10 +28,12 @@ pub fn listing(visit: &Visit) -> Reply {
     let place = Place { path, query };
     let mut prices = query.clone();
     check_prices(&mut prices);
+    let mut products = search.products(db, &pager.limit())?;
+    show_in_chosen_color(db, query, &mut products)?;
     let listing = Listing {
         title: title(category, query),
         trail: category.map(|category| tree.trail(category.id)).unwrap_or_default(),
-        products: search.products(db, &pager.limit())?,
+        products,
         subcategories: place.subcategories(db, &search, &tree, category)?,
         facets: place.facets(db, &search, pager.total)?,
         chips: place.chips(),
@@ -80,6 +83,23 @@ impl Listing<'_> {
         let is_set = |key| key == "page" || keys.split(' ').any(|set| set == key);
         self.place.query.pairs().filter(|(key, _)| !is_set(*key)).collect()
     }
+}
+
+fn show_in_chosen_color(
+    db: &Connection,
+    query: &Form,
+    products: &mut [Product],
+) -> rusqlite::Result<()> {
+    let options = query.pairs().filter(|(key, _)| *key == "option");
+    let colors: Vec<_> =
+        options.filter_map(|(_, option)| option.strip_prefix(COLOR)?.strip_prefix(':')).collect();
+    for product in products.iter_mut().filter(|_| !colors.is_empty()) {
+        let groups = product.option_groups(db)?;
+        let mut choices = groups.iter().flat_map(|group| &group.choices);
+        product.picture =
+            product.variant(choices.find(|choice| colors.contains(&choice.value.as_str()))).picture;
+    }
+    Ok(())
 }
 
 fn title(category: Option<&Category>, query: &Form) -> String {
