@@ -52,6 +52,7 @@ export class SettingsPage extends Page {
     this.#theme.value = chosenTheme();
     this.#agent.load(this.#hasWindow);
     const subject = this.querySelector(`[data-setting="${CSS.escape(id)}"]`);
+    this.scrollTop = 0;
     subject?.scrollIntoView();
     subject?.querySelector("input")?.focus();
   }

@@ -3,7 +3,11 @@ import { modal } from "../parts/pieces.js";
 
 /** @type {Record<string, Record<string, string>>} */
 const KEYS = {
-  Anywhere: { "Find a command": "Ctrl K", "Show these keys": "?", "Close or cancel": "Esc" },
+  "Outside the site": {
+    "Find a command": "Ctrl K",
+    "Show these keys": "?",
+    "Close or cancel": "Esc",
+  },
   "Lists and steps": { Search: "/", Move: "↑ ↓", "Start or open": "Enter", "Show the tree": "T" },
   "On stage": {
     "Address bar": "Ctrl L",

@@ -28,8 +28,8 @@ export class AnswerForm extends HTMLElement {
   #answering = this.#ending(
     () => ({ how: "answer", answer: this.#answer.value }),
     field("Your answer", this.#answer),
-    submitButton("Finish"),
-    el("div", { class: "other-endings" }, this.#cannot, this.#giveUp),
+    el("div", { class: "endings" }, submitButton("Finish"), this.#cannot),
+    this.#giveUp,
   );
   #declaring = this.#ending(
     () => ({ how: "infeasible", reason: this.#reason.value }),

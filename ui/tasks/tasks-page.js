@@ -180,6 +180,7 @@ export class TasksPage extends Page {
         ),
     );
     this.toggleAttribute("data-searching", text.trim() !== "");
+    this.toggleAttribute("data-unsolved", !this.#tasks.some((task) => task.has_solution));
     const all = counted(this.#tasks.length, "task");
     this.#count.textContent = shown.length < this.#tasks.length ? `${shown.length} of ${all}` : all;
     fill(this.#state, shown.length === 0 && this.#emptyState());
