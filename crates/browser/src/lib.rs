@@ -5,6 +5,7 @@ pub mod action;
 mod chromium;
 pub mod driver;
 mod error;
+mod json;
 mod session;
 mod tree;
 

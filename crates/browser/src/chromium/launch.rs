@@ -163,6 +163,8 @@ const DISABLED_FEATURES: &[&str] = &[
     "OriginKeyedProcessesByDefault",
     "PaintHolding",
     "Prerender2",
+    // A new frame and compositor for each page makes every navigation dearer.
+    "RenderDocument",
     "LocalNetworkAccessChecks",
     // Services that would call home, some through a context's proxy.
     "AutofillServerCommunication",

@@ -132,6 +132,7 @@ impl Session {
         let performed = step.perform(action).await;
         let target = step.target.or_else(|| self.memory.lock().target(subject?));
         drop(hands);
+        tracing::trace!(after = ?mark.at.elapsed(), "an action was performed");
 
         let error = match performed {
             Err(Halt::Failed(ActionError::Unknown(id))) if self.memory.lock().has_shown(id) => {

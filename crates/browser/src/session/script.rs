@@ -1,14 +1,13 @@
 //! Joins the modules in `page/` into the two scripts that a backend injects, and reads their JSON.
 
 use std::{
-    borrow::Cow,
     hash::{BuildHasher, RandomState},
     sync::{Arc, LazyLock},
 };
 
 use serde::de::DeserializeOwned;
 
-use crate::BrowserError;
+use crate::{BrowserError, json};
 
 pub struct Scripts {
     pub isolated: Arc<str>,
@@ -26,10 +25,8 @@ impl Scripts {
     }
 }
 
-/// Reads what `JSON.stringify` wrote. A page's text may hold half of a surrogate pair, which Rust's
-/// cannot.
 pub fn read_json<T: DeserializeOwned>(text: &str) -> Result<T, BrowserError> {
-    serde_json::from_str(&without_lone_surrogates(text))
+    json::parse(text.as_bytes())
         .map_err(|error| BrowserError::Script(format!("its result could not be read ({error})")))
 }
 
@@ -61,28 +58,6 @@ fn join(modules: &[&str]) -> String {
     joined
 }
 
-/// `JSON.stringify` escapes a surrogate only if it is alone.
-fn without_lone_surrogates(json: &str) -> Cow<'_, str> {
-    if !json.contains("\\ud") {
-        return json.into();
-    }
-    let mut mended = String::with_capacity(json.len());
-    let mut rest = json;
-    while let Some((before, escape)) = rest.split_once('\\') {
-        mended.push_str(before);
-        let length = if escape.starts_with("ud") && escape.is_char_boundary(5) {
-            mended.push(char::REPLACEMENT_CHARACTER);
-            5
-        } else {
-            mended.push('\\');
-            mended.extend(escape.starts_with('\\').then_some('\\'));
-            escape.starts_with('\\').into()
-        };
-        rest = &escape[length..];
-    }
-    (mended + rest).into()
-}
-
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
@@ -103,11 +78,5 @@ mod tests {
             assert!(seen.insert(name), "`{name}` is declared twice");
         }
         assert!(seen.contains("buildTree"));
-    }
-
-    #[test]
-    fn half_a_surrogate_pair_becomes_a_replacement_character() {
-        let text: String = read_json(r#""a\ud83d \\ud83d \n😀\\\udc00""#).unwrap();
-        assert_eq!(text, "a\u{fffd} \\ud83d \n😀\\\u{fffd}");
     }
 }

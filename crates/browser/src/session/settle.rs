@@ -115,7 +115,9 @@ impl Wait<'_> {
         let open_now = link.spec.traffic.borrow().open.clone();
         let requests = open_before.iter().chain(&open_now).any(|it| self.holds(it, &activity));
         let unread = activity.awaited.iter().any(|url| !self.is_poll(url));
-        Ok(loaded && undisturbed && !activity.busy && !requests && !unread)
+        let (busy, after) = (activity.busy, mark.at.elapsed());
+        tracing::trace!(?after, loaded, undisturbed, busy, requests, unread, "a frame of settling");
+        Ok(loaded && undisturbed && !busy && !requests && !unread)
     }
 
     /// A script's changes to the address and title can reach the backend later than this.
