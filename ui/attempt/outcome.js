@@ -5,7 +5,7 @@ import { counted, duration, ENDINGS, MODES, moment, suiteTitle } from "../lib/fo
 import { icon } from "../parts/icons.js";
 import { actorLabel, facts, table, VERDICTS, verdictBadge } from "../parts/pieces.js";
 
-/** @import { AttemptDetail, CheckResult, Ending, Limits } from "../generated/api.js" */
+/** @import { AttemptDetail, CheckResult, Ending, Limits, Verdict } from "../generated/api.js" */
 /** @import { Child } from "../lib/dom.js" */
 
 /** @type {Partial<Record<Ending, string>>} */
@@ -15,6 +15,7 @@ const NOT_THE_ACTORS_RESULT = {
   fault:
     "The harness, the browser or a site broke. That says nothing about who attempted the task.",
 };
+const MOST_UNFOLDED = 3;
 const UNDECIDED = "Undecided is neither a pass nor a failure: the checks could not be judged.";
 
 /** @param {AttemptDetail} detail @param {Child[]} actions */
@@ -53,16 +54,14 @@ function explanation({ summary: { ending, verdict }, ending_detail, score }) {
 
 /** @param {CheckResult[]} checks */
 export function checksCard(checks) {
-  const value = (/** @type {string} */ text, /** @type {string} */ name) =>
-    el("div", { class: `verbatim ${name}` }, text || el("i", { class: "muted" }, "nothing"));
   const rows = checks.map(({ label, verdict, expected, actual, note }) =>
     el(
       "tr",
       {},
       el("td", {}, verdictBadge(verdict)),
       el("td", {}, label, note && el("p", { class: "muted" }, note)),
-      el("td", {}, value(expected, "expected")),
-      el("td", {}, value(actual, "actual")),
+      el("td", { class: "expected" }, compared(expected, actual, verdict)),
+      el("td", { class: "actual" }, compared(actual, expected, verdict)),
     ),
   );
   /** @type {[string, string][]} */
@@ -74,6 +73,24 @@ export function checksCard(checks) {
   ];
   const attributes = { class: "card checks-card", "aria-label": "Checks" };
   return el("section", attributes, table(columns, el("tbody", {}, ...rows)));
+}
+
+/**
+ * One side of a check. Of many rows, those that the other side has too are folded away.
+ * @param {string} text @param {string} other @param {Verdict} verdict
+ */
+function compared(text, other, verdict) {
+  const block = (/** @type {string[]} */ lines) =>
+    el("div", { class: "verbatim" }, lines.join("\n"));
+  if (!text) return el("i", { class: "muted" }, "nothing");
+  const [ours, theirs] = [text.split("\n"), new Set(other.split("\n"))];
+  const alike = ours.filter((line) => theirs.has(line));
+  const different = ours.filter((line) => !theirs.has(line));
+  // Then the order or the number of repeats is what failed, and folding would hide it.
+  const sameLines = different.length === 0 && new Set(alike).size === theirs.size;
+  if (alike.length <= MOST_UNFOLDED || (sameLines && verdict !== "pass")) return block(ours);
+  const summary = el("summary", {}, `${counted(alike.length, "row")} alike on both sides`);
+  return el("div", {}, block(different), el("details", {}, summary, block(alike)));
 }
 
 /** @param {AttemptDetail} detail */

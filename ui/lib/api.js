@@ -13,6 +13,11 @@ export class RequestFailed extends Error {
   }
 }
 
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
 export const api = {
   /** @returns {Promise<T.Status>} */
   status: () => json("GET", "/status"),

@@ -43,6 +43,11 @@ export function form(onSubmit, attributes, ...children) {
   return el("form", { ...attributes, onsubmit }, ...children);
 }
 
+/** Messages put names and commands between backticks. @param {string} message */
+export function withCode(message) {
+  return message.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? el("code", {}, part) : part));
+}
+
 /** @type {WeakMap<Element, {key: string, drawnFrom: string}>} */
 const drawn = new WeakMap();
 

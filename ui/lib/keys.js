@@ -4,7 +4,7 @@
  * Such as `Ctrl+Shift+Tab` or `Alt+ArrowLeft`. Command counts as Ctrl.
  * @param {KeyboardEvent} event
  */
-export function chordOf(event) {
+function chordOf(event) {
   // GTK names Shift+Tab differently from Tab.
   const key = event.code === "Tab" ? "Tab" : event.key;
   const parts = [

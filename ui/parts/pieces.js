@@ -1,6 +1,6 @@
 // Small pieces that several pages show.
 
-import { el } from "../lib/dom.js";
+import { el, withCode } from "../lib/dom.js";
 import { iconButton } from "./controls.js";
 import { icon } from "./icons.js";
 
@@ -41,7 +41,14 @@ export function logo() {
 
 /** @param {IconName} name @param {string} title @param {string} text @param {Child} [action] */
 export function emptyState(name, title, text, action) {
-  return el("div", { class: "empty" }, icon(name), el("h2", {}, title), el("p", {}, text), action);
+  return el(
+    "div",
+    { class: "empty" },
+    icon(name),
+    el("h2", {}, title),
+    el("p", {}, ...withCode(text)),
+    action,
+  );
 }
 
 /** It appears only after a moment, so that quick work does not flash. @param {string} text */

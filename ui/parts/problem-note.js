@@ -1,5 +1,5 @@
-import { RequestFailed } from "../lib/api.js";
-import { el, fill } from "../lib/dom.js";
+import { messageOf, RequestFailed } from "../lib/api.js";
+import { el, fill, withCode } from "../lib/dom.js";
 import { button, copyButton, iconButton } from "./controls.js";
 import { icon } from "./icons.js";
 
@@ -11,7 +11,7 @@ export class ProblemNote extends HTMLElement {
 
   /** @param {unknown} error @param {() => unknown} [retry] */
   show(error, retry) {
-    const message = error instanceof Error ? error.message : String(error);
+    const message = messageOf(error);
     const detail = error instanceof RequestFailed && error.detail;
     const actions = [
       retry && button("Try again", retry, { icon: "reload", look: "quiet" }),
@@ -43,8 +43,3 @@ export class ProblemNote extends HTMLElement {
   }
 }
 customElements.define("ty-problem-note", ProblemNote);
-
-/** Messages put names and commands between backticks. @param {string} message */
-function withCode(message) {
-  return message.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? el("code", {}, part) : part));
-}

@@ -2,7 +2,7 @@
 
 import { AttemptPage } from "../attempt/attempt-page.js";
 import { HistoryPage } from "../history/history-page.js";
-import { api, RequestFailed } from "../lib/api.js";
+import { api, messageOf, RequestFailed } from "../lib/api.js";
 import { chooseTheme, chosenTheme, THEMES } from "../lib/choices.js";
 import { el, fill } from "../lib/dom.js";
 import { handleKeys, isTyping } from "../lib/keys.js";
@@ -86,7 +86,7 @@ export class AppShell extends HTMLElement {
     } catch (error) {
       const signedOut = error instanceof RequestFailed && error.status === 401;
       const title = signedOut ? "Sign in with your link" : "Tiltyard could not be opened";
-      const cause = (error instanceof Error ? error.message : String(error)).replaceAll("`", "");
+      const cause = messageOf(error);
       const retry = button("Try again", () => this.#load());
       fill(this, emptyState("warning", title, cause, retry));
     }

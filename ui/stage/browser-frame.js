@@ -1,4 +1,4 @@
-import { api } from "../lib/api.js";
+import { api, messageOf } from "../lib/api.js";
 import { el, fill, form, setText } from "../lib/dom.js";
 import { handleKeys } from "../lib/keys.js";
 import { onRequest } from "../lib/requests.js";
@@ -153,7 +153,7 @@ export class BrowserFrame extends HTMLElement {
     try {
       return this.#stage && (await send(this.#stage.id));
     } catch (error) {
-      this.#refusal = error instanceof Error ? error.message : String(error);
+      this.#refusal = messageOf(error);
       this.#showNotice();
       return undefined;
     }

@@ -89,8 +89,9 @@ export class TasksPage extends Page {
     const seedNote = seed !== null && el("span", { class: "muted" }, `seed ${seed}`);
     fill(this.#suite, suiteTitle(name), seedNote, icon("down"));
     if (this.hidden) return;
+    // While this page is showing, a new status means another suite.
+    this.#clearFilters();
     this.refresh();
-    this.#search.focus();
   }
 
   /** @param {Route} route */
