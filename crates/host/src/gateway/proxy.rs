@@ -10,7 +10,7 @@ use futures_util::{
 use hyper::{
     HeaderMap, Method, Request, Response, StatusCode, Uri, Version,
     body::Incoming,
-    header::{ACCEPT_ENCODING, CONNECTION, HOST, HeaderValue, UPGRADE},
+    header::{ACCEPT, ACCEPT_ENCODING, CONNECTION, HOST, HeaderValue, UPGRADE},
     service::service_fn,
     upgrade::OnUpgrade,
 };
@@ -142,6 +142,8 @@ impl Proxy {
         entry.request_body = Some(sent.clone());
 
         let may_write = !request.method().is_safe();
+        let accepts = request.headers().get(ACCEPT).map(HeaderValue::as_bytes);
+        let is_page = accepts.is_some_and(|types| types.starts_with(b"text/html"));
         let must_finish = may_write || site.is_local();
         let watch = ChangeWatch::new(&self.ledger, may_write, site.world());
         let delivery = async move {
@@ -149,6 +151,11 @@ impl Proxy {
             // An upload that the browser broke off is not the site's failure.
             if answer.is_ok() || !sent.lock().broken {
                 site.set_fault(answer.as_ref().err().cloned());
+            }
+            if let Ok(response) = &answer
+                && (is_page || may_write)
+            {
+                site.note_status(response.status());
             }
             (answer, watch)
         };

@@ -4,6 +4,7 @@ use std::{error::Error, panic::AssertUnwindSafe, time::Duration};
 
 use axum::{Router, body::Body};
 use futures_util::FutureExt;
+use hyper::StatusCode;
 use hyper::{
     Request, Response, Uri,
     body::{Body as _, Incoming},
@@ -32,6 +33,8 @@ pub(super) struct Destination {
     link: Link,
     needed: bool,
     fault: Mutex<Option<String>>,
+    /// Kept apart from `fault`, since a server in front of a dead site may still serve its images.
+    outage: Mutex<Option<String>>,
 }
 
 enum Link {
@@ -57,7 +60,8 @@ impl Destination {
             ("https", _) => return Err(refuse("a site in this process must use http")),
             _ => return Err(refuse("a site's address must start with http:// or https://")),
         };
-        Ok(Self { origin: route.origin.origin(), link, needed, fault: Mutex::default() })
+        let (fault, outage) = Default::default();
+        Ok(Self { origin: route.origin.origin(), link, needed, fault, outage })
     }
 
     pub fn is_local(&self) -> bool {
@@ -72,12 +76,22 @@ impl Destination {
     }
 
     pub fn fault(&self) -> Option<String> {
-        self.fault.lock().clone().filter(|_| self.needed)
+        let fault = self.fault.lock().clone();
+        fault.or_else(|| self.outage.lock().clone()).filter(|_| self.needed)
     }
 
     /// Notes how the last request went: `None` if the site answered.
     pub fn set_fault(&self, fault: Option<String>) {
         *self.fault.lock() = fault;
+    }
+
+    /// Notes the status of a page or a write. An attached site's 500 is no outage, because real
+    /// sites answer so to an actor's odd input; a built-in site's is a bug.
+    pub fn note_status(&self, status: StatusCode) {
+        let code = status.as_u16();
+        let is_down = matches!(code, 502..=504) || self.is_local() && code == 500;
+        let cause = || self.explain(&*Cause::from(format!("it answered {code}")));
+        *self.outage.lock() = is_down.then(cause);
     }
 
     /// `request` has an origin-form URI. `Err` is the cause and the remedy.
