@@ -175,12 +175,14 @@ fn a_typed_password_is_stored_nowhere() {
         &attempt.path("/steps"),
         json!({"action": action, "reasoning": format!("It is {password}")}),
     );
-    attempt.step("stop []");
+    attempt.step(&format!("goto [{}/?f3={password}]", site.url));
+    attempt.step(&format!("report_infeasible('{password} was refused')"));
 
     let log = tiltyard.requests(&attempt.id);
     assert!(log.iter().any(|exchange| exchange.method == "POST"), "the form was not sent");
     let mut stored = vec![format!("{log:?}"), served.detail(&attempt.id).to_string()];
-    for step in 0..=4 {
+    stored.extend(tiltyard.column("SELECT evidence FROM attempt_details"));
+    for step in 0..=5 {
         let path = format!("/attempts/{}/steps/{step}/tree", text(&attempt.id));
         stored.push(
             served

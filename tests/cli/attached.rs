@@ -34,7 +34,7 @@ fn logged_in_attempt_is_scored_on_its_pages(browser: &str) {
     let asked_for = |path: &str| log.iter().filter(|exchange| exchange.url.ends_with(path)).count();
     assert_eq!(
         (asked_for("/login/"), asked_for("/note")),
-        (0, 3),
+        (0, 2),
         "the harness's own traffic is logged"
     );
 }
@@ -79,11 +79,24 @@ fn helpers_and_prep_actions_are_carried_out_in_order() {
 #[test]
 fn a_form_that_a_slow_site_has_not_answered_yet_counts() {
     let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
-    let served = site.serve(&tiltyard, page_task(&[(NOTE.0, NOTE.1, "slowly")]), &[]);
+    let mut task = page_task(&[("last", NOTE.1, "slowly"), (NOTE.0, NOTE.1, "slowly")]);
+    task["eval"]["eval_types"] = json!(["url_match", "program_html"]);
+    task["eval"]["reference_url"] = json!("__SHOPPING__/note?saved=1");
+    let served = site.serve(&tiltyard, task, &[]);
     let mut attempt = served.begin(json!({"task": 0}));
     attempt.on("link 'Note'", "click [@]");
     attempt.on("textbox 'New note'", "type [@] [slowly]");
     assert_eq!(attempt.step("stop []")["verdict"], "pass");
+}
+
+#[test]
+fn content_that_comes_soon_after_a_page_has_settled_is_read() {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    for (text, verdict) in [("here", "pass"), ("", "fail")] {
+        let check = ("__SHOPPING__/late", "document.querySelector('p').outerText", text);
+        let served = site.serve(&tiltyard, page_task(&[check]), &[]);
+        assert_eq!(served.begin(json!({"task": 0})).step("stop []")["verdict"], verdict, "{text}");
+    }
 }
 
 #[test]

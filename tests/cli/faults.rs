@@ -99,14 +99,30 @@ fn hanging_the_page_is_the_actors_own_failure() {
 fn a_site_that_goes_down_leaves_the_attempt_undecided() {
     let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
     let served = site.serve(&tiltyard, question(), &[]);
-    let mut attempt = served.begin(json!({"task": 0}));
+    let [mut behind_a_proxy, mut gone] = [(); 2].map(|()| served.begin(json!({"task": 0})));
+    behind_a_proxy.step(&format!("goto [{}/down]", site.url));
     drop(site);
-    let reply = attempt.step(&format!("click [{}]", attempt.node("link 'Note'")));
-    assert_eq!(
-        (&reply["verdict"], &reply["ending"]),
-        (&json!("undecided"), &json!("fault")),
-        "{reply}"
-    );
+    gone.step(&format!("click [{}]", gone.node("link 'Note'")));
+    for (reply, cause) in
+        [(behind_a_proxy.reply, "answered 502"), (gone.reply, "could not be reached")]
+    {
+        assert_eq!([&reply["verdict"], &reply["ending"]], ["undecided", "fault"], "{reply}");
+        assert!(text(&reply["error"]).contains(cause), "{reply}");
+    }
+}
+
+#[test]
+fn a_run_can_be_stopped_while_its_site_does_not_answer() {
+    let tiltyard = Tiltyard::new();
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let site = format!("--site=shopping=http://{}", silent.local_addr().unwrap());
+    let file = tiltyard.file("tasks.json", question().to_string());
+    let mut command = tiltyard.command(&["run", "--agent", "noop", "--tasks", &file, &site]);
+    let mut process = Process(command.spawn().unwrap());
+    let _waiting = silent.accept().unwrap();
+    process.signal("TERM");
+    assert_eq!(process.0.wait().unwrap().code(), Some(1));
+    assert_eq!(tiltyard.column("SELECT ending FROM attempts"), [""; 0], "it waited for the site");
 }
 
 #[test]

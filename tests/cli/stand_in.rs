@@ -38,6 +38,10 @@ const HOME: &str = r#"<title>Home</title><h1>Welcome</h1>
 <label>Message <input id="message"></label> <label>PIN <input type="password"></label>
 <button onclick="for (;;) {}">Hang</button> <button onclick="confirm('Sure?')">Ask</button>"#;
 
+const LATE: &str = r#"<body><script>
+setTimeout(() => { document.body.innerHTML = "<p>Here</p>"; }, 600);
+</script>"#;
+
 const LOGIN: &str = r#"<form hidden><label>Email <input></label><button>Sign In</button></form>
 <form method="post"><label>Email <input name="email"></label>
 <label>Password <input name="password" type="password"></label><button>Sign In</button></form>"#;
@@ -50,6 +54,7 @@ impl StandIn {
             .route("/customer/account/login/", get(Html(LOGIN)).post(log_in))
             .route("/wishlist/", get(note))
             .route("/note", get(note).post(save_note))
+            .route("/late", get(Html(LATE)))
             .route("/reach", get(reach))
             .route("/down", get((StatusCode::BAD_GATEWAY, "Bad gateway")))
             .route("/sales/order/view/order_id/190/", get(Html("<p id=sku>B07-MUG</p>")))
@@ -143,7 +148,7 @@ async fn save_note(State(state): State<Shared>, Form(form): Form<Fields>) -> Red
         tokio::time::sleep(std::time::Duration::from_secs(7)).await;
     }
     state.lock().unwrap().note.clone_from(&form["note"]);
-    Redirect::to("/note")
+    Redirect::to("/note?saved=1")
 }
 
 /// A page that has learnt the API's address and token, and tries to start an attempt with them.

@@ -124,6 +124,10 @@ impl App {
             None => self.store.open_run(&setup.actor, &catalog.id).await?,
         };
         setup.actor = run.actor;
+        if request.watch {
+            // A refusal must come before the slot, which the run would go on owing.
+            drop(self.stage.claim()?);
+        }
         let repeat = self.store.add_slot(run.id, &task.id).await?;
         let plan = AttemptPlan { task: task.clone(), slot: Some((run.id, repeat)), setup };
         let (attempt, observation) = match request.watch {

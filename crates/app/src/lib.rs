@@ -74,7 +74,9 @@ impl App {
     /// Saves every running attempt as interrupted.
     pub async fn shut_down(&self) {
         let running = self.stage.running().into_iter().chain(self.agents.running());
-        let ends = running.map(|attempt| async move { attempt.interrupt().await });
+        let ends = running.map(|attempt| async move {
+            attempt.interrupt("Tiltyard was closed before the attempt ended.").await
+        });
         for error in futures_util::future::join_all(ends).await.into_iter().filter_map(Result::err)
         {
             tracing::error!(%error, "an attempt was not saved");

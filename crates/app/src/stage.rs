@@ -27,11 +27,17 @@ const MAX_ANSWER_CHARS: usize = 10_000;
 #[derive(Default)]
 pub(crate) struct StageSlot {
     pub shown: watch::Sender<Option<Attempt>>,
-    /// Held while an attempt is being started for the stage.
     starting: tokio::sync::Mutex<()>,
 }
 
 impl StageSlot {
+    /// Keeps others from starting an attempt for the stage while the guard lives.
+    pub fn claim(&self) -> Result<tokio::sync::MutexGuard<'_, ()>, AppError> {
+        self.starting.try_lock().ok().filter(|_| self.running().is_none()).ok_or_else(|| {
+            AppError::Conflict("another attempt is in the window; finish or stop it first".into())
+        })
+    }
+
     pub fn running(&self) -> Option<Attempt> {
         self.shown.borrow().clone().filter(|attempt| !attempt.has_ended())
     }
@@ -94,7 +100,11 @@ impl App {
             Finish::Answer { answer } => Action::Stop(checked_answer(&answer)?.into()),
             Finish::Infeasible { reason } => Action::Infeasible(checked_answer(&reason)?.into()),
             Finish::Abandon => {
-                self.staged(id)?.abandon(None).await?;
+                let attempt = self.staged(id)?;
+                match attempt.start().actor.kind {
+                    ActorKind::Human => attempt.abandon(None).await?,
+                    ActorKind::Agent => attempt.interrupt("An onlooker stopped the agent.").await?,
+                };
                 return self.attempt_detail(id).await;
             }
         };
@@ -112,11 +122,7 @@ impl App {
         catalog: &Catalog,
         plan: &AttemptPlan,
     ) -> Result<(Attempt, Arc<Observation>), AppError> {
-        let starting =
-            self.stage.starting.try_lock().ok().filter(|_| self.stage.running().is_none());
-        let _starting = starting.ok_or_else(|| {
-            AppError::Conflict("another attempt is in the window; finish or stop it first".into())
-        })?;
+        let _starting = self.stage.claim()?;
         let (attempt, first) = self.engine(catalog).start(plan).await?;
         self.stage.shown.send_replace(Some(attempt.clone()));
         Ok((attempt, first))

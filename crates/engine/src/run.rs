@@ -39,11 +39,12 @@ impl Engine {
         cancel: &CancellationToken,
         report: &(dyn Fn(Finished) + Sync),
     ) -> Result<(), EngineError> {
-        for tries in (1..=TRIES).take_while(|_| !cancel.is_cancelled()) {
-            let (attempt, outcome) = match self.start(plan).await {
+        for tries in 1..=TRIES {
+            let Some(started) = cancel.run_until_cancelled(self.start(plan)).await else { break };
+            let (attempt, outcome) = match started {
                 Ok((attempt, first)) => tokio::select! {
                     outcome = player.play(&attempt, first) => (attempt.id(), outcome?),
-                    () = cancel.cancelled() => (attempt.id(), attempt.interrupt().await?),
+                    () = cancel.cancelled() => (attempt.id(), attempt.interrupt("The run was stopped.").await?),
                 },
                 Err(error @ (EngineError::Store(_) | EngineError::Unsaved(_))) => {
                     return Err(error);

@@ -1,10 +1,12 @@
 //! Keeps typed passwords out of what is stored.
 
+use serde_json::Value;
 use tiltyard_browser::{
     Action,
     action::Chord,
     driver::{Key, Modifiers},
 };
+use tiltyard_model::{AttemptEnd, Exchange, Reading};
 
 const MASK: &str = "••••••••";
 
@@ -55,6 +57,35 @@ impl Secrets {
                 *text = text.replace(secret, MASK);
             }
         }
+    }
+
+    pub fn scrub_requests(&self, requests: &mut [Exchange]) {
+        for request in requests {
+            let headers = request.request_headers.iter_mut().chain(&mut request.response_headers);
+            let bodies = request.request_body.iter_mut().chain(&mut request.response_body);
+            let texts = headers.map(|(_, value)| value).chain(bodies.map(|body| &mut body.text));
+            texts.chain([&mut request.url]).for_each(|text| self.scrub(text));
+        }
+    }
+
+    /// Only after scoring, so that masking cannot alter the verdict.
+    pub fn scrub_end(&self, AttemptEnd { detail, evidence, score, .. }: &mut AttemptEnd) {
+        let said = [
+            detail,
+            &mut score.cause,
+            &mut evidence.answer,
+            &mut evidence.reason,
+            &mut evidence.url,
+        ];
+        let checks = score
+            .checks
+            .iter_mut()
+            .flat_map(|check| check.note.iter_mut().chain([&mut check.actual]));
+        let read = evidence.readings.values_mut().filter_map(|reading| match reading {
+            Reading::Located(Value::String(text)) | Reading::Failed(text) => Some(text),
+            _ => None,
+        });
+        said.into_iter().flatten().chain(checks).chain(read).for_each(|text| self.scrub(text));
     }
 }
 

@@ -43,18 +43,8 @@ impl Side {
             let gateway = self.gateway().await.map_err(|error| error.to_string())?;
             // By way of a blank page, since an address that differs only in its fragment loads nothing.
             act(session, Action::Goto("about:blank".into())).await?;
-            gateway.take_log();
-            act(session, Action::Goto(url.into())).await?;
-            let page = active_url(&session.view().borrow()).unwrap_or_default();
-            let log = gateway.take_log();
-            let document =
-                log.iter().rfind(|exchange| page.split('#').next() == Some(&exchange.url));
-            match (gateway.site_fault(), document.and_then(|exchange| exchange.status)) {
-                (Some(fault), _) => Err(fault),
-                // These come from a server in front of a site that is down, whatever the actor did.
-                (None, Some(status @ 502..=504)) => Err(format!("the site answered {status}")),
-                _ => Ok(()),
-            }
+            let loaded = act(session, Action::Goto(url.into())).await;
+            gateway.site_fault().map_or(loaded, Err)
         };
         load.await.map_err(|cause| format!("could not open {url}: {cause}"))
     }

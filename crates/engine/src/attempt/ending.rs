@@ -7,12 +7,15 @@ use tiltyard_model::{
     AttemptEnd, CANNOT_BE_DONE, Conditions, Ending, Evidence, OpenRequest, Reading, Rules, Score,
     Task, Verdict,
 };
+use tokio::time::timeout;
 
 use super::{Outcome, life::Life};
 use crate::{EngineError, checks::final_readings, limits::LimitHit, side::active_url};
 
 /// A long poll sent by POST never ends, so the wait for writes in flight has a deadline.
 const WRITES_DEADLINE: Duration = Duration::from_secs(10);
+/// As long as WebArena lets a page load.
+const LOAD_DEADLINE: Duration = Duration::from_secs(30);
 
 /// Why an attempt ends.
 #[derive(Debug)]
@@ -101,12 +104,13 @@ impl Life {
             let _ = self.catch_up_with_person().await;
         }
         self.watchers.shutdown().await;
-        if !close.spoils_attempt() {
-            self.wait_for_writes().await;
-        }
-        // Before the checks, whose own page loads are not the actor's doing.
+        let too_slow = match close.spoils_attempt() || close.ending == Ending::PageHung {
+            true => None,
+            false => self.let_site_finish().await,
+        };
         let traces = self.traces().unwrap_or_default();
-        let end = self.judge(close).await;
+        let mut end = self.judge(close, too_slow).await;
+        self.secrets.scrub_end(&mut end);
         let saved = self.store.end_attempt(self.start.id, &end, traces).await;
         self.session.close().await;
 
@@ -116,16 +120,30 @@ impl Life {
         outcome.map_err(EngineError::Unsaved)
     }
 
-    /// A form that the actor sent to a slow site counts, though its answer has not come yet.
-    async fn wait_for_writes(&self) {
-        let mut traffic = self.gateway.traffic();
+    /// What the actor set off counts, though a slow site has not answered yet. Gives the cause if
+    /// the site is still at work on a page or a form at the deadline.
+    async fn let_site_finish(&self) -> Option<String> {
+        let (mut traffic, mut view) = (self.gateway.traffic(), self.session.view());
         let sent = traffic.borrow().begun;
+        let was_loading = view.borrow().loading;
         let is_write = |open: &OpenRequest| open.serial < sent && open.method != "GET";
-        let done = traffic.wait_for(|traffic| !traffic.open.iter().any(is_write));
-        let _ = tokio::time::timeout(WRITES_DEADLINE, done).await;
+        let written = traffic.wait_for(|traffic| !traffic.open.iter().any(is_write));
+        let _ = timeout(WRITES_DEADLINE, written).await;
+        if !was_loading {
+            return None;
+        }
+        let loaded = view.wait_for(|view| !view.loading || view.dialog.is_some());
+        if timeout(LOAD_DEADLINE, loaded).await.is_ok() {
+            // A page that broke meanwhile is found out when a check reads it.
+            let _ = self.session.settle().await;
+            return None;
+        }
+        let waited_for = traffic.borrow().open.first().map(|open| open.url.clone());
+        waited_for
+            .map(|url| format!("the site had still not answered {url} when the attempt was scored"))
     }
 
-    async fn judge(&self, close: Close) -> AttemptEnd {
+    async fn judge(&self, close: Close, too_slow: Option<String>) -> AttemptEnd {
         let spoiled = close.spoils_attempt();
         let Close { mut ending, mut detail, answer, reason, at } = close;
         let rules = self.start.conditions.rules;
@@ -138,29 +156,28 @@ impl Life {
 
         let url =
             active_url(&self.session.view().borrow()).unwrap_or_else(|| self.last.url.clone());
-        let readings = final_readings(&self.side, &self.task, &self.session, &url).await;
-        let mut evidence = Evidence { answer: Some(answer), reason, url: Some(url), readings };
+        let readings = final_readings(&self.side, &self.task, rules, &self.session, &url).await;
+        let evidence = Evidence { answer: Some(answer), reason, url: Some(url), readings };
         let mut score = tiltyard_score::score(&self.task, &evidence, rules, None).await;
 
-        let unread = evidence.readings.values().find_map(|reading| match reading {
+        let unread = evidence.readings.values().filter_map(|reading| match reading {
             Reading::Failed(cause) => Some(cause.clone()),
             _ => None,
         });
-        match (score.verdict, unread, self.gateway.site_fault()) {
-            (Verdict::Pass, ..) => {}
-            (Verdict::Undecided, Some(_), None) if ending == Ending::PageHung => {
-                (score.verdict, score.cause) = (Verdict::Fail, None);
-            }
+        let (hung, unread): (Vec<_>, Vec<_>) = unread.partition(|cause| {
+            ending == Ending::PageHung && *cause == BrowserError::PageHung.to_string()
+        });
+        let unread = unread.into_iter().next().filter(|_| score.verdict == Verdict::Undecided);
+        match self.gateway.site_fault().or(too_slow).or(unread) {
+            _ if score.verdict == Verdict::Pass => {}
             // A site that is down may be why the actor failed.
-            (_, _, Some(cause)) | (Verdict::Undecided, Some(cause), None) => {
+            Some(cause) => {
                 (score.verdict, score.cause) = (Verdict::Undecided, Some(cause.clone()));
                 (ending, detail) = (Ending::Fault, Some(cause));
             }
-            _ => {}
+            None if !hung.is_empty() => (score.verdict, score.cause) = (Verdict::Fail, None),
+            None => {}
         }
-
-        let actuals = score.checks.iter_mut().map(|check| &mut check.actual);
-        actuals.chain(evidence.url.as_mut()).for_each(|text| self.secrets.scrub(text));
         AttemptEnd { ending, detail, elapsed_ms, evidence, score }
     }
 }

@@ -236,7 +236,9 @@ impl Life {
     /// The rows and requests since this was last called.
     pub fn traces(&self) -> Result<StepDetail, EngineError> {
         let changes = self.side.lease.take_changes()?;
-        Ok(StepDetail { changes, requests: self.gateway.take_log(), ..StepDetail::default() })
+        let mut requests = self.gateway.take_log();
+        self.secrets.scrub_requests(&mut requests);
+        Ok(StepDetail { changes, requests, ..StepDetail::default() })
     }
 
     /// All that is known of a page that does not answer.

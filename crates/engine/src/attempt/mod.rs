@@ -157,10 +157,9 @@ impl Attempt {
         self.end(Ending::Abandoned, why).await
     }
 
-    /// Tiltyard is stopping, through no fault of the actor's.
-    pub async fn interrupt(&self) -> Result<Outcome, EngineError> {
-        self.end(Ending::Interrupted, Some("Tiltyard was closed before the attempt ended.".into()))
-            .await
+    /// Ends it through no fault of the actor's, so it is undecided.
+    pub async fn interrupt(&self, why: &str) -> Result<Outcome, EngineError> {
+        self.end(Ending::Interrupted, Some(why.into())).await
     }
 
     /// Waits for the end, whoever brings it about.

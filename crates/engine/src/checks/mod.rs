@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 pub(crate) use live::LiveChecks;
 use tiltyard_browser::Session;
-use tiltyard_model::{Reading, Source, Task};
+use tiltyard_model::{Reading, Rules, Source, Task};
 
 use crate::side::Side;
 
@@ -18,11 +18,12 @@ type Readings = BTreeMap<usize, Reading>;
 pub(crate) async fn final_readings(
     side: &Arc<Side>,
     task: &Arc<Task>,
+    rules: Rules,
     actor: &Session,
     url: &str,
 ) -> Readings {
     let mut readings = query_readings(side, task).await;
-    readings.extend(pages::read_final(side, task, actor, url).await);
+    readings.extend(pages::read_final(side, task, rules, actor, url).await);
     readings
 }
 

@@ -1,11 +1,21 @@
 //! Reads page checks as WebArena does: in order, each on the page that the last one went to.
 
+use std::time::Duration;
+
 use serde_json::Value;
 use tiltyard_browser::{BrowserError, Session};
-use tiltyard_model::{Helper, Locator, Observe, PageChoice, PageProbe, Reading, Source, Task};
+use tiltyard_model::{
+    Evidence, Helper, Locator, Observe, PageChoice, PageProbe, Reading, Rules, Source, Task,
+    Verdict,
+};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{Readings, helpers};
 use crate::side::{Side, active_url, dismiss_dialogs};
+
+/// WebArena reads a page this long after it has loaded. A check that passes sooner does not wait.
+const LATE_CONTENT: Duration = Duration::from_secs(3);
+const REREAD_PAUSE: Duration = Duration::from_millis(200);
 
 /// The checks that can be read without acting on a page and without the actor's tabs.
 pub(super) fn live_probes(task: &Task) -> Vec<(usize, &PageProbe)> {
@@ -37,12 +47,19 @@ pub(super) async fn read_live(side: &Side, task: &Task, session: &Session) -> Re
 pub(super) async fn read_final(
     side: &Side,
     task: &Task,
+    rules: Rules,
     actor: &Session,
     last_url: &str,
 ) -> Readings {
     let mut readings = Readings::new();
     let mut elsewhere: Option<Session> = None;
+    let mut complete_at = Instant::now();
     for (index, probe) in probes(task) {
+        let passes = |value: &Value| {
+            let readings = [(index, Reading::Located(value.clone()))].into();
+            let evidence = Evidence { readings, ..Evidence::default() };
+            tiltyard_score::check(task, index, &evidence, rules).verdict == Verdict::Pass
+        };
         let read = async {
             let here = elsewhere.as_ref().and_then(|session| active_url(&session.view().borrow()));
             if let Some(url) =
@@ -53,8 +70,21 @@ pub(super) async fn read_final(
                     None => open_as(side, task, actor).await?,
                 };
                 side.load(elsewhere.insert(session), &url).await?;
+                complete_at = Instant::now() + LATE_CONTENT;
             }
-            locate(side, elsewhere.as_ref().unwrap_or(actor), probe).await
+            if !probe.prepare.is_empty() {
+                // These act on the page, so they get only one try.
+                sleep_until(complete_at).await;
+            }
+            loop {
+                let is_complete = Instant::now() >= complete_at;
+                let value = locate(side, elsewhere.as_ref().unwrap_or(actor), probe).await?;
+                // An empty value passes a check for absence only because nothing has come yet.
+                if is_complete || value != "" && passes(&value) {
+                    return Ok(value);
+                }
+                sleep(REREAD_PAUSE).await;
+            }
         };
         readings.insert(index, read.await.map_or_else(Reading::Failed, Reading::Located));
     }
@@ -90,7 +120,12 @@ async fn address(
     Ok(match page {
         PageChoice::Last => None,
         PageChoice::Url(url) => Some(url.clone()),
-        PageChoice::Helper(helper) => Some(helpers::call(side, helper, current_url, None).await?),
+        PageChoice::Helper(helper) => {
+            let url = helpers::call(side, helper, current_url, None).await?;
+            // An actor who ends outside the task's sites has left nothing to find there.
+            let allows = side.gateway().await.map_err(|error| error.to_string())?.allows();
+            Some(if allows(&url) { url } else { "about:blank".into() })
+        }
     })
 }
 
