@@ -8,6 +8,9 @@ use super::{
 };
 use crate::driver::{Button, Modifiers, Point};
 
+/// Far beyond any page. A scroll by much more leaves Chromium unable to scroll again.
+const MAX_NUMBER: f64 = 1e7;
+
 type Build = fn(&Arguments) -> Result<Action, ParseError>;
 
 /// A call's name, its parameters in order, and the action it makes.
@@ -174,8 +177,8 @@ impl Arguments {
 
     fn number(&self, name: &str) -> Result<f64, ParseError> {
         match self.get(name) {
-            Literal::Number(number) => Ok(*number),
-            _ => Err(self.wrong(name, "a number")),
+            Literal::Number(number) if number.abs() <= MAX_NUMBER => Ok(*number),
+            _ => Err(self.wrong(name, &format!("a number, at most {MAX_NUMBER} from 0"))),
         }
     }
 

@@ -115,7 +115,8 @@ fn a_bad_action_says_what_to_write() {
     refuses("click('1')\nclick('2')", "one action");
     refuses("press [Hyper+a]", "not a modifier");
     refuses("press [Foo]", "no key `Foo`");
-    refuses("noop(1e9)", "from 0 to 30000");
+    refuses("scroll(0, 1e39)", "`delta_y` must be a number, at most 10000000 from 0");
+    refuses("noop(1e6)", "from 0 to 30000");
     refuses(&format!("select_option('1', {}", "[".repeat(50_000)), "must be quoted text");
     refuses(&"a".repeat(MAX_ACTION_BYTES + 1), "at most");
 }
