@@ -2,7 +2,7 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 TARGET="${CARGO_TARGET_DIR:-$PWD/target}"
-PATH="$PATH:$HOME/.cargo/bin"
+PATH="$HOME/.cargo/bin:$PATH"
 
 say() { echo "$*" >&2; }
 
@@ -35,7 +35,8 @@ install_packages() {
 has_chromium() {
   local name
   for name in "${TILTYARD_CHROMIUM:-chromium}" chromium-browser google-chrome google-chrome-stable; do
-    command -v "$name" >/dev/null && return
+    # Ubuntu's package can be a stub that only says to install a snap.
+    "$name" --version >/dev/null 2>&1 && return
   done
   return 1
 }
@@ -43,14 +44,28 @@ has_chromium() {
 # What it takes to build and run the app, and any more packages that are named.
 prepare() {
   local packages=(build-essential pkg-config ca-certificates curl libgtk-3-dev libwebkit2gtk-4.1-dev
-    bubblewrap fonts-dejavu-core fonts-liberation fonts-inter "$@")
+    bubblewrap xdg-dbus-proxy fonts-dejavu-core fonts-liberation fonts-inter "$@")
   has_chromium || packages+=(chromium)
   install_packages "${packages[@]}"
-  if ! command -v cargo >/dev/null; then
+  has_chromium || say "Chromium does not start, so agents cannot run on it. Set TILTYARD_CHROMIUM to one that does."
+  has_rust || install_rust
+}
+
+RUST_NEEDED=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+
+has_rust() {
+  local version
+  version=$(cargo --version 2>/dev/null | cut -d ' ' -f 2) && [ -n "$version" ] &&
+    printf '%s\n' "$RUST_NEEDED" "$version" | sort -CV
+}
+
+install_rust() {
+  if ! command -v rustup >/dev/null; then
     say "Installing Rust with rustup"
-    curl --proto '=https' -fsS https://sh.rustup.rs | sh -s -- -y --no-modify-path >&2 ||
-      fail "Rust could not be installed; get version 1.92 or later from https://rustup.rs"
+    curl --proto '=https' -fsS https://sh.rustup.rs | sh -s -- -y --no-modify-path >&2 || true
+    hash -r
   fi
+  has_rust || fail "this needs Rust $RUST_NEEDED or later; run \`rustup update\`, or get it from https://rustup.rs"
 }
 
 has_display() { [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; }
