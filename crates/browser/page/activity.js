@@ -20,19 +20,20 @@ import {
  * @property {boolean} opening The page has asked for a new tab.
  */
 
-/** By then the gateway has seen the request, if there is one. */
-const REQUEST_START_MS = 250;
-/** A frame that is still there after this began a download, or got an empty response. */
-const FRAME_LEAVING_MS = 1000;
+/** Some loads never say that they have ended, such as a frame's that turns out to be a download. */
+const LOAD_PATIENCE_MS = 2000;
 /** Changes to one node with shorter gaps than this are one burst. */
 const BURST_GAP_MS = 250;
-const LOADING_ELEMENTS = "script[src], link[rel=stylesheet], iframe[src], iframe[srcdoc]";
+const LOADING_FRAMES =
+  "iframe:is([src], [srcdoc]):not([src=''], [src*=':blank'], [src^='javascript:'], [loading=lazy])";
+const LOADING_SCRIPTS = "script[src]:is(:not([type]), [type$=script], [type=module])";
+const LOADING_ELEMENTS = `${LOADING_FRAMES}, ${LOADING_SCRIPTS}, link[rel=stylesheet][href]`;
 const REVEALING = /^(opacity|visibility|display|(max-)?(height|width)|grid-template-\w+)$/;
 const MOVING = /^(transform|translate|scale|top|right|bottom|left|margin-\w+)$/;
 
 /** @type {WeakMap<object, {first: number, last: number}>} */
 const bursts = new WeakMap();
-/** @type {Map<EventTarget | null, number>} */
+/** @type {Map<Element, number>} */
 const loadingElements = new Map();
 /** @type {((records: MutationRecord[]) => void)[]} */
 const changeHandlers = [];
@@ -46,10 +47,12 @@ const changes = new MutationObserver((records) => {
   const now = Date.now();
   for (const { target, addedNodes } of records) {
     noteChange(target, now);
-    if (document.readyState === "loading") continue;
+    // Until then the document's own load waits for what is added.
+    if (document.readyState !== "complete" || isBackgroundRunning()) continue;
     for (const node of addedNodes) {
-      const loads = node instanceof Element && node.matches(LOADING_ELEMENTS);
-      if (loads) loadingElements.set(node, now);
+      if (!(node instanceof Element)) continue;
+      if (node.matches(LOADING_ELEMENTS)) loadingElements.set(node, now);
+      for (const frame of node.querySelectorAll(LOADING_FRAMES)) loadingElements.set(frame, now);
     }
   }
   for (const handler of changeHandlers) handler(records);
@@ -59,7 +62,11 @@ const changes = new MutationObserver((records) => {
 function watchRoot(root) {
   changes.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   for (const type of ["load", "error"]) {
-    root.addEventListener(type, ({ target }) => loadingElements.delete(target), true);
+    root.addEventListener(
+      type,
+      ({ target }) => target instanceof Element && loadingElements.delete(target),
+      true,
+    );
   }
 }
 onDocument(() => {
@@ -120,7 +127,8 @@ export async function activityOf(period) {
   const children = await Promise.all(childFrames().map((f) => askFrame(f, "activity", period)));
   const now = Date.now();
   for (const [element, at] of loadingElements) {
-    if (now - at > REQUEST_START_MS) loadingElements.delete(element);
+    const matters = element.isConnected && at >= since && now - at < LOAD_PATIENCE_MS;
+    if (!matters) loadingElements.delete(element);
   }
   const { timers, ...work } = workSince(since);
   const leaving = leftAt >= since;
@@ -130,7 +138,7 @@ export async function activityOf(period) {
     timers ||
     changedAt >= from ||
     loadingElements.size > 0 ||
-    (window !== top && leaving && now - leftAt < FRAME_LEAVING_MS) ||
+    (window !== top && leaving && now - leftAt < LOAD_PATIENCE_MS) ||
     (isNew && document.readyState !== "complete") ||
     document.getAnimations().some((animation) => isWorthAwaiting(animation, since));
   const activity = { ...work, busy, leaving };

@@ -162,9 +162,10 @@ function onRelease(event) {
     }
   }
   const { button, altKey: alt, ctrlKey: control, metaKey: meta, shiftKey: shift } = event;
-  if (button > 2) return;
+  // Further clicks in a field only select its text.
+  if (button > 2 || (clicks > 1 && isTextField(hit))) return;
   // Two quick clicks on a button are two steps, unless it listens for a double click.
-  const source = entry && WIDGETS.has(entry.role) && !isTextField(hit) ? entry.source : null;
+  const source = entry && WIDGETS.has(entry.role) ? entry.source : null;
   const pairs =
     !(source instanceof Element) ||
     doubleClickListeners.has(source) ||

@@ -28,7 +28,7 @@ cases![
 
 async fn a_form_is_recorded_a_step_a_field(backend: Backend) -> Result<()> {
     let mut person = Person::at(backend, "form.html").await?;
-    person.click("textbox 'Email'").await?;
+    person.click_at(person.middle_of("textbox 'Email'").await?, Button::Left, 3).await?;
     person.press("Control+a").await?;
     person.types("me@exx").await?;
     person.press("Backspace").await?;
