@@ -5,13 +5,28 @@ use std::{
     time::{Duration, Instant},
 };
 
-use libtest_mimic::Arguments;
+use libtest_mimic::{Arguments, Failed, Trial};
+use tiltyard_browser::driver::{Browser, ContextSpec, Input, Key, Modifiers, Presence, World};
+use tokio::time::timeout;
+
+const DEADLINE: Duration = Duration::from_secs(120);
+
+const CANNOT: &[(&str, &str)] = &[(
+    "a_frame_that_may_run_no_scripts_takes_actions",
+    "WebKit calls no listener, in any world, in a frame that is sandboxed without scripts",
+)];
 
 fn main() {
     let arguments = Arguments::from_args();
     let Err(cause) = tiltyard_desktop::run(move |desktop| {
         let runtime = tokio::runtime::Runtime::new().unwrap();
-        let trials = tiltyard_conformance::trials(desktop.browser(), runtime.handle().clone(), &[]);
+        let mut trials =
+            tiltyard_conformance::trials(desktop.browser(), runtime.handle().clone(), CANNOT);
+        let (browser, handle) = (desktop.browser(), runtime.handle().clone());
+        trials.push(Trial::test("a_selection_outlasts_one_in_another_context", move || {
+            let limited = async { timeout(DEADLINE, replace_selections(&*browser)).await? };
+            handle.block_on(limited)
+        }));
         let conclusion = libtest_mimic::run(&arguments, trials);
         assert_processes_end();
         u8::from(conclusion.has_failed())
@@ -23,8 +38,46 @@ fn main() {
     println!("skipped: {cause}");
 }
 
+/// WebKitGTK collapses a view's selection when another view makes one.
+async fn replace_selections(browser: &dyn Browser) -> Result<(), Failed> {
+    const SELECT: &str = "document.body.innerHTML = argument;
+        const field = document.body.firstChild;
+        field.focus();
+        field.select ? field.select() : getSelection().selectAllChildren(field);
+        for (const _ of [1, 2]) await new Promise(requestAnimationFrame);";
+    const READ: &str = "const field = document.body.firstChild;
+        const text = () => field.value ?? field.textContent;
+        while (!text().includes('1')) await new Promise(requestAnimationFrame);
+        return text();";
+    let proxy = std::net::TcpListener::bind("127.0.0.1:0")?;
+    let spec = ContextSpec {
+        proxy: proxy.local_addr()?,
+        viewport: Default::default(),
+        cookies: Vec::new(),
+        geolocation: None,
+        presence: Presence::Offscreen,
+        isolated_script: "".into(),
+        page_script: "".into(),
+    };
+    let (ours, theirs) = (browser.open(spec.clone()).await?.0, browser.open(spec).await?.0);
+    let (tab, their_tab) = (ours.new_tab().await?, theirs.new_tab().await?);
+    let key = Input::KeyDown { key: Key::Char('1'), modifiers: Modifiers::default() };
+    for field in ["<input value=99>", "<input type=number value=99>", "<p contenteditable>9<b>9"] {
+        for input in [key.clone(), Input::InsertText("1".into())] {
+            ours.call(tab, World::Isolated, SELECT, field).await?;
+            theirs.call(their_tab, World::Isolated, SELECT, field).await?;
+            ours.input(tab, input.clone()).await?;
+            let text = ours.call(tab, World::Isolated, READ, "").await?;
+            if text != "1" {
+                return Err(format!("{input:?} left `{text}` in {field}").into());
+            }
+        }
+    }
+    Ok(())
+}
+
 fn assert_processes_end() {
-    let deadline = Instant::now() + Duration::from_secs(60);
+    let deadline = Instant::now() + DEADLINE;
     while let left @ [_, ..] = &live_children()[..] {
         assert!(Instant::now() < deadline, "these outlived their contexts: {left:?}");
         std::thread::sleep(Duration::from_millis(50));

@@ -37,6 +37,7 @@ impl Tab {
             Input::KeyUp { key, modifiers } => self.key(EventType::KeyRelease, key, modifiers),
             Input::InsertText(text) => {
                 self.take_focus();
+                self.run_first("globalThis.tiltyardSelection?.restore()");
                 let text = text.replace('\0', "");
                 self.view.execute_editing_command_with_argument("InsertText", &text);
             }

@@ -69,6 +69,16 @@ impl Tab {
                 None => wk::UserScript::new(source, frames, time, &[], &[]),
             });
         }
+        if context.stage.is_some() {
+            let level = wk::UserStyleLevel::User;
+            content.add_style_sheet(&wk::UserStyleSheet::new(
+                CURRENT_MATCH,
+                frames,
+                level,
+                &[],
+                &[],
+            ));
+        }
         let family = Rc::downgrade(&self.family);
         content.connect_script_message_received(Some(WORLD), move |_, message| {
             if let (Some(family), Some(json)) = (family.upgrade(), message.js_value()) {
@@ -77,6 +87,11 @@ impl Tab {
         });
         content.register_script_message_handler_in_world(WORLD, WORLD);
         self.family.content.borrow_mut().push(content);
+    }
+
+    /// Runs before whatever is sent to the page next.
+    pub(super) fn run_first(&self, script: &str) {
+        self.view.evaluate_javascript(script, Some(WORLD), None, gtk::gio::Cancellable::NONE, drop);
     }
 
     /// WebKit runs none in the empty document that a popup starts with, and it may never load another.
@@ -97,11 +112,16 @@ impl Tab {
 }
 
 fn sources(context: &Context) -> Vec<(Option<&'static str>, &str)> {
-    let drag = context.stage.is_none().then_some(include_str!("drag.js"));
-    let isolated = [DEFINE_POST, &context.spec.isolated_script].into_iter().chain(drag);
+    let for_agents = [include_str!("drag.js"), include_str!("selection.js")];
+    let for_agents = for_agents.into_iter().filter(|_| context.stage.is_none());
+    let isolated = [DEFINE_POST, &context.spec.isolated_script].into_iter().chain(for_agents);
     let in_page = [(None, &*context.spec.page_script)];
     in_page.into_iter().chain(isolated.map(|source| (Some(WORLD), source))).collect()
 }
+
+/// A search's current match is the selection, which is faint while the search box has the focus.
+const CURRENT_MATCH: &str =
+    "::selection:window-inactive { background: #ff9632 !important; color: #000 !important }";
 
 /// Strings cross as JSON, because WebKit cuts a bare one short at a NUL.
 const DEFINE_POST: &str = "{

@@ -51,8 +51,12 @@ impl Tab {
         // Strings cross as JSON, because WebKit cuts a bare one short at a NUL.
         let arguments = glib::VariantDict::new(None);
         arguments.insert("json", serde_json::Value::from(argument).to_string());
+        // See selection.js. The page's own event for a new selection could come too late.
+        let after =
+            if world == World::Isolated { "globalThis.tiltyardSelection?.note();" } else { "" };
         let body = format!(
             "const returned = await (async (argument) => {{\n{body}\n}})(JSON.parse(json));
+            {after}
             return JSON.stringify(String(returned ?? '').toWellFormed());"
         );
         let world = (world == World::Isolated).then_some(WORLD);
@@ -83,6 +87,10 @@ impl Tab {
             finder.connect_found_text(move |_, count| sender.send(count).unwrap_or_default()),
             finder.connect_failed_to_find_text(move |_| none.send(0).unwrap_or_default()),
         ];
+        // A search starts after the selection, but a longer text may still fit the current match.
+        if finder.search_text().is_none_or(|last| last != text) {
+            self.run_first("getSelection().rangeCount && getSelection().collapseToStart()");
+        }
         finder.search(text, options.bits(), MOST_MATCHES);
         let count = self.in_this_document(counts.recv()).await;
         handlers.into_iter().for_each(|handler| finder.disconnect(handler));
