@@ -38,7 +38,7 @@ pub fn generate(db: &Connection, dice: &mut Dice) -> Result<Vec<Made>> {
 struct Maker<'a> {
     db: &'a Connection,
     dice: &'a mut Dice,
-    /// Brand, series and title of every family so far, which keeps names unique.
+    /// Brand, series and kind of every family so far, which keeps names unique.
     models: BTreeSet<String>,
     made: Vec<Made>,
 }
