@@ -33,7 +33,7 @@ let windowOpenedAt = 0;
 listen(SECRET, ({ detail }) => {
   const [kind, key, ...rest] = String(detail).split(" ");
   if (kind === "fire") fireTimer(key);
-  else if (kind === "end") timers.delete(key) || requests.delete(key);
+  else if (kind === "end") timers.delete(key) || endRequest(key);
   else if (kind === "request") beginRequest(key, rest.join(" "));
   else if (kind === "window") noteWindowOpening();
   else setTimer(key, Math.max(Number(rest[0]), FRAME_MS), kind === "repeat");
@@ -111,6 +111,15 @@ function fireTimer(key) {
 function endAfterMicrotasks(chain, turns) {
   if (turns > 0) queueMicrotask(() => endAfterMicrotasks(chain, turns - 1));
   else if (runningChain === chain) runningChain = null;
+}
+
+/**
+ * WebKit may hand a response to the page among an unrelated timer's microtasks. What the page does
+ * with it is not that timer's work.
+ * @param {string} key
+ */
+function endRequest(key) {
+  if (requests.delete(key)) runningChain = null;
 }
 
 /**
