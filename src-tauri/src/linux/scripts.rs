@@ -120,8 +120,9 @@ fn sources(context: &Context) -> Vec<(Option<&'static str>, &str)> {
 }
 
 /// A search's current match is the selection, which is faint while the search box has the focus.
+/// No selector tells that state: `:window-inactive` needs the whole window to be inactive.
 const CURRENT_MATCH: &str =
-    "::selection:window-inactive { background: #ff9632 !important; color: #000 !important }";
+    "::selection { background: #ff9632 !important; color: #000 !important }";
 
 /// Strings cross as JSON, because WebKit cuts a bare one short at a NUL.
 const DEFINE_POST: &str = "{
