@@ -11,7 +11,7 @@ import { actorLabel, facts, table, VERDICTS, verdictBadge } from "../parts/piece
 /** @type {Partial<Record<Ending, string>>} */
 const NOT_THE_ACTORS_RESULT = {
   interrupted:
-    "Tiltyard stopped before this attempt ended, so it has no final state to check. Its steps were kept.",
+    "This attempt was cut short, so it is neither a pass nor a failure. Its steps were kept.",
   fault:
     "The harness, the browser or a site broke. That says nothing about who attempted the task.",
 };
@@ -46,8 +46,7 @@ export function verdictCard(detail, actions) {
 function explanation({ summary: { ending, verdict }, ending_detail, score }) {
   const general =
     (ending && NOT_THE_ACTORS_RESULT[ending]) || (verdict === "undecided" && UNDECIDED);
-  const causes = ending === "interrupted" ? [] : [ending_detail, score?.cause];
-  const lines = [...new Set([general, ...causes])].filter(Boolean);
+  const lines = [...new Set([ending_detail, score?.cause, general])].filter(Boolean);
   const paragraphs = lines.map((line) => el("p", {}, line));
   return lines.length > 0 && el("div", { class: "explanation" }, ...paragraphs);
 }

@@ -132,20 +132,27 @@ export class BrowserFrame extends HTMLElement {
   /** @param {Browse} command */
   async #browse(command) {
     const typed = this.#address.value;
-    if (command.command !== "goto") this.#editing = false;
-    if (command.command === "new_tab") this.editAddress();
-    const focused = document.activeElement;
+    // The focus moves now. The reply can take a while, and by then the person may be typing.
+    if (command.command === "new_tab") {
+      this.#editing = false;
+      this.editAddress();
+    } else if (command.command !== "goto") {
+      this.#leaveAddress();
+    }
     const browsed = await this.#ask((id) => api.browse(id, command));
     if (!browsed) return;
     this.#refusal = browsed.error ?? "";
     this.#showNotice();
-    // The page can take a while, and the person may have gone on to type something.
-    const movedOn =
-      (this.#editing && this.#address.value !== typed) ||
-      (document.activeElement !== focused && document.activeElement?.matches("input, textarea"));
-    if (browsed.error || movedOn || this.#stage?.browser.dialog) return;
-    if (command.command === "new_tab") this.editAddress();
-    else this.#leaveAddress();
+    const retyped = this.#editing && this.#address.value !== typed;
+    if (browsed.error || retyped) return;
+    if (command.command === "new_tab" && document.activeElement === this.#address) {
+      // Showing the tab gave it the focus.
+      this.editAddress();
+    } else if (command.command === "goto") {
+      this.#editing = false;
+      if (this.#addressHasFocus()) this.#leaveAddress();
+      else this.#showAddress();
+    }
   }
 
   /** @template Reply @param {(attempt: string) => Promise<Reply>} send */
