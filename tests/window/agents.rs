@@ -1,0 +1,75 @@
+//! Watching agents in the window.
+
+use serde_json::{Value, json};
+
+use crate::{
+    app::{ADDRESS, ANSWER, App, HISTORY_ROWS, STEPS, VERDICT},
+    desktop::Desktop,
+    first_task,
+    process::wait_for,
+    support::{Tiltyard, send, text},
+    webdriver::http_client,
+};
+
+#[test]
+fn a_person_watches_the_solution_and_an_outside_agent() {
+    let Some(desktop) = Desktop::start() else { return };
+    let tiltyard = Tiltyard::new();
+    let task = text(&first_task(&tiltyard, "--kind=navigate")["id"]);
+    let app = App::open(&desktop, &tiltyard, &[]);
+
+    app.search_for(&task);
+    app.click("ty-tasks-page tbody button", "Watch the solution");
+    app.see(VERDICT, "Passed");
+    app.see(".verdict-card .actor", "scripted");
+    assert_eq!(tiltyard.column("SELECT actor FROM attempts"), ["solution"]);
+
+    let post = connect_agent(&app);
+    let attempt = post("/v1/attempts", json!({ "task": task, "actor": "visitor", "watch": true }));
+    let steps = format!("/v1/attempts/{}/steps", text(&attempt["id"]));
+    app.see(".watching", "visitor");
+    app.wait_for_site();
+    assert!(!app.see(ADDRESS, "").enabled);
+    assert_eq!(app.all(ANSWER), []);
+
+    post(&steps, json!({ "action": "scroll [down]", "reasoning": "There may be <more> below." }));
+    app.see(STEPS, "There may be <more> below.");
+    let refused = post(&steps, json!({ "action": "click [9]" }));
+    app.see("ty-step-feed .step-error", &text(&refused["error"]));
+
+    // The agent goes on while the person looks elsewhere, and the history follows it.
+    app.click("ty-stage-panel .logo", "");
+    app.go_to("History");
+    app.see(HISTORY_ROWS, "Running");
+    assert_eq!(post(&steps, json!({ "action": "scroll [up]" }))["error"], Value::Null);
+    app.until("ty-history-page tr:first-child td:nth-child(5)", |cells| cells[0].text == "3");
+    app.see_focus("ty-history-page [type=search]");
+    app.click(".on-stage", "Return");
+    app.click(".watching button", "Stop");
+    app.see(VERDICT, "Undecided");
+    app.see(".explanation", "An onlooker stopped the agent");
+
+    let attempt = post("/v1/attempts", json!({ "task": task, "actor": "quitter", "watch": true }));
+    app.see(".watching", "quitter");
+    post(&format!("/v1/attempts/{}/steps", text(&attempt["id"])), json!({ "action": "stop [no]" }));
+    app.see(".verdict-card", "quitter");
+    app.see(VERDICT, "Failed");
+}
+
+/// Takes the address and the token from the settings page, as a person would.
+fn connect_agent(app: &App) -> impl Fn(&str, Value) -> Value + use<> {
+    app.desktop.press("ctrl+k");
+    app.fill("ty-command-dialog input", "connect");
+    app.desktop.press("Return");
+    let url = app.see("[aria-label=Address] pre", "http").text;
+    app.click("[aria-label=Token] button", "Copy");
+    let token = wait_for("the token to be copied", || {
+        Some(app.desktop.clipboard()).filter(|token| !token.is_empty()).ok_or("nothing".into())
+    });
+    let client = http_client();
+    move |path, body| {
+        let (status, reply) = send(client.post(format!("{url}{path}")).bearer_auth(&token), body);
+        assert_eq!(status, 200, "{path}: {reply}");
+        reply
+    }
+}

@@ -1,0 +1,18 @@
+//! Drives the real window under Xvfb, with real mouse and key events.
+#![cfg(target_os = "linux")]
+
+mod agents;
+mod app;
+mod controls;
+mod desktop;
+mod main_job;
+mod process;
+mod site;
+#[path = "../support/mod.rs"]
+mod support;
+mod webdriver;
+
+/// The first built-in task that passes a filter flag, as `tasks list` gives it.
+fn first_task(tiltyard: &support::Tiltyard, filter: &str) -> serde_json::Value {
+    tiltyard.lines(&["tasks", "list", filter]).remove(0)
+}
