@@ -17,19 +17,25 @@ use support::{Tiltyard, text};
 use tiltyard_host::World;
 use tiltyard_model::WorldQuery;
 
+const PARTS: [&str; 4] = ["world", "live", "chromium", "webview"];
 const WORLD_COPIES: usize = 200;
 
 fn main() -> ExitCode {
     let tiltyard = Tiltyard::new();
     let tasks = one_task_a_template(&tiltyard);
     println!("{:<48}{:>5}{:>9}{:>9}{:>9}  target", "milliseconds", "n", "median", "p95", "max");
-    let mut met = report("fresh world", fresh_worlds(), Some(Target::P95(10.0)));
-    met &= report(
-        "live check, from request to window",
-        live_checks(&tiltyard, &tasks),
-        Some(Target::P95(100.0)),
-    );
-    for browser in ["chromium", "webview"] {
+    let named: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    assert!(named.iter().all(|part| PARTS.contains(&part.as_str())), "the parts are {PARTS:?}");
+    let wanted = |part: &str| named.is_empty() || named.iter().any(|name| name == part);
+    let mut met = true;
+    if wanted("world") {
+        met &= report("fresh world", fresh_worlds(), Some(Target::P95(10.0)));
+    }
+    if wanted("live") {
+        let samples = live_checks(&tiltyard, &tasks);
+        met &= report("live check, from request to window", samples, Some(Target::P95(100.0)));
+    }
+    for browser in ["chromium", "webview"].into_iter().filter(|browser| wanted(browser)) {
         let solutions = solve(&tiltyard, browser, &tasks);
         let served = tiltyard.start(&["serve", "--browser", browser]);
         let (starts, steps) = replay(&served, &solutions, &["tree"]);

@@ -34,7 +34,8 @@ install_packages() {
 
 has_chromium() {
   local name
-  for name in "${TILTYARD_CHROMIUM:-chromium}" chromium-browser google-chrome google-chrome-stable; do
+  for name in "${TILTYARD_CHROMIUM:-chromium-headless-shell}" chrome-headless-shell chromium \
+    chromium-browser google-chrome google-chrome-stable; do
     # Ubuntu's package can be a stub that only says to install a snap.
     "$name" --version >/dev/null 2>&1 && return
   done
@@ -45,8 +46,12 @@ has_chromium() {
 prepare() {
   local packages=(build-essential pkg-config ca-certificates curl libgtk-3-dev libwebkit2gtk-4.1-dev
     bubblewrap xdg-dbus-proxy fonts-dejavu-core fonts-liberation fonts-inter "$@")
-  has_chromium || packages+=(chromium)
   install_packages "${packages[@]}"
+  # The headless shell is the quickest build, but not every distribution has it.
+  if ! has_chromium && apt-cache show chromium-headless-shell >/dev/null 2>&1; then
+    install_packages chromium-headless-shell
+  fi
+  has_chromium || install_packages chromium
   has_chromium || say "Chromium does not start, so agents cannot run on it. Set TILTYARD_CHROMIUM to one that does."
   has_rust || install_rust
 }
@@ -72,6 +77,6 @@ has_display() { [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; }
 
 # Runs a command on a virtual screen of its own, never on the user's.
 on_virtual_screen() {
-  env -u WAYLAND_DISPLAY NO_AT_BRIDGE=1 DBUS_SESSION_BUS_ADDRESS=disabled: \
+  env -u WAYLAND_DISPLAY NO_AT_BRIDGE=1 WEBKIT_A11Y_BUS_ADDRESS= DBUS_SESSION_BUS_ADDRESS=disabled: \
     xvfb-run -a -s '-screen 0 1920x1080x24' "$@"
 }

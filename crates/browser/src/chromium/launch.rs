@@ -92,7 +92,10 @@ impl Drop for Process {
 
 const START_DEADLINE: Duration = Duration::from_secs(90);
 
+/// The headless shells come first: with no browser window to keep up, their steps are quicker.
 const NAMES: &[&str] = &[
+    "chromium-headless-shell",
+    "chrome-headless-shell",
     "chromium",
     "chromium-browser",
     "google-chrome",
