@@ -50,11 +50,12 @@ export function taskRow(task, showKind, start) {
 /** @param {TaskCard} task @param {ActorKind} kind */
 function tallyCell(task, kind) {
   const { attempts, passed } = kind === "human" ? task.people : task.agents;
-  if (attempts === 0) return el("td", { class: "figure muted", title: "No attempts yet" }, "–");
+  if (attempts === 0)
+    return el("td", { class: "figure muted", title: "No measured attempts yet" }, "–");
   const link = {
     class: "tally",
     href: pageLink("history", { task: task.id, kind }),
-    title: `${passed} passed of ${counted(attempts, "attempt")}`,
+    title: `${passed} passed of ${counted(attempts, "measured attempt")}`,
     "data-passed": passed > 0,
   };
   return el("td", { class: "figure" }, el("a", link, el("b", {}, `${passed}`), ` / ${attempts}`));

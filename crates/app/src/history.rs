@@ -5,22 +5,17 @@ use tiltyard_store::{AttemptSummary, HistoryFilter};
 
 use crate::{
     App, AppError,
-    views::{AttemptDetail, StepView, Tally, TaskCard},
+    views::{AttemptDetail, StepView, TaskCard},
 };
 
 impl App {
     pub async fn task_cards(&self) -> Result<Vec<TaskCard>, AppError> {
         let catalog = self.catalog();
-        let people = self.store.latest_verdicts(&catalog.id.hash, ActorKind::Human).await?;
-        let agents = self.store.latest_verdicts(&catalog.id.hash, ActorKind::Agent).await?;
+        let people = self.store.tallies(&catalog.id.hash, ActorKind::Human).await?;
+        let agents = self.store.tallies(&catalog.id.hash, ActorKind::Agent).await?;
         let cards = catalog.tasks.iter().map(|task| {
-            let [people, agents] = [&people, &agents].map(|records| {
-                let record = records.get(&task.id);
-                record.map_or_else(Tally::default, |record| Tally {
-                    attempts: record.attempts,
-                    passed: record.passed,
-                })
-            });
+            let [people, agents] = [&people, &agents]
+                .map(|tallies| tallies.get(&task.id).copied().unwrap_or_default());
             TaskCard {
                 id: task.id.clone(),
                 template: task.template.clone(),

@@ -7,7 +7,7 @@ use tiltyard_model::{
     ActorName, AttemptId, Conditions, Limits, Mode, Rules, Score, Step, Tab, TaskKind, Verdict,
     Viewport,
 };
-use tiltyard_store::AttemptSummary;
+use tiltyard_store::{AttemptSummary, Tally};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
@@ -68,13 +68,6 @@ pub struct TaskCard {
     pub has_solution: bool,
     pub people: Tally,
     pub agents: Tally,
-}
-
-/// Ended attempts at one task.
-#[derive(Debug, Clone, Copy, Default, Serialize, TS, ToSchema)]
-pub struct Tally {
-    pub attempts: u32,
-    pub passed: u32,
 }
 
 #[derive(Debug, Clone, Deserialize, TS, ToSchema)]

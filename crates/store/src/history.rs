@@ -64,13 +64,11 @@ pub struct AttemptSummary {
     pub verdict: Option<Verdict>,
 }
 
-/// How the ended attempts on one task went.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, ToSchema)]
-pub struct TaskRecord {
+/// Measured attempts at one task that ended as the actor's own result.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS, ToSchema)]
+pub struct Tally {
     pub attempts: u32,
     pub passed: u32,
-    /// Of the attempt that began last.
-    pub last: Verdict,
 }
 
 const SEARCH_CHARACTERS: usize = 2000;
@@ -103,19 +101,19 @@ pub(crate) fn list(
     Ok(summaries.collect::<Result<_, _>>()?)
 }
 
-pub(crate) fn latest_verdicts(
+pub(crate) fn tallies(
     db: &Connection,
     suite_hash: &str,
     kind: ActorKind,
-) -> Result<BTreeMap<String, TaskRecord>, StoreError> {
-    // Beside max(), SQLite takes a bare column from the row that holds the maximum.
+) -> Result<BTreeMap<String, Tally>, StoreError> {
     let mut select = db.prepare_cached(
-        "SELECT task_id, count(*), sum(verdict = 'pass'), verdict, max(id) FROM attempts
-         WHERE suite_hash = ? AND actor_kind = ? AND verdict IS NOT NULL GROUP BY task_id",
+        "SELECT task_id, count(*), sum(verdict = 'pass') FROM attempts
+         WHERE suite_hash = ? AND actor_kind = ? AND mode = 'measured' AND NOT assisted
+           AND ending NOT IN ('fault', 'interrupted')
+         GROUP BY task_id",
     )?;
     let records = select.query_map(params![suite_hash, Word(kind)], |row| {
-        let (attempts, passed, last) = (row.get(1)?, row.get(2)?, row.word("verdict")?);
-        Ok((row.get(0)?, TaskRecord { attempts, passed, last }))
+        Ok((row.get(0)?, Tally { attempts: row.get(1)?, passed: row.get(2)? }))
     })?;
     Ok(records.collect::<Result<_, _>>()?)
 }

@@ -14,6 +14,6 @@ mod store;
 mod writer;
 
 pub use error::StoreError;
-pub use history::{AttemptSummary, HistoryFilter, TaskRecord};
+pub use history::{AttemptSummary, HistoryFilter, Tally};
 pub use replay::{StoredAttempt, StoredStep};
 pub use store::Store;

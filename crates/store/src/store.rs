@@ -9,7 +9,7 @@ use tiltyard_model::{
 };
 
 use crate::{
-    AttemptSummary, HistoryFilter, StoreError, StoredAttempt, TaskRecord,
+    AttemptSummary, HistoryFilter, StoreError, StoredAttempt, Tally,
     files::{Files, Kind},
     folder::Folder,
     history, record, replay, runs,
@@ -111,13 +111,13 @@ impl Store {
     }
 
     /// By task id, for the tasks of one suite that this kind of actor has attempted.
-    pub async fn latest_verdicts(
+    pub async fn tallies(
         &self,
         suite_hash: &str,
         kind: ActorKind,
-    ) -> Result<BTreeMap<String, TaskRecord>> {
+    ) -> Result<BTreeMap<String, Tally>> {
         let suite_hash = suite_hash.to_owned();
-        self.read(move |db, _| history::latest_verdicts(db, &suite_hash, kind)).await
+        self.read(move |db, _| history::tallies(db, &suite_hash, kind)).await
     }
 
     pub async fn attempt(&self, id: AttemptId) -> Result<Option<StoredAttempt>> {

@@ -211,7 +211,7 @@ impl Actor for Player {
         self.last_action = action.map_err(|why| {
             Stuck(format!("the solution is stuck at {position}, on {}: {why}", observation.url))
         })?;
-        let reasoning = Some(format!("Solution, {position}"));
+        let reasoning = Some(format!("Scripted: {position} of the solution"));
         Ok(Turn { reasoning, ..Turn::of(&self.last_action) })
     }
 }

@@ -1,5 +1,5 @@
 use tiltyard_model::*;
-use tiltyard_store::{HistoryFilter, Store, TaskRecord};
+use tiltyard_store::{HistoryFilter, Store, Tally};
 
 use crate::support::*;
 
@@ -51,7 +51,7 @@ async fn history_filters_and_pages_newest_first() {
 }
 
 #[tokio::test]
-async fn latest_verdicts_count_ended_attempts_of_one_suite_and_kind() {
+async fn tallies_count_measured_results_of_one_suite_and_kind() {
     let (_data, store) = fresh();
     fill(&store).await;
     for verdict in [Verdict::Undecided, Verdict::Fail] {
@@ -59,8 +59,13 @@ async fn latest_verdicts_count_ended_attempts_of_one_suite_and_kind() {
             .await;
     }
     begin(&store, &start("a-1"), 0).await;
-    let records = store.latest_verdicts("abc", ActorKind::Agent).await.unwrap();
+    let mut practice = start("a-1");
+    practice.conditions.mode = Mode::Practice;
+    finish(&store, begin(&store, &practice, 0).await, &end(Ending::Answered, Verdict::Pass)).await;
+    let fault = end(Ending::Fault, Verdict::Undecided);
+    finish(&store, begin(&store, &start("a-1"), 0).await, &fault).await;
+    let records = store.tallies("abc", ActorKind::Agent).await.unwrap();
     assert_eq!(records.keys().collect::<Vec<_>>(), ["a-1", "c-1"]);
-    assert_eq!(records["a-1"], TaskRecord { attempts: 3, passed: 1, last: Verdict::Fail });
-    assert!(store.latest_verdicts("other", ActorKind::Agent).await.unwrap().is_empty());
+    assert_eq!(records["a-1"], Tally { attempts: 3, passed: 1 });
+    assert!(store.tallies("other", ActorKind::Agent).await.unwrap().is_empty());
 }
