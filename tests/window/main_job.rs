@@ -48,8 +48,8 @@ fn a_persons_attempt_is_checked_live_and_listed_beside_an_agents() {
 
     let app = App::open(&desktop, &tiltyard, &[]);
     app.search_for(&id);
-    let tallies = app.see_count("ty-tasks-page tr:first-child .tally", 2);
-    assert_eq!([&tallies[0].text, &tallies[1].text], ["1 / 1", "0 / 1"]);
+    let tallies = app.see_count("ty-tasks-page tr:first-child .tally", 1);
+    assert_eq!(tallies[0].text, "0 / 1", "the agent's attempt counts, and practice does not");
     app.go_to("History");
     let rows = app.see_count(HISTORY_ROWS, 2);
     assert!(rows.iter().all(|row| row.says(&intent)), "{rows:#?}");

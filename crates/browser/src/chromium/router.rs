@@ -90,8 +90,9 @@ impl Router {
         };
         context.last_tab += 1;
         let tab = Tab::new(TabId(context.last_tab), target, connection, context.events.clone());
-        let ordered =
-            context.tabs_ordered > 0 && opener.is_none() && target["url"] == "about:blank";
+        // The headless shell has not given the tab its address yet.
+        let is_blank = matches!(text(&target["url"]), "" | "about:blank");
+        let ordered = context.tabs_ordered > 0 && opener.is_none() && is_blank;
         let spec = context.spec.clone();
         self.tabs.lock().insert(session.into(), tab.clone());
         drop(contexts);

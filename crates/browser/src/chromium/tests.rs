@@ -62,8 +62,12 @@ async fn a_killed_browser_starts_again_and_no_profile_is_left() {
 
     let (driver, mut events) = open(&chromium).await;
     let (pid, first_profile) = running();
-    // SAFETY: `kill` has no preconditions.
-    unsafe { libc::kill(pid, libc::SIGKILL) };
+    // Its whole group, since the program may be a script that only waits for the browser.
+    // SAFETY: these calls have no preconditions.
+    let group = unsafe { libc::getpgid(pid) };
+    assert!(group > 1);
+    // SAFETY: as above.
+    unsafe { libc::killpg(group, libc::SIGKILL) };
     while events.recv().await.is_some() {}
     assert_eq!(driver.new_tab().await, Err(BrowserError::Gone));
 
