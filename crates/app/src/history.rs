@@ -37,6 +37,16 @@ impl App {
     }
 
     pub async fn attempt_detail(&self, id: AttemptId) -> Result<AttemptDetail, AppError> {
+        let is_measuring_a_person = self.stage.running().is_some_and(|attempt| {
+            let start = attempt.start();
+            start.id != id
+                && start.actor.kind == ActorKind::Human
+                && start.conditions.mode == Mode::Measured
+        });
+        if is_measuring_a_person {
+            let why = "other attempts show their answers, so they stay closed until the measured attempt has ended";
+            return Err(AppError::Conflict(why.into()));
+        }
         let stored = self.store.attempt(id).await?;
         let stored =
             stored.ok_or_else(|| AppError::NotFound(format!("there is no attempt {id}")))?;

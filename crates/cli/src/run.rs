@@ -32,7 +32,7 @@ pub(crate) async fn run(
         None => None,
     };
     run.notes.iter().for_each(note);
-    note(format!("Run {}: {} attempts by `{}`", run.id, run.slots.len(), agent.name()));
+    note(format!("Run {} by `{}`; attempts to make: {}", run.id, agent.name(), run.slots.len()));
 
     let bar = progress_bar(run.slots.len());
     let tally = Mutex::new(Tally::default());
@@ -47,7 +47,7 @@ pub(crate) async fn run(
         if let Err(error) = bar.suspend(|| print(run.id, &finished, output)) {
             *unprinted.lock() = Some(error);
         }
-        bar.set_message(format!("{} pass", tally.passed()));
+        bar.set_message(format!("done, {} passed", tally.passed()));
         bar.inc(1);
     };
     let cancel = CancellationToken::new();
