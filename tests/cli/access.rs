@@ -6,7 +6,7 @@ use tiltyard_model::ExchangeOutcome;
 
 use crate::{
     stand_in::{StandIn, question},
-    support::{Tiltyard, has_webview, send, text},
+    support::{Tiltyard, has_webview, send, text, wait_until},
 };
 
 #[test]
@@ -78,6 +78,30 @@ fn a_measured_attempts_checks_are_hidden_until_it_ends() {
     );
     attempt.step("stop []");
     assert_eq!(served.detail(&attempt.id)["steps"][0]["step"]["checks"], json!(["fail"]));
+}
+
+#[test]
+fn a_measured_person_cannot_look_up_the_answer_and_keeps_their_draft_at_the_time_limit() {
+    if !has_webview() {
+        return;
+    }
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    let file = tiltyard.file("tasks.json", question().to_string());
+    let on_site = ["--tasks", &file, &site.attach()];
+    let earlier = tiltyard.lines(&[&on_site[..], &["run", "--agent", "noop"]].concat());
+    let served = tiltyard.start(&[&on_site[..], &["--max-seconds", "10"]].concat());
+    let look_up = || {
+        let path = format!("/attempts/{}", text(&earlier[0]["attempt"]));
+        send(served.as_operator(Method::GET, &path), Value::Null).0
+    };
+
+    let id =
+        &served.operator(Method::POST, "/stage", json!({"task": "0", "mode": "measured"}))["id"];
+    served.operator(Method::PUT, &format!("/attempts/{}/draft", text(id)), json!({"answer": "42"}));
+    assert_eq!(look_up(), 409);
+    wait_until("the attempt has left the stage", || look_up() == 200);
+    let summary = &served.detail(id)["summary"];
+    assert_eq!([&summary["ending"], &summary["verdict"]], ["time_limit", "pass"]);
 }
 
 fn a_site_page_cannot_reach_the_api(browser: &str) {

@@ -40,6 +40,8 @@ fn a_persons_attempt_is_checked_live_and_listed_beside_an_agents() {
     let [expected, actual] = [".expected", ".actual"].map(|cell| app.see(cell, email).area);
     assert!(expected.y == actual.y && expected.x < actual.x, "{expected:?} {actual:?}");
     assert_steps_are_an_agents(&tiltyard, email);
+    let changed_in = "SELECT DISTINCT target FROM steps JOIN row_changes USING (attempt_id, step)";
+    assert_eq!(tiltyard.column(changed_in), ["button 'Subscribe'"]);
 
     let ran =
         tiltyard.lines(&["run", "--agent=noop", "--browser=chromium", &format!("--only={id}")]);

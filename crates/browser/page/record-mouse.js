@@ -20,6 +20,7 @@ import { buildTree, targetOf } from "./tree.js";
  * @property {Entry | null} entry
  * @property {Point} at
  * @property {string} box Where the element was, to tell whether it has been dragged along.
+ * @property {string | undefined} number What it held, if it is a number field.
  * @property {number} clicks
  * @property {number} time
  */
@@ -44,6 +45,7 @@ export function recordMouse() {
   watchHovers();
   listenForElement("dblclick", (element) => doubleClickListeners.add(element));
   listenTrusted("pointerover", async () => {
+    record("point", null, {});
     origin = await frameOrigin();
   });
   listenTrusted("pointerdown", onPress);
@@ -139,7 +141,8 @@ function onPress(event) {
   // What is done in these is recorded as their new value.
   const control = entry?.source instanceof Element ? controlOf(entry.source) : null;
   if (hit.closest("select") || asInput(control, "range", "file")) return;
-  pressed = { hit, entry, at, box: placeOf(hit), clicks: 1, time: Date.now() };
+  const number = asInput(hit, "number")?.value;
+  pressed = { hit, entry, at, box: placeOf(hit), number, clicks: 1, time: Date.now() };
   // A context menu swallows the release.
   if (event.button === 2) onRelease(event);
 }
@@ -148,8 +151,10 @@ function onPress(event) {
 function onRelease(event) {
   if (scrolling?.until === Infinity) scrolling.until = Date.now() + WHEEL_EFFECT_MS;
   if (!pressed) return;
-  const { hit, entry, at, box, clicks, time } = pressed;
+  const { hit, entry, at, box, number, clicks, time } = pressed;
   pressed = null;
+  // A click on the field's arrows is recorded as its new value.
+  if (asInput(hit, "number")?.value !== number) return;
   const target = entry && targetOf(entry);
   const to = pointOf(event);
   if (Math.hypot(to[0] - at[0], to[1] - at[1]) > DRAG_DISTANCE && !isTextField(hit)) {

@@ -92,7 +92,7 @@ function onKey(event) {
     record("press", isWidget ? numberedTarget(focused) : null, { chord }, time);
   };
   if (key === "Tab" || !focused) return press();
-  if (focused instanceof HTMLSelectElement) return;
+  if (focused instanceof HTMLSelectElement && key !== "Escape" && !isCommand) return;
   if (asInput(focused, "file") && (key === " " || key === "Enter")) return;
   if (!isTextField(focused) && !asPickedInput(focused)) return press();
 

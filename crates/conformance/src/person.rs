@@ -105,6 +105,7 @@ impl Person {
             match recorded {
                 Recorded::Step { action, target, .. } => self.steps.push((action, target)),
                 Recorded::Shortcut(shortcut) => self.shortcuts.push(shortcut),
+                Recorded::Stirred => {}
             }
         }
         let lines = self.steps.iter().map(|(action, target)| match target {

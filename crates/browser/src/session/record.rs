@@ -21,6 +21,9 @@ pub enum Recorded {
         at: Instant,
     },
     Shortcut(Shortcut),
+    /// The person is typing, scrolling or pointing. If that becomes a step, it is told only when
+    /// they do the next thing, which is too late to look at the page.
+    Stirred,
 }
 
 /// A browser's shortcut that was pressed inside a page, for the app to carry out.
@@ -49,6 +52,8 @@ pub enum Gesture {
         pairs: bool,
         modifiers: Held,
     },
+    /// The mouse came over another element.
+    Point,
     Hover {
         at: [f64; 2],
     },
@@ -113,6 +118,9 @@ impl Recorder {
     }
 
     pub fn hear(&mut self, gesture: Gesture, target: Option<Target>, at: Instant) {
+        if matches!(gesture, Gesture::Point | Gesture::Fill { .. } | Gesture::Scroll { .. }) {
+            let _ = self.sender.send(Recorded::Stirred);
+        }
         let (is_repeat, gap) = match gesture {
             Gesture::Click { clicks, pairs: true, button: 0, .. } => {
                 (clicks == 2, Some(DOUBLE_CLICK_GAP))
@@ -181,7 +189,7 @@ fn absorb(open: &mut Action, next: &Action, is_second_click: bool) -> bool {
     true
 }
 
-/// None for a key that no action can press.
+/// None for mere pointing, and for a key that no action can press.
 fn action_of(gesture: Gesture, target: Option<&Target>) -> Option<Action> {
     let id = target.map(|target| target.id);
     let point = |[x, y]: [f64; 2]| Point { x, y };
@@ -195,6 +203,7 @@ fn action_of(gesture: Gesture, target: Option<&Target>) -> Option<Action> {
                 modifiers: Modifiers { alt, control, meta, shift },
             }
         }
+        Gesture::Point => return None,
         Gesture::Hover { at } => Action::Hover(place(at)),
         Gesture::Drag { from, to } => {
             Action::Drag { from: Place::Point(point(from)), to: Place::Point(point(to)) }

@@ -66,7 +66,9 @@ async fn a_choice_is_recorded(backend: Backend) -> Result<()> {
     let mut person = Person::at(backend, "form.html").await?;
     person.rig.session.evaluate("document.querySelector('select').focus()").await?;
     person.press("ArrowDown").await?;
-    person.has_done(&["select [combobox 'Size'] [Large]"]).await?;
+    person.press("Escape").await?;
+    let escape = r#"press("combobox 'Size'", "Escape")"#;
+    person.has_done(&["select [combobox 'Size'] [Large]", escape]).await?;
     person.is_matched_by_an_agent().await
 }
 

@@ -37,8 +37,10 @@ impl Close {
         Self::new(Ending::Fault, Some(cause))
     }
 
-    pub fn out_of_time(seconds: u32) -> Self {
-        Self::new(Ending::TimeLimit, Some(format!("The limit of {seconds} seconds was reached.")))
+    /// What stands in a person's answer box is part of the state that they leave.
+    pub fn out_of_time(seconds: u32, draft: &str) -> Self {
+        let detail = Some(format!("The limit of {seconds} seconds was reached."));
+        Self { answer: draft.to_owned(), ..Self::new(Ending::TimeLimit, detail) }
     }
 
     pub fn by_actor(action: &Action, at: Instant) -> Option<Self> {

@@ -9,7 +9,7 @@ use std::{
 use tiltyard_browser::{Action, BrowserError, Recorded, Session, Target};
 use tiltyard_host::Gateway;
 use tiltyard_model::{
-    ActorKind, AttemptStart, Ending, Observation, Observe, Step, StepDetail, Task, Turn,
+    ActorKind, AttemptStart, Ending, Observation, Observe, Step, StepDetail, Task, Turn, Verdict,
 };
 use tiltyard_store::Store;
 use tokio::{
@@ -17,7 +17,7 @@ use tokio::{
     task::JoinSet,
 };
 
-use super::{AppKey, Command, Progress, Reply, StepReply, ending::Close};
+use super::{AppKey, Command, Progress, Reply, StepReply, ending::Close, person::Glimpse};
 use crate::{
     EngineError,
     checks::LiveChecks,
@@ -47,6 +47,8 @@ pub(super) struct Life {
     pub keys: broadcast::Sender<AppKey>,
     /// The observation after the latest step.
     pub last: Arc<Observation>,
+    pub last_checks: Vec<Verdict>,
+    pub glimpse: Glimpse,
     pub next_index: u32,
 }
 
@@ -58,11 +60,20 @@ pub(super) struct Done {
     pub action: Option<Action>,
     pub target: Option<Target>,
     pub error: Option<String>,
+    /// The next action came first, so the changes and requests by now are that one's.
+    pub overtaken: bool,
 }
 
 impl Done {
     pub fn at(at: Instant) -> Self {
-        Self { at, turn: Turn::default(), action: None, target: None, error: None }
+        Self {
+            at,
+            turn: Turn::default(),
+            action: None,
+            target: None,
+            error: None,
+            overtaken: false,
+        }
     }
 
     pub fn action(at: Instant, action: Action) -> Self {
@@ -82,8 +93,11 @@ impl Life {
         let close = loop {
             let flow = tokio::select! {
                 biased;
-                () = until(deadline) => Err(Close::out_of_time(seconds.unwrap_or_default())),
+                () = until(deadline) => {
+                    Err(Close::out_of_time(seconds.unwrap_or_default(), &self.progress.borrow().draft))
+                }
                 recorded = next_recorded(&mut self.recorded) => self.follow_person(recorded).await,
+                () = until(self.glimpse.due) => self.take_glimpse().await,
                 command = inbox.recv() => match command {
                     Some(Command::Step(turn, reply)) => {
                         let (error, flow) = self.take_turn(turn).await;
@@ -145,18 +159,23 @@ impl Life {
                 Err(error) => broken = Some(error),
             }
         }
-        self.conclude(done, broken).await
+        let observed = self.look(broken).await;
+        self.conclude(done, observed).await
+    }
+
+    pub async fn look(&self, broken: Option<BrowserError>) -> Result<Observation, BrowserError> {
+        match broken {
+            None => self.session.observe(self.observe).await,
+            Some(error) => Err(error),
+        }
     }
 
     pub async fn conclude(
         &mut self,
         mut done: Done,
-        broken: Option<BrowserError>,
+        observed: Result<Observation, BrowserError>,
     ) -> (Option<String>, Flow) {
-        let observed = match broken {
-            None => self.session.observe(self.observe).await,
-            Some(error) => Err(error),
-        };
+        self.glimpse.seen = None;
         let broken = observed.as_ref().err().cloned();
         self.last = Arc::new(observed.unwrap_or_else(|_| self.blind_observation()));
         let answered = done.action.as_ref().and_then(|action| Close::by_actor(action, done.at));
@@ -181,7 +200,7 @@ impl Life {
 
     /// Stores the step with the latest observation, and only then shows it.
     pub async fn record(&mut self, done: Done) -> Result<(), EngineError> {
-        let Done { at, mut turn, action, target, error } = done;
+        let Done { at, mut turn, action, target, error, overtaken } = done;
         if let Some(action) = &action {
             let secret = target.as_ref().map(|target| target.secret);
             if secret == Some(true) {
@@ -192,6 +211,11 @@ impl Life {
             if secret.unwrap_or(error.is_some()) && masked != *action {
                 turn.action = masked.to_string();
             }
+        }
+        let mut traces = StepDetail::default();
+        if !overtaken {
+            self.last_checks = self.live.refresh().await;
+            traces = self.traces()?;
         }
         let mut step = Step {
             index: self.next_index,
@@ -206,12 +230,12 @@ impl Life {
             reasoning: turn.reasoning,
             tokens: turn.tokens,
             cost: turn.cost,
-            checks: self.live.refresh().await,
+            checks: self.last_checks.clone(),
         };
         let mut detail = StepDetail {
             tree: self.last.tree.clone(),
             screenshot: self.last.screenshot.clone(),
-            ..self.traces()?
+            ..traces
         };
         let texts = [
             Some(&mut step.action),

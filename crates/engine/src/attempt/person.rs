@@ -1,8 +1,12 @@
 //! Turns what a person does, in the page and with the browser's controls, into steps.
 
-use std::time::Instant;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use tiltyard_browser::{Action, Recorded, Shortcut};
+use tiltyard_model::Observation;
 
 use super::life::{Done, Flow, Life, next_recorded};
 
@@ -20,25 +24,92 @@ pub enum AppKey {
     Address,
 }
 
+/// A look at the page in a pause of typing, scrolling or pointing, before any of that is a step.
+#[derive(Default)]
+pub(super) struct Glimpse {
+    pub due: Option<Instant>,
+    /// Since the latest step.
+    pub seen: Option<Arc<Observation>>,
+}
+
+const GLIMPSE_PAUSE: Duration = Duration::from_millis(120);
+
+impl Glimpse {
+    /// Gives back anything but a stir, which only puts the glimpse off.
+    fn sift(&mut self, recorded: Recorded) -> Option<Recorded> {
+        if recorded != Recorded::Stirred {
+            return Some(recorded);
+        }
+        self.due = Some(Instant::now() + GLIMPSE_PAUSE);
+        None
+    }
+}
+
 impl Life {
-    /// A person does not wait for pages, so their next action cuts a step's settling short.
     pub(super) async fn follow_person(&mut self, first: Recorded) -> Flow {
-        let mut next = Some(first);
+        let mut next = self.glimpse.sift(first);
         while let Some(recorded) = next.take() {
             match recorded {
-                Recorded::Shortcut(shortcut) => self.shortcut(shortcut).await?,
                 Recorded::Step { action, target, at } => {
-                    let mut broken = None;
-                    tokio::select! {
-                        biased;
-                        following = next_recorded(&mut self.recorded) => next = Some(following),
-                        settled = self.session.settle() => broken = settled.err(),
-                    }
-                    self.conclude(Done { target, ..Done::action(at, action) }, broken).await.1?;
+                    next = self.follow_step(Done { target, ..Done::action(at, action) }).await?;
                 }
+                Recorded::Shortcut(shortcut) => self.shortcut(shortcut).await?,
+                Recorded::Stirred => {}
             }
         }
         Ok(())
+    }
+
+    /// A person does not wait for pages, so their next action cuts a step's settling short. That
+    /// action is given back.
+    async fn follow_step(&mut self, done: Done) -> Flow<Option<Recorded>> {
+        let following = async {
+            loop {
+                if let Some(next) = self.glimpse.sift(next_recorded(&mut self.recorded).await) {
+                    return next;
+                }
+            }
+        };
+        let (next, broken) = tokio::select! {
+            biased;
+            next = following => (Some(next), None),
+            settled = self.session.settle() => (None, settled.err()),
+        };
+        let observed = self.look(broken).await;
+        let next = next.or_else(|| self.queued());
+
+        let is_told_late = matches!(
+            done.action,
+            Some(Action::Fill { .. } | Action::Hover(_) | Action::Wheel { .. })
+        );
+        if is_told_late && matches!(next, Some(Recorded::Step { .. })) {
+            if let Some(seen) = self.glimpse.seen.take() {
+                self.last = seen;
+            }
+            self.record(Done { overtaken: true, ..done }).await?;
+        } else {
+            self.conclude(done, observed).await.1?;
+        }
+        Ok(next)
+    }
+
+    pub(super) async fn take_glimpse(&mut self) -> Flow {
+        self.glimpse.due = None;
+        if self.session.view().borrow().loading {
+            return Ok(());
+        }
+        let seen = self.look(None).await.ok().map(Arc::new);
+        match self.queued() {
+            // What was seen may already be that action's doing.
+            Some(next) => return self.follow_person(next).await,
+            None => self.glimpse.seen = seen,
+        }
+        Ok(())
+    }
+
+    fn queued(&mut self) -> Option<Recorded> {
+        let recorded = self.recorded.as_mut()?;
+        std::iter::from_fn(|| recorded.try_recv().ok()).find_map(|next| self.glimpse.sift(next))
     }
 
     /// Stores what the person has done so far, typing that is still under way included.
@@ -46,9 +117,7 @@ impl Life {
         if self.recorded.is_some() {
             self.session.flush_recording().await;
         }
-        while let Some(recorded) =
-            self.recorded.as_mut().and_then(|recorded| recorded.try_recv().ok())
-        {
+        while let Some(recorded) = self.queued() {
             self.follow_person(recorded).await?;
         }
         Ok(())

@@ -94,6 +94,8 @@ impl Engine {
             referee: Referee::new(setup.limits, &first),
             secrets: Secrets::default(),
             last: first.clone(),
+            last_checks: Vec::new(),
+            glimpse: Default::default(),
             next_index: 0,
             start,
             side,
