@@ -76,6 +76,8 @@ listen(SECRET, noticeNewDocument);
 export function nextFrame() {
   return new Promise((resolve) => {
     const undrawn = setTimeout(resolve, 100);
+    // No timer fires in a frame that is sandboxed without scripts, but events do.
+    if (window !== parent) AbortSignal.timeout(250).addEventListener("abort", () => resolve());
     requestAnimationFrame(() => {
       clearTimeout(undrawn);
       setTimeout(resolve);
