@@ -1,7 +1,7 @@
 //! Checks: where a value comes from, and what it must be.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Check {
@@ -22,6 +22,12 @@ pub enum Source {
     Query {
         site: String,
         sql: String,
+    },
+    /// One of the named queries in a container site's pack, on the attempt's own copy.
+    State {
+        site: String,
+        query: String,
+        arguments: Map<String, Value>,
     },
     Page(PageProbe),
 }
