@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
 
-use tiltyard_task::Templates;
+use crate::PackTasks;
 
 #[derive(Debug, Clone)]
 pub struct Pack {
@@ -40,7 +40,7 @@ pub struct Pack {
     /// The free space that getting its images and preparing it take. 0 if it is small.
     pub disk_bytes: u64,
     pub proof: Option<Proof>,
-    pub tasks: Option<Templates>,
+    pub tasks: Option<PackTasks>,
 }
 
 #[derive(Debug, Clone)]
@@ -67,11 +67,19 @@ pub struct Container {
 #[derive(Debug, Clone)]
 pub enum Image {
     /// It must be in the engine already. `hint` says how to get it.
-    Local { name: String, hint: Option<String> },
+    Local {
+        name: String,
+        hint: Option<String>,
+    },
     /// Pulled, unless it is there.
-    Pull { name: String },
+    Pull {
+        name: String,
+    },
     /// Loaded from a `docker save` archive that holds `name`, unless it is there.
-    Load { name: String, archive: Download },
+    Load {
+        name: String,
+        archive: Download,
+    },
     Build(Build),
 }
 

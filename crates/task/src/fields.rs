@@ -8,8 +8,8 @@ use serde_json::{Map, Value};
 
 use crate::{Place, Problem, Problems, did_you_mean};
 
-/// One template, task or answer being read.
-pub(crate) struct Reader {
+/// One template, task, answer or pack being read.
+pub struct Reader {
     place: Place,
     /// By field path, where the format's parser gives them.
     lines: BTreeMap<String, usize>,
@@ -18,13 +18,13 @@ pub(crate) struct Reader {
 
 /// Its readers give `None` after noting a problem.
 #[derive(Clone)]
-pub(crate) struct Field<'a> {
+pub struct Field<'a> {
     reader: &'a Reader,
     path: String,
     pub value: &'a Value,
 }
 
-pub(crate) struct Table<'a> {
+pub struct Table<'a> {
     pub field: Field<'a>,
     map: &'a Map<String, Value>,
     asked: RefCell<Vec<&'static str>>,

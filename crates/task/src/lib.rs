@@ -3,6 +3,7 @@
 mod answers;
 mod fields;
 mod file;
+mod geolocation;
 mod hash;
 mod json;
 mod problem;
@@ -10,11 +11,19 @@ mod select;
 pub mod slots;
 mod source;
 mod template;
+mod toml_tree;
 mod webarena;
 
 pub use answers::{AnswerLine, read_answers};
 pub use problem::{Place, Problem, Problems, did_you_mean};
 pub use select::Selection;
 pub use source::{TaskSet, TaskSource, read};
-pub use template::Templates;
+pub use template::{ContainerSite, Ground, StateQuery, Templates};
 pub use webarena::{WEBARENA_SITES, WebArenaSite, WebArenaTasks};
+
+/// For readers of other formats, so that their files are decoded and their problems told alike.
+pub mod reading {
+    pub use crate::fields::{Field, Reader, Table};
+    pub use crate::file::TextFile;
+    pub use crate::toml_tree::parse as parse_toml;
+}

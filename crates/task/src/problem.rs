@@ -41,7 +41,7 @@ const LONGEST_NAME: usize = 200;
 const MOST_SHOWN: usize = 100;
 
 impl Place {
-    pub(crate) fn of_file(file: impl Into<String>) -> Self {
+    pub fn of_file(file: impl Into<String>) -> Self {
         Self { file: Some(file.into()), ..Self::default() }
     }
 
@@ -49,12 +49,12 @@ impl Place {
         Self { line: Some(line), ..self.clone() }
     }
 
-    pub(crate) fn problem(&self, message: impl Into<String>) -> Problem {
+    pub fn problem(&self, message: impl Into<String>) -> Problem {
         Problem { place: self.clone(), message: message.into(), hint: None }
     }
 
     /// `what` is the sort of name, such as `site`.
-    pub(crate) fn unknown(&self, what: &str, name: &str, known: &[&str]) -> Problem {
+    pub fn unknown(&self, what: &str, name: &str, known: &[&str]) -> Problem {
         let hint = did_you_mean(name, known.iter().copied()).or_else(|| {
             (1..=30).contains(&known.len()).then(|| format!("use one of `{}`", known.join("`, `")))
         });
@@ -63,7 +63,7 @@ impl Place {
 }
 
 impl Problem {
-    pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
+    pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }
 }

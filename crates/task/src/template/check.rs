@@ -6,7 +6,9 @@ use tiltyard_model::{
 };
 
 use super::answer::AnswerTemplate;
+use super::ground::Ground;
 use super::instance::Instance;
+use super::state::StateTemplate;
 use super::text::{Literal, own_site};
 use super::{Address, Sql, Text, Unmade};
 use crate::fields::{Field, Table};
@@ -25,6 +27,7 @@ enum Subject {
     Impossible(Text),
     Url(UrlTemplate),
     Query(Box<QueryTemplate>),
+    State(Box<StateTemplate>),
     Page(Box<PageTemplate>),
 }
 
@@ -71,13 +74,16 @@ impl CheckTemplate {
     pub fn read(field: &Field, sites: &[String]) -> Option<Self> {
         let table = field.table()?;
         let label = table.optional("label", Text::read_filled);
-        let subject = match table.one_of(&["answer", "url", "query", "page"])? {
+        let subject = match table.one_of(&["answer", "url", "query", "state", "page"])? {
             ("answer", kind) => {
                 AnswerTemplate::read(&kind, &table).map(Box::new).map(Subject::Answer)
             }
             ("url", urls) => UrlTemplate::read(&urls, &table, sites).map(Subject::Url),
             ("query", sql) => {
                 QueryTemplate::read(&sql, &table, sites).map(Box::new).map(Subject::Query)
+            }
+            ("state", query) => {
+                StateTemplate::read(&query, &table, sites).map(Box::new).map(Subject::State)
             }
             (_, page) => PageTemplate::read(&page, &table, sites).map(Box::new).map(Subject::Page),
         };
@@ -91,6 +97,19 @@ impl CheckTemplate {
 
     pub fn answer(&self) -> Option<&AnswerTemplate> {
         if let Subject::Answer(answer) = &self.subject { Some(answer) } else { None }
+    }
+
+    /// Whether its site can answer it.
+    pub fn suits(&self, ground: &Ground) -> Result<(), Problems> {
+        match &self.subject {
+            Subject::State(state) => state.suits(ground),
+            Subject::Query(query) if ground.containers.contains_key(&query.site) => {
+                let message = format!("cannot read `{}`, which is a container site", query.site);
+                let hint = "put the SQL in a query of its pack, and name that with `state`";
+                Err(query.sql.place.problem(message).hint(hint).into())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The check, and whether it is known to hold before anything is done.
@@ -108,6 +127,7 @@ impl CheckTemplate {
             }
             Subject::Url(url) => ("Final address", (Source::Url, url.make(parameters)?)),
             Subject::Query(query) => ("Saved data", query.make(instance, &mut already_holds)?),
+            Subject::State(state) => ("Saved data", state.make(parameters)?),
             Subject::Page(page) => ("Page content", page.make(parameters)?),
         };
         let label = match &self.label {

@@ -3,8 +3,8 @@
 
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use tiltyard_model::WorldQuery;
 
+use super::ground::World;
 use super::text::Literal;
 use super::{Sql, Unmade};
 use crate::fields::Field;
@@ -19,7 +19,7 @@ pub(super) enum Draw {
 
 /// Gives one set of parameters for each turn.
 pub(super) struct Dice<'a> {
-    world: &'a dyn WorldQuery,
+    world: World<'a>,
     salt: String,
     /// Shuffled, and dealt in order so that tasks differ in it.
     first_rows: Vec<Variables>,
@@ -58,7 +58,7 @@ impl Draw {
         }
     }
 
-    fn rows(&self, world: &dyn WorldQuery, so_far: &Variables) -> Result<Vec<Variables>, Problems> {
+    fn rows(&self, world: World, so_far: &Variables) -> Result<Vec<Variables>, Problems> {
         match self {
             Self::Query(sql) => {
                 let found = sql.run(world, so_far)?;
@@ -90,7 +90,7 @@ pub(super) fn variable_name(field: &Field) -> Option<String> {
 impl<'a> Dice<'a> {
     pub fn new(
         draws: &'a [Draw],
-        world: &'a dyn WorldQuery,
+        world: World<'a>,
         seed: u64,
         template: &str,
     ) -> Result<Self, Problems> {

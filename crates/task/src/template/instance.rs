@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
-use tiltyard_model::{Solution, Task, WorldQuery};
+use tiltyard_model::{Solution, Task};
 
 use super::draw::Dice;
+use super::ground::World;
 use super::{Template, Unmade, unknown_parameter};
 use crate::slots::{self, Variables, has_words};
 use crate::{Place, Problems};
@@ -14,7 +15,7 @@ const MOST_TURNS: usize = 500;
 
 /// One draw, on its way to being a task.
 pub(super) struct Instance<'a> {
-    pub world: &'a dyn WorldQuery,
+    pub world: World<'a>,
     pub parameters: Variables,
     pub intent: String,
     /// The parameters that the intent shows word for word.
@@ -36,7 +37,7 @@ impl Instance<'_> {
 }
 
 impl Template {
-    pub(super) fn tasks(&self, world: &dyn WorldQuery, seed: u64) -> Result<Vec<Task>, Problems> {
+    pub(super) fn tasks(&self, world: World, seed: u64) -> Result<Vec<Task>, Problems> {
         let dice = Dice::new(&self.draws, world, seed, &self.name)?;
         let mut tasks: Vec<Task> = Vec::new();
         let mut tried = BTreeSet::new();
@@ -64,12 +65,7 @@ impl Template {
         Ok(tasks)
     }
 
-    fn task(
-        &self,
-        world: &dyn WorldQuery,
-        drawn: Variables,
-        number: usize,
-    ) -> Result<Task, Unmade> {
+    fn task(&self, world: World, drawn: Variables, number: usize) -> Result<Task, Unmade> {
         for sql in &self.require {
             let rows = sql.run(world, &drawn)?.rows;
             if !matches!(&rows[..], [row] if row.first().is_some_and(is_true)) {
@@ -116,7 +112,7 @@ impl Template {
             covers: self.covers.clone(),
             start_urls,
             logins: self.logins.clone(),
-            geolocation: None,
+            geolocation: self.geolocation,
             checks,
             solution: self.solution.as_ref().map(|steps| Solution {
                 parameters: instance.shown,

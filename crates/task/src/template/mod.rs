@@ -3,26 +3,29 @@
 mod answer;
 mod check;
 mod draw;
+mod ground;
 mod instance;
 mod parse;
 mod sql;
+mod state;
 mod steps;
 mod text;
-mod toml_tree;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tiltyard_model::{
-    Expect, Login, PageChoice, PageProbe, Rules, Source, Suite, SuiteId, Task, TaskKind, WorldQuery,
+    Expect, Geolocation, Login, PageChoice, PageProbe, Rules, Source, Suite, SuiteId, Task,
+    TaskKind, WorldQuery,
 };
 
 use self::check::CheckTemplate;
 use self::draw::Draw;
+pub use self::ground::{ContainerSite, Ground, StateQuery};
 use self::sql::Sql;
 use self::steps::Steps;
 use self::text::{Address, Text};
 use crate::file::TextFile;
-use crate::hash::suite_hash;
+use crate::hash::suite_hash_with_queries;
 use crate::slots::Variables;
 use crate::{Place, Problem, Problems};
 
@@ -41,24 +44,40 @@ impl Templates {
         seed: u64,
         addresses: &BTreeMap<String, String>,
     ) -> Result<Suite, Problems> {
-        let known: Vec<_> = addresses.keys().map(String::as_str).collect();
+        let world = Some((world, world_version));
+        self.instantiate_on(&Ground { world, seed, addresses, containers: &BTreeMap::new() })
+    }
+
+    pub fn instantiate_on(&self, ground: &Ground) -> Result<Suite, Problems> {
         let mut problems = Problems::default();
         let mut tasks = Vec::new();
         for template in &self.templates {
-            let made = match template.sites.iter().find(|site| !addresses.contains_key(*site)) {
-                Some(site) => Err(template.sites_place.unknown("site", site, &known).into()),
-                None => template.tasks(world, seed),
-            };
+            let made = ground.suits(template).and_then(|()| {
+                let world = ground.world_of(&template.sites).map(|(world, _)| world);
+                template.tasks(world, ground.seed)
+            });
             tasks.extend(problems.keep(made).into_iter().flatten());
         }
         problems.or(())?;
-        let hash = suite_hash(&tasks, Some((world_version, seed)));
-        tasks.iter_mut().for_each(|task| give_addresses(task, addresses));
-        let id = SuiteId { name: self.name.clone(), hash, seed: Some(seed) };
+        let world = ground.world_of(&self.sites()).map(|(_, version)| (version, ground.seed));
+        let hash = suite_hash_with_queries(&tasks, world, &ground.queries_behind(&tasks));
+        tasks.iter_mut().for_each(|task| give_addresses(task, ground.addresses));
+        let id = SuiteId { name: self.name.clone(), hash, seed: Some(ground.seed) };
         Ok(Suite { id, rules: Rules::Fair, tasks })
     }
 
-    pub(crate) fn read(
+    /// The same templates, for a suite of another name.
+    pub fn named(self, name: String) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Every site that a template names.
+    pub fn sites(&self) -> BTreeSet<String> {
+        self.templates.iter().flat_map(|template| template.sites.clone()).collect()
+    }
+
+    /// `name` becomes the suite's.
+    pub fn read(
         name: String,
         files: impl IntoIterator<Item = Result<TextFile, Problems>>,
     ) -> Result<Self, Problems> {
@@ -90,6 +109,8 @@ struct Template {
     /// The first site's front page if empty.
     start: Vec<Address>,
     logins: Vec<Login>,
+    logins_place: Place,
+    geolocation: Option<Geolocation>,
     instances: usize,
     draws: Vec<Draw>,
     require: Vec<Sql>,

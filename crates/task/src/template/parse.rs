@@ -7,10 +7,10 @@ use tiltyard_model::{Login, TaskKind};
 
 use super::check::{self, CheckTemplate};
 use super::text::own_site;
-use super::{Address, Draw, Sql, Steps, Template, Text, toml_tree};
+use super::{Address, Draw, Sql, Steps, Template, Text};
 use crate::fields::{Field, Reader, Table};
 use crate::file::{MEGABYTE, TextFile};
-use crate::{Place, Problems};
+use crate::{Place, Problems, geolocation, toml_tree};
 
 const MOST_INSTANCES: usize = 100;
 const KINDS: [(&str, TaskKind); 4] = [
@@ -47,7 +47,14 @@ fn read(table: &Table, name: String) -> Option<Template> {
         _ => ids.several(|id| id.whole(0..=u32::MAX)),
     });
     let start = table.several("start", |address| Address::read(address, &sites));
-    let logins = table.optional("login", |login| logins(login, &sites));
+    let login = table.get("login");
+    let logins = login.as_ref().and_then(|login| logins(login, &sites));
+    let geolocation = table.optional("geolocation", |field| {
+        let position = field.table()?;
+        let read = geolocation::read(&position);
+        position.refuse_unknown_keys();
+        read
+    });
     let instances = table.optional("instances", |count| count.whole(1..=MOST_INSTANCES));
     let draws = table.several("draw", Draw::read);
     let require = table.several("require", Sql::read);
@@ -63,6 +70,8 @@ fn read(table: &Table, name: String) -> Option<Template> {
         intent: intent?,
         start,
         logins: logins.unwrap_or_else(|| usual_logins(&sites)),
+        logins_place: login.as_ref().unwrap_or(&table.field).place(),
+        geolocation,
         instances: instances.unwrap_or(1),
         draws,
         require,

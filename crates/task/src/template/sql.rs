@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use serde_json::Value;
-use tiltyard_model::{Rows, WorldQuery};
+use tiltyard_model::Rows;
 
+use super::ground::World;
 use crate::fields::Field;
 use crate::slots::Variables;
 use crate::{Place, Problems};
@@ -40,7 +41,11 @@ impl Sql {
         })
     }
 
-    pub fn run(&self, world: &dyn WorldQuery, parameters: &Variables) -> Result<Rows, Problems> {
+    pub fn run(&self, world: World, parameters: &Variables) -> Result<Rows, Problems> {
+        let world = world.ok_or_else(|| {
+            let problem = self.place.problem("SQL in a template reads only the built-in sites");
+            problem.hint("on a container site, write the values out, as `values` or `value`")
+        })?;
         let mut used = Variables::new();
         for name in TOKEN.captures_iter(&self.text).filter_map(|token| token.name("name")) {
             used.insert(

@@ -1,13 +1,12 @@
 //! One task of a WebArena file. Unknown keys are accepted, as WebArena accepts them.
 
-use tiltyard_model::{
-    Check, Expect, Geolocation, Login, PageChoice, Reference, Source, Task, TaskKind,
-};
+use tiltyard_model::{Check, Expect, Login, PageChoice, Reference, Source, Task, TaskKind};
 
 use super::WEBARENA_SITES;
 use super::eval;
 use super::sites::site_names;
 use crate::fields::{Field, id_text};
+use crate::geolocation;
 
 pub(super) fn read(root: &Field) -> Option<Task> {
     let table = root.table()?;
@@ -21,7 +20,7 @@ pub(super) fn read(root: &Field) -> Option<Task> {
         urls.text()?.split(" |AND| ").map(|url| absolute(urls, url.trim())).collect()
     });
     let logins = table.optional("storage_state", logins).unwrap_or_default();
-    let geolocation = table.optional("geolocation", geolocation);
+    let geolocation = table.optional("geolocation", |place| geolocation::read(&place.table()?));
     let template_id = table.optional("intent_template_id", |id| id.whole(0..=u32::MAX));
     let checks = table.required("eval", eval::checks);
 
@@ -79,18 +78,6 @@ fn logins(field: &Field) -> Option<Vec<Login>> {
         .split('.')
         .map(|site| Some(Login { site: known_site(field, site)?, account: None }))
         .collect()
-}
-
-fn geolocation(field: &Field) -> Option<Geolocation> {
-    let table = field.table()?;
-    let degrees = |key, most: f64| {
-        table.required(key, |angle| {
-            let within = angle.value.as_f64().filter(|degrees| degrees.abs() <= most);
-            within.or_else(|| angle.must_be(&format!("a number from -{most} to {most}")))
-        })
-    };
-    let (latitude, longitude) = (degrees("latitude", 90.0), degrees("longitude", 180.0));
-    Some(Geolocation { latitude: latitude?, longitude: longitude? })
 }
 
 const READ_ONLY_SITES: [&str; 2] = ["map", "wikipedia"];

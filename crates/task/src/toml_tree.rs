@@ -11,7 +11,7 @@ use crate::fields::{item_path, key_path};
 use crate::file::TextFile;
 
 /// The lines are by field path.
-pub(super) fn parse(file: &TextFile) -> Result<(Value, BTreeMap<String, usize>), Problems> {
+pub fn parse(file: &TextFile) -> Result<(Value, BTreeMap<String, usize>), Problems> {
     let invalid = |error: toml::de::Error| {
         let line = file.line_at(error.span().map_or(0, |span| span.start));
         file.syntax_problem(line, format!("is not valid TOML: {}", error.message()))

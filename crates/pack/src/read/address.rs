@@ -1,0 +1,88 @@
+//! A pack's address, and the texts and URLs that are made from it.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use tiltyard_task::{did_you_mean, reading::Field};
+use url::Url;
+
+use super::values::{pattern, word};
+
+#[derive(Debug, Default)]
+pub(super) struct Address {
+    /// With no trailing slash.
+    pub base: String,
+    origin: String,
+}
+
+const OWN_SLOTS: [&str; 2] = ["address", "origin"];
+static SLOT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\{\{\s*(\w+)\s*\}\}"));
+
+impl Address {
+    pub fn read(field: &Field) -> Option<Self> {
+        // It is put into shell commands as it is, so it has nothing that a shell would act on.
+        static PLAIN: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(r"^http://([a-z0-9-]+\.)*localhost(:[1-9][0-9]*)?/[A-Za-z0-9/_.:%+-]*$")
+        });
+        let url = Url::parse(field.text()?.trim()).ok().filter(|url| PLAIN.is_match(url.as_str()));
+        let Some(url) = url else {
+            let problem = field.place().problem("must be a plain `http` URL on this machine");
+            let hint = "use `localhost` or a name under it, such as `http://wiki.localhost:8181`";
+            return field.note(problem.hint(hint));
+        };
+        let base = url.as_str().trim_end_matches('/').to_owned();
+        Some(Self { base, origin: url.origin().ascii_serialization() })
+    }
+
+    /// Text for a program. Braces that are not Tiltyard's stay, since programs have uses for them.
+    pub fn filled(&self, field: &Field) -> Option<String> {
+        let text = word(field)?;
+        let is_misspelt = |name: &&str| {
+            !OWN_SLOTS.contains(name)
+                && !name.contains(char::is_uppercase)
+                && did_you_mean(name, OWN_SLOTS).is_some()
+        };
+        if let Some(name) = slot_names(&text).find(is_misspelt) {
+            return field.note(field.place().unknown("slot", name, &OWN_SLOTS));
+        }
+        Some(self.fill(&text, &[]))
+    }
+
+    /// Text with no other slots than the address's and `later`, which are left for a login.
+    pub fn with_slots(&self, field: &Field, later: &[&str]) -> Option<String> {
+        let text = word(field)?;
+        let known = [later, &OWN_SLOTS].concat();
+        if let Some(name) = slot_names(&text).find(|name| !known.contains(name)) {
+            return field.note(field.place().unknown("slot", name, &known));
+        }
+        Some(self.fill(&text, later))
+    }
+
+    /// A whole URL, from a path under the address or a URL on its origin.
+    pub fn page(&self, field: &Field, later: &[&str]) -> Option<String> {
+        let text = self.with_slots(field, later)?;
+        let text = text.trim();
+        let is_path = |rest: &str| rest.is_empty() || rest.starts_with(['/', '?']);
+        if is_path(text) {
+            Some(format!("{}{text}", self.base))
+        } else if self.origin.is_empty() || text.strip_prefix(&self.origin).is_some_and(is_path) {
+            Some(text.to_owned())
+        } else {
+            field.must_be("a path under the address, such as `/login`, or `{{origin}}/path`")
+        }
+    }
+
+    fn fill(&self, text: &str, later: &[&str]) -> String {
+        let value = |slot: &Captures| match &slot[1] {
+            "address" => self.base.clone(),
+            "origin" => self.origin.clone(),
+            name if later.contains(&name) => format!("{{{{{name}}}}}"),
+            _ => slot[0].to_owned(),
+        };
+        SLOT.replace_all(text, value).into_owned()
+    }
+}
+
+fn slot_names(text: &str) -> impl Iterator<Item = &str> {
+    SLOT.captures_iter(text).map(|slot| slot.extract::<1>().1[0])
+}

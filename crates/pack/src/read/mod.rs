@@ -1,0 +1,123 @@
+//! A pack's file, read in one pass that notes every problem.
+
+mod address;
+mod command;
+mod container;
+mod image;
+mod login;
+mod query;
+mod statement;
+mod values;
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+use tiltyard_task::{
+    Problems,
+    reading::{Field, Reader, Table, TextFile, parse_toml},
+};
+
+use self::address::Address;
+use crate::{Pack, Probe, folder::Folder, revision::revision};
+
+const LARGEST_FILE_BYTES: usize = 1 << 20;
+const MOST_WARM: usize = 64;
+const READY_SECONDS: u64 = 120;
+
+/// What the parts of a pack may refer to.
+struct Scope<'a> {
+    folder: &'a Folder,
+    address: Address,
+    /// As they are written, so that a container with a problem causes no second one elsewhere.
+    containers: Vec<&'a str>,
+    /// The one with the port.
+    web: &'a str,
+}
+
+pub(crate) fn pack(
+    name: &str,
+    file: &TextFile,
+    path: Option<PathBuf>,
+    folder: &Folder,
+) -> Result<Pack, Problems> {
+    if file.text.len() > LARGEST_FILE_BYTES {
+        return Err(file.place().problem("is larger than 1 MB, the limit for a pack").into());
+    }
+    let (value, lines) = parse_toml(file)?;
+    if value.as_object().is_some_and(|keys| keys.is_empty()) {
+        let problem = file.place().problem("is empty");
+        return Err(problem.hint("a pack needs `address`, `[[container]]` and `[ready]`").into());
+    }
+    let reader = Reader::new(file.place(), lines);
+    let root = reader.root(&value);
+    if !values::is_name(name) {
+        let problem = root.place().problem(format!("`{name}` cannot be a pack's name"));
+        root.note::<()>(problem.hint(format!("rename it, with {}", values::NAME_RULE)));
+    }
+    reader.finish(root.table().and_then(|table| read(&table, name, path, folder)))
+}
+
+fn read(table: &Table, name: &str, path: Option<PathBuf>, folder: &Folder) -> Option<Pack> {
+    let title = table.optional("title", Field::filled_text);
+    let description = table.optional("description", Field::text);
+    let site = table.optional("site", values::name);
+    let warm = table.optional("warm", |warm| warm.whole(0..=MOST_WARM));
+    let disk_bytes = table.optional("disk", values::bytes);
+    let read_only = table.flag("read_only");
+    // A stand-in lets the other fields be checked in the same pass.
+    let address = table.required("address", Address::read).unwrap_or_default();
+    let scope = Scope::new(folder, address, &table.field.value["container"]);
+
+    let containers = table.required("container", |all| scope.containers(all));
+    let step = |field: &Field| scope.command(field, scope.web, command::STEP_SECONDS);
+    let (setup, after_start) = (table.several("setup", step), table.several("after_start", step));
+    let ready = table.required("ready", |probe| scope.probe(probe));
+    let (accounts, login) = scope.logins(table);
+    let state = scope.state(table, read_only);
+    table.refuse_unknown_keys();
+
+    let containers = containers?;
+    Some(Pack {
+        name: name.to_owned(),
+        site: site.unwrap_or_else(|| name.to_owned()),
+        title: title.unwrap_or_else(|| name.to_owned()),
+        description: description.unwrap_or_default().trim().to_owned(),
+        path,
+        revision: revision(&scope.address.base, &containers, &setup),
+        address: scope.address.base,
+        containers,
+        setup,
+        after_start,
+        ready: ready?,
+        accounts,
+        login,
+        database: state.database,
+        queries: state.queries,
+        fingerprint: state.fingerprint,
+        read_only,
+        warm: warm.unwrap_or(1),
+        disk_bytes: disk_bytes.unwrap_or(0),
+        proof: state.proof,
+        tasks: folder.tasks(name),
+    })
+}
+
+impl<'a> Scope<'a> {
+    fn new(folder: &'a Folder, address: Address, written: &'a Value) -> Self {
+        let all = written.as_array().map_or(std::slice::from_ref(written), Vec::as_slice);
+        let name = |container: &'a Value| container["name"].as_str();
+        let web = all.iter().find(|container| container.get("port").is_some()).and_then(name);
+        let containers = all.iter().filter_map(name).collect();
+        Self { folder, address, containers, web: web.unwrap_or_default() }
+    }
+
+    fn probe(&self, field: &Field) -> Option<Probe> {
+        let table = field.table()?;
+        let url = table.optional("path", |path| self.address.page(path, &[]));
+        let contains = table.required("contains", Field::filled_text);
+        let deadline = values::deadline(&table, "seconds", READY_SECONDS);
+        table.refuse_unknown_keys();
+        let url = url.unwrap_or_else(|| self.address.base.clone());
+        Some(Probe { url, contains: contains?, deadline })
+    }
+}

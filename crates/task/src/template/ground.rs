@@ -1,0 +1,83 @@
+//! The sites that templates are made into tasks for, and what each can be asked.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tiltyard_model::{Login, Source, Task, WorldQuery};
+
+use super::Template;
+use crate::{Problem, Problems};
+
+#[derive(Clone, Copy)]
+pub struct Ground<'a> {
+    /// The fresh world of `seed`, and its version. Container sites need none.
+    pub world: Option<(&'a dyn WorldQuery, &'a str)>,
+    pub seed: u64,
+    /// The base URL of every site, container sites too.
+    pub addresses: &'a BTreeMap<String, String>,
+    /// By the name that tasks use.
+    pub containers: &'a BTreeMap<String, ContainerSite>,
+}
+
+/// What a site's pack offers to templates.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct ContainerSite {
+    pub queries: BTreeMap<String, StateQuery>,
+    pub accounts: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct StateQuery {
+    pub parameters: Vec<String>,
+    /// Its SQL or command. That decides verdicts, so it is part of the hash of a suite that uses it.
+    pub definition: String,
+}
+
+/// Absent for a template that has only container sites.
+pub(super) type World<'a> = Option<&'a dyn WorldQuery>;
+
+impl<'a> Ground<'a> {
+    /// Tasks on container sites alone never see the world, even where there is one.
+    pub(super) fn world_of<'s>(
+        &self,
+        sites: impl IntoIterator<Item = &'s String>,
+    ) -> Option<(&'a dyn WorldQuery, &'a str)> {
+        let needed = sites.into_iter().any(|site| !self.containers.contains_key(site));
+        self.world.filter(|_| needed)
+    }
+
+    /// Whether the template's sites, accounts and queries are all there.
+    pub(super) fn suits(&self, template: &Template) -> Result<(), Problems> {
+        if let Some(site) = template.sites.iter().find(|site| !self.addresses.contains_key(*site)) {
+            let known: Vec<_> = self.addresses.keys().map(String::as_str).collect();
+            return Err(template.sites_place.unknown("site", site, &known).into());
+        }
+        let unknown = template.logins.iter().filter_map(|one| self.unknown_account(template, one));
+        let mut problems = Problems(unknown.collect());
+        for check in &template.checks {
+            problems.keep(check.suits(self));
+        }
+        problems.or(())
+    }
+
+    fn unknown_account(&self, template: &Template, login: &Login) -> Option<Problem> {
+        let account = login.account.as_deref()?;
+        let accounts = &self.containers.get(&login.site)?.accounts;
+        let known: Vec<_> = accounts.iter().map(String::as_str).collect();
+        let problem = template.logins_place.unknown("account", account, &known);
+        if known.is_empty() {
+            return Some(problem.hint(format!("the pack of `{}` has no accounts", login.site)));
+        }
+        (!known.contains(&account)).then_some(problem)
+    }
+
+    /// The site, name and definition of each query that the tasks' checks use.
+    pub(super) fn queries_behind<'t>(&'t self, tasks: &'t [Task]) -> BTreeSet<[&'t str; 3]> {
+        let behind = |source: &'t Source| {
+            let Source::State { site, query, .. } = source else { return None };
+            let definition = &self.containers.get(site)?.queries.get(query)?.definition;
+            Some([site, query, definition].map(String::as_str))
+        };
+        let checks = tasks.iter().flat_map(|task| &task.checks);
+        checks.filter_map(|check| behind(&check.source)).collect()
+    }
+}
