@@ -1,4 +1,4 @@
-//! Lists of attempts. They read the summary table alone, so they stay quick as it grows.
+//! Lists of attempts. They search the summary table alone, so they stay quick as it grows.
 
 use std::collections::BTreeMap;
 
@@ -62,6 +62,8 @@ pub struct AttemptSummary {
     /// Absent while the attempt runs, as is `verdict`.
     pub ending: Option<Ending>,
     pub verdict: Option<Verdict>,
+    /// Other attempts could see and change the data of one of its sites.
+    pub shared_state: bool,
 }
 
 /// Measured attempts at one task that ended as the actor's own result.
@@ -72,6 +74,12 @@ pub struct Tally {
 }
 
 const SEARCH_CHARACTERS: usize = 2000;
+
+/// What [`summary`] reads beside the columns of `attempts`.
+pub(crate) const SHARED_STATE: &str = "EXISTS (
+    SELECT 1 FROM attempt_details, json_each(conditions, '$.sites')
+    WHERE attempt_id = attempts.id AND value ->> 'shared_state'
+) AS shared_state";
 
 pub(crate) fn list(
     db: &Connection,
@@ -95,7 +103,7 @@ pub(crate) fn list(
         given.map(|(sql, value)| (format!(" AND {sql}"), value)).unzip();
     values.push(Box::new(filter.limit));
     let mut select = db.prepare_cached(&format!(
-        "SELECT * FROM attempts WHERE 1{clauses} ORDER BY id DESC LIMIT ?"
+        "SELECT *, {SHARED_STATE} FROM attempts WHERE 1{clauses} ORDER BY id DESC LIMIT ?"
     ))?;
     let summaries = select.query_map(params_from_iter(values), summary)?;
     Ok(summaries.collect::<Result<_, _>>()?)
@@ -134,6 +142,7 @@ pub(crate) fn summary(row: &Row<'_>) -> rusqlite::Result<AttemptSummary> {
         steps: row.get("steps")?,
         ending: row.maybe_word("ending")?,
         verdict: row.maybe_word("verdict")?,
+        shared_state: row.get("shared_state")?,
     })
 }
 

@@ -7,7 +7,7 @@ use crate::{
     AttemptSummary, StoreError,
     columns::{Columns, Word},
     files::{Files, Kind},
-    history,
+    history::{self, SHARED_STATE},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -27,10 +27,10 @@ pub struct StoredStep {
 }
 
 pub(crate) fn attempt(db: &Connection, id: AttemptId) -> Result<Option<StoredAttempt>, StoreError> {
-    let mut select = db.prepare_cached(
-        "SELECT * FROM attempts JOIN attempt_details ON attempt_id = id
-         JOIN tasks ON revision = task_revision WHERE id = ?",
-    )?;
+    let mut select = db.prepare_cached(&format!(
+        "SELECT *, {SHARED_STATE} FROM attempts JOIN attempt_details ON attempt_id = id
+         JOIN tasks ON revision = task_revision WHERE id = ?"
+    ))?;
     let found = select.query_row([Word(id)], |row| {
         let summary = history::summary(row)?;
         let start = AttemptStart {

@@ -51,6 +51,20 @@ async fn history_filters_and_pages_newest_first() {
 }
 
 #[tokio::test]
+async fn an_attempt_with_one_shared_site_is_marked() {
+    let (_data, store) = fresh();
+    let site = |shared_state| SiteVersion { name: "a".into(), version: "1".into(), shared_state };
+    for (sites, marked) in [(vec![site(false), site(true)], true), (vec![site(false)], false)] {
+        let mut start = start("a-1");
+        start.conditions.sites = sites;
+        let id = begin(&store, &start, 0).await;
+        let listed = store.history(&HistoryFilter::default()).await.unwrap().remove(0);
+        assert_eq!((listed.id, listed.shared_state), (id, marked));
+        assert_eq!(store.attempt(id).await.unwrap().unwrap().summary, listed);
+    }
+}
+
+#[tokio::test]
 async fn tallies_count_measured_results_of_one_suite_and_kind() {
     let (_data, store) = fresh();
     fill(&store).await;
