@@ -1,13 +1,13 @@
 //! Attempts by agents that call in from outside. Nothing here gives a check, a solution or a
 //! reference answer away, and nothing reaches an attempt that was not started here.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use tiltyard_browser::driver::Presence;
 use tiltyard_engine::{Attempt, AttemptPlan, EngineError, Outcome, StepReply, now_ms};
 use tiltyard_model::{ActorKind, ActorName, AttemptId, Observation, Observe, Run, RunId, Turn};
-use tokio::sync::Semaphore;
+use tokio::{sync::Semaphore, time::timeout};
 
 use crate::{App, AppError, Catalog, settings::check_name};
 
@@ -15,6 +15,7 @@ use crate::{App, AppError, Catalog, settings::check_name};
 const MAX_RUNNING: usize = 64;
 /// Ended attempts are remembered for a while, so that a late request hears how they ended.
 const MAX_REMEMBERED: usize = 1000;
+const TURN_DEADLINE: Duration = Duration::from_secs(5 * 60);
 
 pub struct AttemptRequest {
     pub task: String,
@@ -107,8 +108,16 @@ impl App {
     ) -> Result<AgentAttempt, AppError> {
         let catalog = self.catalog();
         let task = catalog.task(&request.task)?.clone();
-        catalog.require_sites(&task)?;
+        self.require_sites(&catalog, &task).await?;
         let name = check_name(&request.actor).map_err(AppError::Input)?;
+        // A refusal must come before the slot, which the run would go on owing.
+        timeout(TURN_DEADLINE, catalog.sites.wait_for_turn(&task)).await.map_err(|_| {
+            AppError::Busy(
+                "another attempt has had this task's attached site for five minutes, and they take \
+                 turns on it; end that attempt, then try again"
+                    .into(),
+            )
+        })?;
         let room = self.agents.room.clone().try_acquire_owned().map_err(|_| {
             AppError::Busy(format!(
                 "{MAX_RUNNING} attempts are running; end or delete one, then try again"
@@ -125,7 +134,6 @@ impl App {
         };
         setup.actor = run.actor;
         if request.watch {
-            // A refusal must come before the slot, which the run would go on owing.
             drop(self.stage.claim()?);
         }
         let repeat = self.store.add_slot(run.id, &task.id).await?;

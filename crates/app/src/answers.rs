@@ -5,7 +5,7 @@ use std::{collections::HashMap, path::Path};
 use serde::Serialize;
 use tiltyard_model::{CheckResult, Evidence, Rules, Verdict};
 
-use crate::{AppError, Catalog, Options};
+use crate::{AppError, Catalog, Options, settings::Settings};
 
 /// More would bury the first ones.
 const MAX_UNKNOWN_LISTED: usize = 10;
@@ -26,7 +26,8 @@ pub async fn score_answers(
     rules: Option<Rules>,
 ) -> Result<Vec<ScoredAnswer>, AppError> {
     // Sites attached in the settings are left out, so that a score depends on its command alone.
-    let catalog = Catalog::open_with(options, &options.sites).await?;
+    let settings = Settings { sites: options.sites.clone(), ..Settings::default() };
+    let catalog = Catalog::read(options, &settings).await?;
     let rules = rules.unwrap_or(catalog.rules);
     let tasks: HashMap<&str, _> =
         catalog.tasks.iter().map(|task| (task.id.as_str(), task)).collect();

@@ -6,12 +6,19 @@ use std::{
     sync::Arc,
 };
 
-use tiltyard_host::{HostError, Sites};
-use tiltyard_model::{Rules, Run, SuiteId, Task};
+use tiltyard_container::Pools;
+use tiltyard_host::Sites;
+use tiltyard_model::{Rules, Run, Suite, SuiteId, Task, WorldQuery};
+use tiltyard_pack::{Pack, Packs};
 use tiltyard_shop::Shop;
-use tiltyard_task::{Selection, TaskSet, TaskSource, WEBARENA_SITES};
+use tiltyard_task::{Ground, Selection, TaskSet, TaskSource, Templates, WEBARENA_SITES};
 
-use crate::{AppError, Options, fetch::webarena_path, settings::Settings};
+use crate::{
+    AppError, Options, SiteOptions,
+    fetch::webarena_path,
+    settings::Settings,
+    sites::{Shelf, other_sites},
+};
 
 pub struct Catalog {
     pub source: String,
@@ -20,6 +27,8 @@ pub struct Catalog {
     /// The selected tasks, in the suite's order.
     pub tasks: Vec<Arc<Task>>,
     pub(crate) sites: Arc<Sites>,
+    /// As they were when it was opened.
+    pub(crate) packs: Arc<Packs>,
 }
 
 /// Which suite to open, and where its sites are.
@@ -27,34 +36,43 @@ pub(crate) struct Choice<'a> {
     pub source: &'a str,
     pub seed: u64,
     pub selection: &'a Selection,
-    pub attached: &'a BTreeMap<String, String>,
+    pub settings: &'a Settings,
+    pub packs: Arc<Packs>,
+    /// Absent if the tasks will only be read.
+    pub pools: Option<Arc<Pools>>,
+}
+
+impl<'a> Choice<'a> {
+    pub fn of(options: &'a Options, settings: &'a Settings, packs: Arc<Packs>) -> Self {
+        let Options { source, seed, selection, .. } = options;
+        Self { source, seed: *seed, selection, settings, packs, pools: None }
+    }
 }
 
 impl Catalog {
     /// It reads the settings, but creates nothing in the data folder.
     pub async fn open(options: &Options) -> Result<Self, AppError> {
-        Self::open_with(options, &Settings::in_force(options)?.sites).await
+        Self::read(options, &Settings::in_force(options, &SiteOptions::default())?).await
     }
 
-    pub(crate) async fn open_with(
-        options: &Options,
-        attached: &BTreeMap<String, String>,
-    ) -> Result<Self, AppError> {
-        let Options { source, seed, selection, data, .. } = options;
-        Self::choose(data, Choice { source, seed: *seed, selection, attached }).await
+    pub(crate) async fn read(options: &Options, settings: &Settings) -> Result<Self, AppError> {
+        let packs = Shelf::new(&options.data).packs();
+        Self::choose(&options.data, Choice::of(options, settings, packs)).await
     }
 
     pub(crate) async fn choose(data: &Path, choice: Choice<'_>) -> Result<Self, AppError> {
-        let attached = checked_sites(choice.attached)?;
-        let sites = Arc::new(Sites::new(vec![Arc::new(Shop)], attached.clone())?);
-        let suite = match tiltyard_task::read(&locate(data, choice.source)?)? {
-            TaskSet::WebArena(tasks) => tasks.resolve(&attached)?,
-            TaskSet::Templates(templates) => {
-                let world = sites.world(choice.seed).await?;
-                let mut addresses = attached;
-                addresses.extend(sites.builtin_addresses());
-                templates.instantiate(&world.copy()?, &world.version(), choice.seed, &addresses)?
+        let (pack, set) = locate(data, choice.source, &choice.packs)?;
+        let others = other_sites(choice.settings, &choice.packs, pack, choice.pools.clone())?;
+        let attached = others.attached.clone();
+        let sites = Arc::new(Sites::with(vec![Arc::new(Shop)], others)?);
+        let suite = match set {
+            TaskSet::WebArena(tasks) => {
+                let mut addresses =
+                    if choice.pools.is_some() { sites.addresses() } else { attached };
+                addresses.retain(|name, _| WEBARENA_SITES.iter().any(|site| site.name == name));
+                tasks.resolve(&addresses)?
             }
+            TaskSet::Templates(templates) => instantiate(&templates, &sites, choice.seed).await?,
         };
         let tasks = choice.selection.apply(&suite)?.into_iter().map(Arc::new).collect();
         Ok(Self {
@@ -63,6 +81,7 @@ impl Catalog {
             rules: suite.rules,
             tasks,
             sites,
+            packs: choice.packs,
         })
     }
 
@@ -76,21 +95,9 @@ impl Catalog {
         })
     }
 
-    /// The task's sites that are neither built in nor attached.
+    /// The task's sites that are not built in, attached or prepared.
     pub fn missing_sites(&self, task: &Task) -> Vec<String> {
         self.sites.missing(task)
-    }
-
-    pub(crate) fn uses_attached_site(&self, task: &Task) -> bool {
-        let builtin = self.sites.builtin_addresses();
-        task.sites.iter().any(|site| !builtin.contains_key(site))
-    }
-
-    pub(crate) fn require_sites(&self, task: &Task) -> Result<(), AppError> {
-        let missing = self.missing_sites(task).into_iter().next();
-        missing.map_or(Ok(()), |site| {
-            Err(HostError::MissingSite { task: task.id.clone(), site }.into())
-        })
     }
 
     /// Results that differ in suite are never pooled.
@@ -107,39 +114,60 @@ impl Catalog {
     }
 }
 
-pub(crate) fn attachable_sites() -> Vec<String> {
-    WEBARENA_SITES.iter().map(|site| site.name.to_owned()).collect()
-}
-
-fn checked_sites(
-    attached: &BTreeMap<String, String>,
-) -> Result<BTreeMap<String, String>, AppError> {
-    let known = attachable_sites();
-    let check = |(name, address): (&String, &String)| {
-        if !known.contains(name) {
-            let names = known.join(", ");
-            return Err(AppError::Input(format!(
-                "there is no site `{name}` to attach; the names are {names}"
-            )));
-        }
-        let address = address.trim().trim_end_matches('/');
-        let scheme = if address.contains("://") { "" } else { "http://" };
-        Ok((name.clone(), format!("{scheme}{address}")))
+async fn instantiate(templates: &Templates, sites: &Sites, seed: u64) -> Result<Suite, AppError> {
+    let (used, addresses) = (templates.sites(), sites.addresses());
+    // Templates for an attached site of WebArena's have the world in their released hash.
+    let pack = |site: &String| match WEBARENA_SITES.iter().any(|known| known.name == site) {
+        true => sites.pack_of(site),
+        false => sites.describing_pack(site),
     };
-    attached.iter().map(check).collect()
+    let container = |site: &String| Some((site.clone(), pack(site)?.container_site()));
+    let containers: BTreeMap<_, _> = used.iter().filter_map(container).collect();
+    let mut world = None;
+    if containers.len() < used.len() {
+        let original = sites.world(seed).await?;
+        world = Some((original.copy()?, original.version()));
+    }
+    let world = world.as_ref().map(|(copy, version)| (copy as &dyn WorldQuery, version.as_str()));
+    Ok(templates.instantiate_on(&Ground {
+        world,
+        seed,
+        addresses: &addresses,
+        containers: &containers,
+    })?)
 }
 
-fn locate(data: &Path, source: &str) -> Result<TaskSource, AppError> {
-    Ok(match source {
+/// Also gives the pack, if `source` names one. A path that is there wins over a pack of its name.
+fn locate<'a>(
+    data: &Path,
+    source: &str,
+    packs: &'a Packs,
+) -> Result<(Option<&'a Arc<Pack>>, TaskSet), AppError> {
+    let is_there = Path::new(source).exists() && !Path::new(source).join("pack.toml").exists();
+    let is_pack = packs.packs.iter().any(|pack| pack.name == source)
+        || packs.broken.iter().any(|(name, _)| name == source);
+    let source = match source {
         "builtin" => TaskSource::Builtin,
         "webarena" if webarena_path(data).exists() => TaskSource::Path(webarena_path(data)),
-        "webarena" if !Path::new(source).exists() => {
+        "webarena" if !is_there => {
             return Err(AppError::Input(
                 "WebArena's tasks have not been downloaded; run `tiltyard tasks fetch webarena`, or \
                  give the path of `test.raw.json`"
                     .into(),
             ));
         }
+        name if is_pack && !is_there => {
+            let pack = packs.get(name)?;
+            let tasks = pack.tasks.as_ref().ok_or_else(|| {
+                AppError::Input(format!(
+                    "the pack `{name}` has no tasks of its own; name a task file for its site, \
+                     such as `--tasks webarena --on-site {}`",
+                    pack.site
+                ))
+            })?;
+            return Ok((Some(pack), TaskSet::Templates(tasks.read()?)));
+        }
         path => TaskSource::Path(PathBuf::from(path)),
-    })
+    };
+    Ok((None, tiltyard_task::read(&source)?))
 }

@@ -1,6 +1,7 @@
 //! An operation's failure: a kind for programs, and a sentence for people.
 
 use tiltyard_browser::BrowserError;
+use tiltyard_container::ContainerError;
 use tiltyard_engine::EngineError;
 use tiltyard_host::HostError;
 use tiltyard_store::StoreError;
@@ -44,12 +45,19 @@ impl From<BrowserError> for AppError {
     }
 }
 
+impl From<ContainerError> for AppError {
+    fn from(error: ContainerError) -> Self {
+        Self::Unavailable(error.to_string())
+    }
+}
+
 impl From<HostError> for AppError {
     fn from(error: HostError) -> Self {
         match error {
-            HostError::MissingSite { .. } | HostError::BadSite { .. } => {
-                Self::Input(error.to_string())
-            }
+            HostError::MissingSite { .. }
+            | HostError::Unprepared { .. }
+            | HostError::NeedsContainer { .. }
+            | HostError::BadSite { .. } => Self::Input(error.to_string()),
             _ => Self::Unavailable(error.to_string()),
         }
     }

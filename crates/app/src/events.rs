@@ -14,6 +14,9 @@ use crate::{
 /// Other processes write to the same database and cannot tell this one, so it looks.
 const STORE_POLL: Duration = Duration::from_millis(500);
 
+/// A download reports far more often than a page needs.
+const SITES_PAUSE: Duration = Duration::from_millis(250);
+
 type Outbox = mpsc::Sender<AppEvent>;
 
 impl App {
@@ -26,6 +29,7 @@ impl App {
                 biased;
                 _ = app.follow_stage(&outbox) => {}
                 _ = app.follow_store(&outbox) => {}
+                _ = app.follow_sites(&outbox) => {}
                 () = outbox.closed() => {}
             }
         });
@@ -41,6 +45,15 @@ impl App {
                 changed = shown.changed() => changed.ok()?,
             }
             attempt = shown.borrow_and_update().clone();
+        }
+    }
+
+    async fn follow_sites(&self, outbox: &Outbox) -> Option<()> {
+        let mut changed = self.containers.changed.subscribe();
+        loop {
+            changed.changed().await.ok()?;
+            outbox.send(AppEvent::Sites).await.ok()?;
+            tokio::time::sleep(SITES_PAUSE).await;
         }
     }
 

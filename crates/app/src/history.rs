@@ -10,7 +10,9 @@ use crate::{
 
 impl App {
     pub async fn task_cards(&self) -> Result<Vec<TaskCard>, AppError> {
+        self.follow_packs().await;
         let catalog = self.catalog();
+        self.look_for_sites(&catalog, &catalog.tasks).await;
         let people = self.store.tallies(&catalog.id.hash, ActorKind::Human).await?;
         let agents = self.store.tallies(&catalog.id.hash, ActorKind::Agent).await?;
         let cards = catalog.tasks.iter().map(|task| {

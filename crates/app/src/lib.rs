@@ -11,6 +11,7 @@ mod history;
 mod options;
 mod runs;
 mod settings;
+mod sites;
 mod stage;
 mod validate;
 pub mod views;
@@ -23,10 +24,11 @@ pub use answers::{ScoredAnswer, score_answers};
 pub use catalog::Catalog;
 pub use error::AppError;
 pub use fetch::{WEBARENA_URL, fetch_webarena};
-pub use options::{Backend, Options, Webview, default_data_folder, sites_from_environment};
+pub use options::{Backend, Options, SiteOptions, Webview, default_data_folder, sites_from_environment};
 use parking_lot::{Mutex, RwLock};
 pub use runs::{PlannedRun, RunRequest};
 pub use settings::parse_viewport;
+pub use sites::JobReporter;
 pub use tiltyard_browser::Browser;
 use tiltyard_browser::{Chromium, driver::Presence};
 use tiltyard_engine::{Engine, Setup};
@@ -38,7 +40,7 @@ pub use tiltyard_task::Selection;
 use tokio::sync::OnceCell;
 pub use validate::Validation;
 
-use crate::{agents::AgentAttempts, settings::Settings, stage::StageSlot};
+use crate::{agents::AgentAttempts, catalog::Choice, settings::Settings, sites::Containers, stage::StageSlot};
 
 pub struct App {
     options: Options,
@@ -49,18 +51,32 @@ pub struct App {
     webview: Option<Webview>,
     stage: StageSlot,
     agents: AgentAttempts,
+    containers: Containers,
 }
 
 impl App {
     pub async fn open(options: Options, webview: Option<Webview>) -> Result<Arc<Self>, AppError> {
-        let catalog = Catalog::open(&options).await?;
+        Self::open_with(options, &SiteOptions::default(), webview).await
+    }
+
+    pub async fn open_with(
+        options: Options,
+        sites: &SiteOptions,
+        webview: Option<Webview>,
+    ) -> Result<Arc<Self>, AppError> {
+        let settings = Settings::in_force(&options, sites)?;
+        let containers = Containers::new(&options, &settings);
+        let pools = Some(containers.pools.clone());
+        let choice = Choice { pools, ..Choice::of(&options, &settings, containers.shelf.packs()) };
+        let catalog = Catalog::choose(&options.data, choice).await?;
         Ok(Arc::new(Self {
             store: Store::open(&options.data)?,
-            settings: Settings::in_force(&options)?.into(),
+            settings: settings.into(),
             catalog: Arc::new(catalog).into(),
             chromium: OnceCell::new(),
             stage: StageSlot::default(),
             agents: AgentAttempts::default(),
+            containers,
             options,
             webview,
         }))
@@ -71,7 +87,7 @@ impl App {
         self.catalog.read().clone()
     }
 
-    /// Saves every running attempt as interrupted.
+    /// Saves every running attempt as interrupted, and removes this process's containers.
     pub async fn shut_down(&self) {
         let running = self.stage.running().into_iter().chain(self.agents.running());
         let ends = running.map(|attempt| async move {
@@ -81,6 +97,7 @@ impl App {
         {
             tracing::error!(%error, "an attempt was not saved");
         }
+        self.containers.shut_down().await;
     }
 
     fn engine(&self, catalog: &Catalog) -> Engine {

@@ -12,7 +12,7 @@ use crate::AppError;
 #[derive(Clone)]
 pub struct Options {
     pub data: PathBuf,
-    /// `builtin`, `webarena`, or the path of a task file or template folder.
+    /// `builtin`, `webarena`, a pack with tasks, or the path of a task file or template folder.
     pub source: String,
     pub seed: u64,
     pub selection: Selection,
@@ -28,6 +28,17 @@ pub struct Options {
     /// Store a screenshot with each of an agent's steps, even if the agent asks for none.
     pub screenshots: bool,
     pub uploads: Option<PathBuf>,
+}
+
+/// How container sites and attached ones are kept clean. These win over the settings file.
+#[derive(Debug, Clone, Default)]
+pub struct SiteOptions {
+    /// Attached sites' resets: a command or a URL, by name.
+    pub resets: BTreeMap<String, String>,
+    /// The packs to use where a site has several.
+    pub packs: Vec<String>,
+    /// Instead of each pack's number of clean copies to keep ready.
+    pub pool: Option<u8>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Runs of the agents that ship with Tiltyard.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use futures_util::{StreamExt, stream};
 use sha2::{Digest, Sha256};
@@ -8,7 +8,7 @@ use tiltyard_browser::driver::Presence;
 use tiltyard_engine::{
     Attempt, AttemptPlan, EngineError, Finished, Outcome, Player, Setup, drive, now_ms,
 };
-use tiltyard_model::{Actor, Observation, Run, RunId, Slot, Task, TaskKind};
+use tiltyard_model::{Actor, Observation, Run, RunId, Slot, Task};
 use tokio_util::sync::CancellationToken;
 
 use crate::{App, AppError, Catalog, stage::WATCHED_PACE, views::BuiltinAgent};
@@ -30,6 +30,8 @@ pub struct PlannedRun {
     pub slots: Vec<Slot>,
     /// What the person who asked should know, such as tasks that were left out.
     pub notes: Vec<String>,
+    /// The one of those notes that says how many tasks the run's rate leaves out, and why.
+    pub left_out: Option<String>,
     agent: BuiltinAgent,
     jobs: usize,
     catalog: Arc<Catalog>,
@@ -40,15 +42,12 @@ impl App {
     /// Everything that would spoil the whole run, such as a missing browser, fails here.
     pub async fn plan_run(&self, request: &RunRequest) -> Result<PlannedRun, AppError> {
         let catalog = self.catalog();
-        let (tasks, mut notes) = runnable(&catalog, request.agent)?;
+        let (tasks, left_out) = self.runnable(&catalog, request.agent).await?;
+        let mut notes = Vec::from_iter(left_out.clone());
         let presence = if request.watch { Presence::Watched } else { Presence::Offscreen };
         let setup = self.setup(&catalog, request.agent.name(), presence).await?;
         let mut jobs = if request.watch { 1 } else { request.jobs };
-        if jobs > 1
-            && tasks
-                .iter()
-                .any(|task| task.kind == TaskKind::Change && catalog.uses_attached_site(task))
-        {
+        if jobs > 1 && tasks.iter().any(|task| catalog.sites.takes_turns(task)) {
             notes.push(
                 "Attempts run one at a time, because some change a site that they would share."
                     .into(),
@@ -74,7 +73,7 @@ impl App {
                 (run.id, slots)
             }
         };
-        Ok(PlannedRun { id, slots, notes, agent: request.agent, jobs, catalog, setup })
+        Ok(PlannedRun { id, slots, notes, left_out, agent: request.agent, jobs, catalog, setup })
     }
 
     /// Reports each attempt as it ends. Cancelling saves the running ones as interrupted.
@@ -121,32 +120,37 @@ impl App {
         slots.retain(|slot| tasks.iter().any(|task| task.id == slot.task));
         Ok(slots)
     }
-}
 
-/// The tasks that the agent can attempt, and a note of those that it cannot.
-fn runnable(
-    catalog: &Catalog,
-    agent: BuiltinAgent,
-) -> Result<(Vec<Arc<Task>>, Vec<String>), AppError> {
-    let (ready, lacking): (Vec<_>, Vec<_>) =
-        catalog.tasks.iter().cloned().partition(|task| catalog.missing_sites(task).is_empty());
-    if let (None, Some(task)) = (ready.first(), lacking.first()) {
-        catalog.require_sites(task)?;
+    /// The tasks that the agent can attempt, and a note of those that it cannot.
+    async fn runnable(
+        &self,
+        catalog: &Catalog,
+        agent: BuiltinAgent,
+    ) -> Result<(Vec<Arc<Task>>, Option<String>), AppError> {
+        let engine_problem = self.look_for_sites(catalog, &catalog.tasks).await;
+        let (ready, lacking): (Vec<_>, Vec<_>) =
+            catalog.tasks.iter().cloned().partition(|task| catalog.missing_sites(task).is_empty());
+        if let (None, Some(task)) = (ready.first(), lacking.first()) {
+            self.require_sites(catalog, task).await?;
+        }
+        for task in &ready {
+            agent.actor(task, 0)?;
+        }
+        let missing: BTreeSet<_> =
+            lacking.iter().flat_map(|task| catalog.missing_sites(task)).collect();
+        let note = (!lacking.is_empty()).then(|| {
+            let (left_out, all) = (lacking.len(), catalog.tasks.len());
+            let sites = Vec::from_iter(missing).join(", ");
+            let cause = engine_problem.map(|problem| format!("\nnote: {problem}"));
+            format!(
+                "{left_out} of {all} tasks are left out, because these sites are not attached or \
+                 set up: {sites}. The rate is over the other {}.{}",
+                ready.len(),
+                cause.unwrap_or_default()
+            )
+        });
+        Ok((ready, note))
     }
-    for task in &ready {
-        agent.actor(task, 0)?;
-    }
-    let mut missing: Vec<String> =
-        lacking.iter().flat_map(|task| catalog.missing_sites(task)).collect();
-    missing.sort();
-    missing.dedup();
-    let note = (!lacking.is_empty()).then(|| {
-        let (left_out, all, sites) = (lacking.len(), catalog.tasks.len(), missing.join(", "));
-        format!(
-            "{left_out} of {all} tasks are left out, because these sites are not attached: {sites}."
-        )
-    });
-    Ok((ready, note.into_iter().collect()))
 }
 
 struct Scripted<'a> {

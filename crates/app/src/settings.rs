@@ -10,29 +10,47 @@ use std::{
 use serde::{Deserialize, Serialize};
 use tiltyard_model::Viewport;
 
-use crate::{AppError, Options, workspace::write_whole};
+use crate::{AppError, Options, SiteOptions, workspace::write_whole};
 
 const FILE_NAME: &str = "settings.toml";
 const VIEWPORT_SIDES: RangeInclusive<u32> = 200..=4096;
 const MAX_NAME_CHARS: usize = 100;
+const MAX_POOL: u8 = 64;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Settings {
     pub person: Option<String>,
     pub chromium: Option<PathBuf>,
+    pub pool: Option<u8>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub packs: Vec<String>,
     pub viewport: Option<Viewport>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub sites: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub resets: BTreeMap<String, String>,
 }
 
 impl Settings {
     /// The file's settings, under what the command line and the environment say.
-    pub fn in_force(options: &Options) -> Result<Self, AppError> {
+    pub fn in_force(options: &Options, sites: &SiteOptions) -> Result<Self, AppError> {
         let mut settings = Self::read(&options.data)?;
         settings.chromium = options.chromium.clone().or(settings.chromium);
         settings.viewport = options.viewport.or(settings.viewport);
         settings.sites.extend(options.sites.clone());
+        settings.resets.extend(sites.resets.clone());
+        settings.packs.extend(sites.packs.clone());
+        settings.pool = sites.pool.or(settings.pool);
+        if settings.pool.is_some_and(|pool| pool > MAX_POOL) {
+            return Err(AppError::Input(format!("`pool` may be at most {MAX_POOL}")));
+        }
+        // In the file a reset may outlast its site's address, but here it is surely a slip.
+        if let Some(name) = sites.resets.keys().find(|name| !settings.sites.contains_key(*name)) {
+            return Err(AppError::Input(format!(
+                "`{name}` has a reset but is not attached; add `--site {name}=URL`"
+            )));
+        }
         Ok(settings)
     }
 

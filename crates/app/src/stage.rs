@@ -3,13 +3,12 @@
 use std::{sync::Arc, time::Duration};
 
 use tiltyard_browser::{
-    Action, View,
+    Action, View, complete_address,
     driver::{DialogKind, Presence},
 };
 use tiltyard_engine::{Attempt, AttemptPlan, Control, EngineError, drive};
 use tiltyard_model::{ActorKind, ActorName, AttemptId, Mode, Observation, Turn};
-use tokio::sync::watch;
-use url::Url;
+use tokio::{sync::watch, time::timeout};
 
 use crate::{
     App, AppError, Catalog,
@@ -20,6 +19,9 @@ use crate::{
 
 /// Slow enough for a person to follow a scripted agent.
 pub(crate) const WATCHED_PACE: Duration = Duration::from_millis(900);
+
+/// Another attempt may hold an attached site for minutes, which nobody should wait for unawares.
+const TURN_PATIENCE: Duration = Duration::from_secs(2);
 
 /// Far above any real answer, and short enough that the action which carries it always parses.
 const MAX_ANSWER_CHARS: usize = 10_000;
@@ -47,6 +49,14 @@ impl App {
     pub async fn begin_stage(&self, request: &StageRequest) -> Result<Stage, AppError> {
         let catalog = self.catalog();
         let task = catalog.task(&request.task)?.clone();
+        self.require_sites(&catalog, &task).await?;
+        // The attempt in the window may be the one that holds the site.
+        drop(self.stage.claim()?);
+        timeout(TURN_PATIENCE, catalog.sites.wait_for_turn(&task)).await.map_err(|_| {
+            let problem = "another attempt is using this task's attached site, which takes one at \
+                           a time; try again when it has ended";
+            AppError::Busy(problem.into())
+        })?;
         let agent = request.agent.map(|agent| agent.actor(&task, 0)).transpose()?;
         let mut setup = match request.agent {
             Some(agent) => self.setup(&catalog, agent.name(), Presence::Watched).await?,
@@ -74,7 +84,7 @@ impl App {
             Browse::CloseTab { index } => {
                 return Ok(attempt.control(Control::CloseTab(index)).await?);
             }
-            Browse::Goto { address } => Action::Goto(complete_address(address.trim(), &attempt)),
+            Browse::Goto { address } => Action::Goto(typed_address(address.trim(), &attempt)),
             Browse::Back => Action::GoBack,
             Browse::Forward => Action::GoForward,
             Browse::Reload => Action::Reload,
@@ -195,21 +205,9 @@ fn checked_answer(answer: &str) -> Result<&str, AppError> {
     Ok(answer.trim())
 }
 
-/// Reads an address as a browser's address bar would: a path is on the present site.
-fn complete_address(typed: &str, attempt: &Attempt) -> String {
-    if typed.starts_with('/') {
-        let view = attempt.view();
-        let here = view.borrow().tabs.iter().find(|tab| tab.active).map(|tab| tab.url.clone());
-        let mut bases = here.iter().chain(&attempt.start().task.start_urls);
-        let joined = bases.find_map(|base| Url::parse(base).ok()?.join(typed).ok());
-        return joined.map_or_else(|| typed.to_owned(), String::from);
-    }
-    let host_and_port = typed
-        .split_once(':')
-        .is_some_and(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()));
-    if Url::parse(typed).is_ok() && !host_and_port {
-        typed.to_owned()
-    } else {
-        format!("http://{typed}")
-    }
+/// In full, as it is stored. A path typed in a blank tab is on the task's first site.
+fn typed_address(typed: &str, attempt: &Attempt) -> String {
+    let here = attempt.view().borrow().active_url();
+    let mut bases = here.iter().chain(&attempt.start().task.start_urls);
+    bases.find_map(|base| complete_address(typed, base)).unwrap_or_else(|| typed.to_owned())
 }

@@ -22,6 +22,7 @@ impl App {
     /// One result a task, in order. Its attempts go to a scratch store, never to the history.
     pub async fn validate(&self, jobs: usize) -> Result<impl Stream<Item = Validation>, AppError> {
         let catalog = self.catalog();
+        self.look_for_sites(&catalog, &catalog.tasks).await;
         let setup = self.setup(&catalog, "validator", Presence::Offscreen).await?;
         let scratch = tempfile::tempdir().map_err(|error| {
             AppError::Failed(format!("could not make a scratch folder: {error}"))

@@ -11,6 +11,8 @@ use tiltyard_store::{AttemptSummary, Tally};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
+pub use crate::sites::views::*;
+
 #[derive(Debug, Clone, Serialize, TS, ToSchema)]
 pub struct Status {
     pub version: String,
@@ -20,7 +22,7 @@ pub struct Status {
     pub settings: Preferences,
     /// The suite that the task list and the agent API serve.
     pub suite: SuiteView,
-    /// Task sources that can be opened by name: `builtin`, and files that were opened or fetched.
+    /// Task sources that can be opened by name: `builtin`, packs with tasks, and files that were opened or fetched.
     pub sources: Vec<String>,
     /// The names that a running site can be attached under.
     pub attachable_sites: Vec<String>,
@@ -50,7 +52,7 @@ pub struct SuiteView {
 #[derive(Debug, Clone, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SuiteChoice {
-    /// `builtin`, `webarena`, or the path of a task file or template folder.
+    /// `builtin`, `webarena`, a pack with tasks, or the path of a task file or template folder.
     pub source: String,
     pub seed: String,
 }
@@ -63,7 +65,7 @@ pub struct TaskCard {
     pub intent: String,
     /// `impossible` gives the answer away, so a page shows kinds only when asked to.
     pub kind: TaskKind,
-    /// It cannot be attempted until these are attached.
+    /// It cannot be attempted until these are set up or attached.
     pub missing_sites: Vec<String>,
     pub has_solution: bool,
     pub people: Tally,
@@ -231,6 +233,8 @@ pub enum AppEvent {
     Stage { stage: Option<Box<Stage>> },
     /// Something was stored, by this process or another.
     History,
+    /// A job on a container site began, moved on or ended.
+    Sites,
     /// A browser shortcut was pressed inside the site's page, and needs the app's own controls.
     Shortcut { shortcut: AppShortcut },
 }

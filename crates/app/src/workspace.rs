@@ -7,13 +7,15 @@ use std::{
     sync::Arc,
 };
 
+use tiltyard_pack::Packs;
 use tiltyard_task::Selection;
 
 use crate::{
     App, AppError, Catalog, WEBARENA_URL,
-    catalog::{Choice, attachable_sites},
+    catalog::Choice,
     fetch::{fetch_webarena, webarena_path},
     settings::{Settings, check_name, check_viewport},
+    sites::attachable_sites,
     views::{Preferences, Status, SuiteChoice, SuiteView},
 };
 
@@ -38,7 +40,7 @@ impl App {
                 rules: catalog.rules,
             },
             sources: self.sources(&catalog),
-            attachable_sites: attachable_sites(),
+            attachable_sites: attachable_sites(&catalog.packs),
         }
     }
 
@@ -86,27 +88,45 @@ impl App {
         let mut sites = wanted.sites;
         sites.retain(|_, address| !address.trim().is_empty());
         let before = self.settings.lock().clone();
-        let catalog = self.load(&self.catalog().source, self.seed(), &sites).await?;
+        let settings = Settings {
+            person: Some(person.clone()),
+            viewport: Some(viewport),
+            sites: sites.clone(),
+            ..before.clone()
+        };
+        let catalog = self.load(&self.catalog().source, self.seed(), &settings).await?;
 
         // Only what was changed here is saved, so that a flag of this start does not become a setting.
         let mut saved = Settings::read(&self.options.data)?;
-        saved.person = Some(person.clone());
+        saved.person = Some(person);
         if viewport != before.viewport.unwrap_or_default() {
             saved.viewport = Some(viewport);
         }
         saved.sites.retain(|name, _| sites.contains_key(name));
         saved.sites.extend(
-            sites
-                .clone()
-                .into_iter()
-                .filter(|(name, address)| before.sites.get(name) != Some(address)),
+            sites.into_iter().filter(|(name, address)| before.sites.get(name) != Some(address)),
         );
         saved.write(&self.options.data)?;
 
-        *self.settings.lock() =
-            Settings { person: Some(person), viewport: Some(viewport), sites, ..before };
+        *self.settings.lock() = settings;
         *self.catalog.write() = catalog;
         Ok(())
+    }
+
+    /// The packs as they are now. If they were edited, the open suite is read again with them.
+    pub(crate) async fn follow_packs(&self) -> Arc<Packs> {
+        let (packs, open) = (self.containers.shelf.packs(), self.catalog());
+        if !Arc::ptr_eq(&packs, &open.packs) {
+            let settings = self.settings.lock().clone();
+            // While a pack is broken, the Sites page says why, and the suite stays as it was.
+            if let Ok(reread) = self.load(&open.source, self.seed(), &settings).await {
+                let mut catalog = self.catalog.write();
+                if Arc::ptr_eq(&catalog, &open) {
+                    *catalog = reread;
+                }
+            }
+        }
+        packs
     }
 
     fn seed(&self) -> u64 {
@@ -114,8 +134,8 @@ impl App {
     }
 
     async fn switch_to(&self, source: &str, seed: u64) -> Result<(), AppError> {
-        let attached = self.settings.lock().sites.clone();
-        let catalog = self.load(source, seed, &attached).await?;
+        let settings = self.settings.lock().clone();
+        let catalog = self.load(source, seed, &settings).await?;
         *self.catalog.write() = catalog;
         Ok(())
     }
@@ -124,15 +144,19 @@ impl App {
         &self,
         source: &str,
         seed: u64,
-        attached: &std::collections::BTreeMap<String, String>,
+        settings: &Settings,
     ) -> Result<Arc<Catalog>, AppError> {
         // The filters of the command line belong to the suite that it named.
         let everything = Selection::default();
         let selection =
             if source == self.options.source { &self.options.selection } else { &everything };
-        Catalog::choose(&self.options.data, Choice { source, seed, selection, attached })
-            .await
-            .map(Arc::new)
+        let (packs, pools) = (self.containers.shelf.packs(), Some(self.containers.pools.clone()));
+        Catalog::choose(
+            &self.options.data,
+            Choice { source, seed, selection, settings, packs, pools },
+        )
+        .await
+        .map(Arc::new)
     }
 
     fn sources(&self, open: &Catalog) -> Vec<String> {
@@ -144,12 +168,14 @@ impl App {
                 path => path.display().to_string(),
             })
             .chain([self.options.source.clone(), open.source.clone()])
-            .filter(|source| source != "builtin")
             .collect();
         kept.sort();
         kept.dedup();
-        kept.insert(0, "builtin".into());
-        kept
+        let packs = open.packs.packs.iter().filter(|pack| pack.tasks.is_some());
+        let mut named = vec!["builtin".to_owned()];
+        named.extend(packs.map(|pack| pack.name.clone()));
+        kept.retain(|source| !named.contains(source));
+        [named, kept].concat()
     }
 }
 

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use serde::de::{DeserializeOwned, IntoDeserializer, value::StrDeserializer};
 use tiltyard_app::{
-    AppError, Backend, Options, Selection, WEBARENA_URL, default_data_folder, parse_viewport,
-    sites_from_environment, views::BuiltinAgent,
+    AppError, Backend, Options, Selection, SiteOptions, WEBARENA_URL, default_data_folder,
+    parse_viewport, sites_from_environment, views::BuiltinAgent,
 };
 use tiltyard_model::{Limits, Rules, RunId, TaskKind, Viewport};
+
+use crate::sites::SitesCommand;
 
 /// People and web agents attempt the same tasks on local sites, checked live.
 ///
@@ -35,6 +37,9 @@ pub struct Cli {
     suite: SuiteArgs,
 
     #[command(flatten)]
+    sites: SiteArgs,
+
+    #[command(flatten)]
     pub(crate) attempts: AttemptArgs,
 }
 
@@ -43,6 +48,9 @@ pub(crate) enum Command {
     /// List, prove or download tasks
     #[command(subcommand)]
     Tasks(TasksCommand),
+    /// Start, reset, inspect and prove container sites
+    #[command(subcommand)]
+    Sites(SitesCommand),
     /// Run a built-in agent on the tasks
     Run(RunArgs),
     /// Score saved answers, with no browser
@@ -110,7 +118,7 @@ pub(crate) struct ScoreArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Tasks")]
 struct SuiteArgs {
-    /// builtin, webarena (once fetched), a template folder, or a WebArena task file
+    /// builtin, webarena (once fetched), a pack such as mediawiki, a template folder, or a WebArena task file
     #[arg(long, global = true, value_name = "SRC", default_value = "builtin")]
     tasks: String,
 
@@ -137,10 +145,26 @@ struct SuiteArgs {
     /// Only part I of N, counting from 0
     #[arg(long, global = true, value_name = "I/N", value_parser = shard)]
     shard: Option<(u32, u32)>,
+}
 
+#[derive(Args)]
+#[command(next_help_heading = "Sites")]
+struct SiteArgs {
     /// Attach a running site under the task file's name for it (repeatable)
     #[arg(long, global = true, value_name = "NAME=URL", value_parser = site)]
     site: Vec<(String, String)>,
+
+    /// How to bring an attached site back to its first state: a command or a URL (repeatable)
+    #[arg(long, global = true, value_name = "NAME=HOW", value_parser = reset)]
+    reset: Vec<(String, String)>,
+
+    /// The pack to use where a site has several (repeatable)
+    #[arg(long, global = true, value_name = "NAME")]
+    pack: Vec<String>,
+
+    /// Clean copies of each container site to keep ready [default: its pack's `warm`]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u8).range(0..=64))]
+    pool: Option<u8>,
 }
 
 #[derive(Args)]
@@ -201,10 +225,15 @@ enum LimitsPreset {
 }
 
 impl Cli {
+    pub(crate) fn site_options(&self) -> SiteOptions {
+        let SiteArgs { reset, pack, pool, .. } = &self.sites;
+        SiteOptions { resets: reset.iter().cloned().collect(), packs: pack.clone(), pool: *pool }
+    }
+
     pub(crate) fn options(&self) -> Result<Options, AppError> {
         let (suite, attempts) = (&self.suite, &self.attempts);
         let mut sites = sites_from_environment();
-        sites.extend(suite.site.iter().cloned());
+        sites.extend(self.sites.site.iter().cloned());
         Ok(Options {
             data: self.data.clone().map_or_else(default_data_folder, Ok)?,
             source: suite.tasks.clone(),
@@ -264,10 +293,15 @@ fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
 }
 
 fn site(text: &str) -> Result<(String, String), &'static str> {
-    let (name, address) = text
-        .split_once('=')
-        .ok_or("write it as NAME=URL, such as shopping=http://localhost:7770")?;
-    Ok((name.trim().to_owned(), address.to_owned()))
+    named(text).ok_or("write it as NAME=URL, such as shopping=http://localhost:7770")
+}
+
+fn reset(text: &str) -> Result<(String, String), &'static str> {
+    named(text).ok_or("write it as NAME=COMMAND or NAME=URL, such as shopping=./reset-shop.sh")
+}
+
+fn named(text: &str) -> Option<(String, String)> {
+    text.split_once('=').map(|(name, value)| (name.trim().to_owned(), value.to_owned()))
 }
 
 fn shard(text: &str) -> Result<(u32, u32), &'static str> {

@@ -3,9 +3,11 @@
 
 mod args;
 mod output;
+mod progress;
 mod run;
 mod score;
 mod serve;
+mod sites;
 mod tasks;
 
 use std::{io::IsTerminal, sync::Arc};
@@ -13,6 +15,7 @@ use std::{io::IsTerminal, sync::Arc};
 pub use args::Cli;
 use args::{BrowserChoice, Command, TasksCommand};
 use output::Output;
+use sites::SitesCommand;
 use tiltyard_app::{App, AppError, Browser, Webview};
 use tracing_subscriber::EnvFilter;
 
@@ -45,7 +48,7 @@ impl Cli {
     pub fn needs_desktop(&self) -> bool {
         let uses_browser = matches!(
             self.command,
-            Some(Command::Run(_) | Command::Serve | Command::Tasks(TasksCommand::Validate(_)))
+            Some(Command::Run(_) | Command::Serve | Command::Tasks(TasksCommand::Validate(_)) | Command::Sites(SitesCommand::Check { .. }))
         );
         self.opens_window() || uses_browser && self.attempts.browser == BrowserChoice::Webview
     }
@@ -77,28 +80,57 @@ impl Cli {
     }
 
     async fn dispatch(&self, desktop: Option<&dyn Desktop>) -> Result<(), AppError> {
-        let options = self.options()?;
+        let (options, sites) = (self.options()?, self.site_options());
         let output = Output { json: self.json };
         let has_window = self.opens_window();
         let webview = desktop.map(|desktop| Webview { browser: desktop.browser(), has_window });
         let window = desktop.filter(|_| has_window);
-        let app = || App::open(options.clone(), webview);
+        let app = App::open_with(options.clone(), &sites, webview);
         match &self.command {
             None | Some(Command::Serve) => {
-                serve::serve(app().await?, self.port, window, output).await
+                with(app, async |app| serve::serve(app, self.port, window, output).await).await
             }
             Some(Command::Run(args)) => {
-                run::run(app().await?, args, self.port, window, output).await
+                with(app, async |app| run::run(app, args, self.port, window, output).await).await
+            }
+            Some(Command::Sites(command)) => {
+                with(app, async |app| stoppable(sites::sites(&app, command, output)).await).await
             }
             Some(Command::Score(args)) => score::score(&options, args, output).await,
             Some(Command::Tasks(TasksCommand::List)) => tasks::list(&options, output).await,
             Some(Command::Tasks(TasksCommand::Validate(jobs))) => {
-                tasks::validate(app().await?, jobs, output).await
+                with(app, async |app| stoppable(tasks::validate(app, jobs, output)).await).await
             }
             Some(Command::Tasks(TasksCommand::Fetch { url, .. })) => {
                 tasks::fetch(&options, url, output).await
             }
         }
+    }
+}
+
+/// However the command ends, running attempts are saved and the app's containers are removed.
+async fn with(
+    app: impl Future<Output = Result<Arc<App>, AppError>>,
+    command: impl AsyncFnOnce(Arc<App>) -> Result<(), AppError>,
+) -> Result<(), AppError> {
+    let app = app.await?;
+    let done = command(app.clone()).await;
+    app.shut_down().await;
+    done
+}
+
+async fn stoppable(work: impl Future<Output = Result<(), AppError>>) -> Result<(), AppError> {
+    until(stop_signal(), work).await
+}
+
+/// Drops `work`, which cancels it, if `stop` comes first.
+async fn until<T>(
+    stop: impl Future<Output = ()>,
+    work: impl Future<Output = Result<T, AppError>>,
+) -> Result<T, AppError> {
+    tokio::select! {
+        done = work => done,
+        () = stop => Err(AppError::Failed("it was stopped before it was done".into())),
     }
 }
 

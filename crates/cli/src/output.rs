@@ -43,7 +43,7 @@ pub(crate) fn note(text: impl Display) {
 }
 
 /// Task files and pages are untrusted, and a control character could drive the terminal.
-fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', " ")
 }
 

@@ -12,7 +12,9 @@ use crate::{
     Desktop,
     args::RunArgs,
     output::{Output, Tally, note, progress_bar, word},
+    progress::prepare_sites,
     serve::{open_window, stopped},
+    until,
 };
 
 pub(crate) async fn run(
@@ -23,10 +25,10 @@ pub(crate) async fn run(
     output: Output,
 ) -> Result<(), AppError> {
     let RunArgs { agent, repeats, resume, watch, .. } = *args;
-    let run = app
-        .plan_run(&RunRequest { agent, repeats, resume, watch, jobs: args.jobs.jobs.into() })
-        .await?;
-    let stop = stopped(window);
+    let request = RunRequest { agent, repeats, resume, watch, jobs: args.jobs.jobs.into() };
+    let mut stop = std::pin::pin!(stopped(window));
+    until(&mut stop, prepare_sites(&app)).await?;
+    let run = app.plan_run(&request).await?;
     let _server = match window {
         Some(window) => Some(open_window(app.clone(), port, window).await?),
         None => None,
@@ -64,6 +66,7 @@ pub(crate) async fn run(
     let scope =
         if resume.is_some() || executed.is_err() { "Of the attempts just made, " } else { "" };
     note(format!("{scope}{}", tally.lock()));
+    run.left_out.iter().for_each(note);
     executed.and(unprinted.lock().take().map_or(Ok(()), Err))
 }
 

@@ -9,7 +9,8 @@ use tiltyard_app::{App, AppError};
 use crate::{
     Desktop,
     output::{Output, note},
-    stop_signal,
+    progress::prepare_sites,
+    stop_signal, until,
 };
 
 pub(crate) async fn serve(
@@ -18,7 +19,14 @@ pub(crate) async fn serve(
     window: Option<&dyn Desktop>,
     output: Output,
 ) -> Result<(), AppError> {
-    let stop = stopped(window);
+    let mut stop = std::pin::pin!(stopped(window));
+    if window.is_none() {
+        let supply = async { Ok(prepare_sites(&app).await.and(app.warm_sites().await)) };
+        // The operator's pages still work, and the Sites page can try again.
+        if let Err(problem) = until(&mut stop, supply).await? {
+            note(format!("warning: {problem}"));
+        }
+    }
     let server = match window {
         Some(window) => open_window(app.clone(), port, window).await?,
         None => listen(app.clone(), port).await?,
@@ -29,8 +37,6 @@ pub(crate) async fn serve(
     })?;
     note(format!("Operator link, good once: {}", server.operator_link()));
     stop.await;
-    drop(server);
-    app.shut_down().await;
     Ok(())
 }
 

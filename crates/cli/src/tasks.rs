@@ -9,6 +9,7 @@ use tiltyard_app::{App, AppError, Catalog, Options, fetch_webarena};
 use crate::{
     args::Jobs,
     output::{Output, note, progress_bar, word},
+    progress::prepare_sites,
 };
 
 pub(crate) async fn list(options: &Options, output: Output) -> Result<(), AppError> {
@@ -35,6 +36,7 @@ pub(crate) async fn list(options: &Options, output: Output) -> Result<(), AppErr
 }
 
 pub(crate) async fn validate(app: Arc<App>, jobs: &Jobs, output: Output) -> Result<(), AppError> {
+    prepare_sites(&app).await?;
     let count = app.catalog().tasks.len();
     let bar = progress_bar(count);
     let mut proofs = std::pin::pin!(app.validate(jobs.jobs.into()).await?);

@@ -7,6 +7,7 @@ mod exec;
 mod image;
 mod lifecycle;
 mod pool;
+mod pools;
 mod progress;
 mod query;
 
@@ -15,4 +16,5 @@ pub use error::{ContainerError, Ending};
 pub use exec::Output;
 pub use lifecycle::{CopyInfo, Holdings, PruneScope, Pruned, Replica, Role, Snapshot};
 pub use pool::{Pool, PoolStatus, Taken};
+pub use pools::Pools;
 pub use progress::{Progress, Reporter};

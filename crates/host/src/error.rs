@@ -1,5 +1,6 @@
 //! Why a site could not be provided.
 
+use tiltyard_container::ContainerError;
 use tiltyard_kit::SiteError;
 
 #[derive(Debug, thiserror::Error)]
@@ -9,6 +10,28 @@ pub enum HostError {
          Start it and pass `--site {site}=URL`"
     )]
     MissingSite { task: String, site: String },
+    #[error(
+        "task `{task}` needs the site `{site}`, which is not set up. Start it on the Sites page or \
+         with `tiltyard sites up {pack}`, or attach a running one with `--site {site}=URL`"
+    )]
+    Unprepared { task: String, site: String, pack: String },
+    #[error(
+        "task `{task}` reads the state of `{site}` inside its container, which an attached site \
+         does not allow. Leave `{site}` unattached, so that Tiltyard starts it"
+    )]
+    NeedsContainer { task: String, site: String },
+    #[error(transparent)]
+    Container(#[from] ContainerError),
+    #[error(
+        "could not reset the site `{site}`; check what `--reset` or the settings give: {problem}"
+    )]
+    Reset { site: String, problem: String },
+    #[error(
+        "cannot take a turn on the site `{site}`, for lack of a lock file in the cache folder: {cause}"
+    )]
+    Turn { site: String, cause: std::io::Error },
+    #[error("the attempt's sites have been handed back")]
+    Released,
     #[error(
         "the site `{site}` does not accept connections at {address} ({cause}). \
          Start it, or correct `--site {site}=URL`"

@@ -1,9 +1,21 @@
 //! One attempt's hold on its sites.
 
-use serde_json::Map;
-use tiltyard_model::{Login, QueryError, RowChange, Rows, SiteVersion, WorldQuery};
+use std::{collections::BTreeMap, future::pending, sync::Arc};
 
-use crate::{Access, Gateway, HostError, LoginForm, WorldCopy, site::Site};
+use futures_util::future::{join_all, select_all};
+use parking_lot::Mutex;
+use serde_json::{Map, Value};
+use tiltyard_container::{Replica, Taken};
+use tiltyard_model::{Login, QueryError, RowChange, Rows, SiteVersion, Traffic, WorldQuery};
+use tiltyard_pack::Pack;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    Access, Gateway, HostError, LoginForm, WorldCopy,
+    site::{Kind, Site},
+    turn::Turn,
+};
 
 pub struct Lease {
     pub(crate) sites: Vec<Site>,
@@ -11,6 +23,29 @@ pub struct Lease {
     pub(crate) homepage: Option<Site>,
     /// With its version. Present if any of the sites is built in.
     pub(crate) world: Option<(WorldCopy, String)>,
+    /// Absent once it is released.
+    pub(crate) held: Mutex<Option<Held>>,
+}
+
+/// What the actor did to the sites.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Use {
+    /// The actor sent a write.
+    pub wrote: bool,
+    /// A request that may change state was still unanswered at the end.
+    pub unfinished: bool,
+}
+
+/// What other attempts cannot have meanwhile.
+#[derive(Default)]
+pub(crate) struct Held {
+    /// By site.
+    pub copies: BTreeMap<String, Taken>,
+    pub turns: Vec<Turn>,
+    /// The task is one that changes its sites, which a GET can do too.
+    pub is_for_change: bool,
+    gateways: Vec<(CancellationToken, watch::Receiver<Traffic>)>,
+    usage: Option<Use>,
 }
 
 impl Lease {
@@ -18,7 +53,10 @@ impl Lease {
     pub async fn gateway(&self) -> Result<Gateway, HostError> {
         let routes = self.sites.iter().map(|site| site.route.clone()).collect();
         let homepage = self.homepage.as_ref().map(|site| site.route.clone());
-        Gateway::start_leased(routes, self.world().cloned(), homepage).await
+        let gateway = Gateway::start_leased(routes, self.world().cloned(), homepage).await?;
+        let mut held = self.held.lock();
+        held.as_mut().ok_or(HostError::Released)?.gateways.push((gateway.stopper(), gateway.traffic()));
+        Ok(gateway)
     }
 
     /// On a built-in site, each call opens a new session.
@@ -27,17 +65,18 @@ impl Lease {
         let site = self.site(&login.site);
         let site = site.ok_or_else(|| refuse("it is not one of the task's sites".to_owned()))?;
         let account = login.account.as_deref();
-        if let Some((builtin, world)) = site.builtin.as_ref().zip(self.world()) {
+        if let Some((builtin, world)) = site.as_builtin().zip(self.world()) {
             let cookies = builtin.log_in(&world.db().lock(), account);
             return cookies.map(Access::Cookies).map_err(|error| refuse(error.to_string()));
         }
-        let form = LoginForm::of_webarena(&site.name, &site.address);
-        match account {
-            Some(name) if account != form.as_ref().and_then(LoginForm::account) => {
-                Err(refuse(format!("the password of the account `{name}` is not known")))
-            }
-            _ => Ok(form.map_or(Access::None, Access::Form)),
-        }
+        let form = match (site.pack(), account) {
+            (Some(pack), _) => LoginForm::of_pack(pack, &site.address, account),
+            (None, None) => Ok(None),
+            (None, Some(name)) => Err(format!(
+                "the password of the account `{name}` is not known. Write a pack for the site"
+            )),
+        };
+        Ok(form.map_err(refuse)?.map_or(Access::None, Access::Form))
     }
 
     /// The site's base URL, with no trailing slash.
@@ -45,33 +84,92 @@ impl Lease {
         self.site(site).map(|site| site.address.clone())
     }
 
+    /// A container site's pack, or the one that says how to log in to an attached site.
+    pub fn pack(&self, site: &str) -> Option<&Arc<Pack>> {
+        self.site(site)?.pack()
+    }
+
     pub fn versions(&self) -> Vec<SiteVersion> {
         let version = |site: &Site| {
-            let own_world = self.world.as_ref().filter(|_| site.builtin.is_some());
-            SiteVersion {
-                name: site.name.clone(),
-                version: own_world.map_or(&site.address, |(_, version)| version).clone(),
-                shared_state: own_world.is_none(),
-            }
+            let (version, shared_state) = match &site.kind {
+                Kind::Builtin(_) => (self.world.as_ref().map(|(_, version)| version), false),
+                Kind::Container { version, .. } => (Some(version), false),
+                Kind::Attached { reset, .. } => (None, reset.is_none()),
+            };
+            let version = version.unwrap_or(&site.address).clone();
+            SiteVersion { name: site.name.clone(), version, shared_state }
         };
         self.sites.iter().map(version).collect()
     }
 
     /// Blocks for as long as the query runs, which is limited to a few seconds.
     pub fn query(&self, site: &str, sql: &str) -> Result<Rows, QueryError> {
-        let problem = match (self.site(site), self.world()) {
-            (Some(Site { builtin: Some(_), .. }), Some(world)) => {
-                return world.query(sql, &Map::new());
-            }
-            (Some(_), _) => "it is attached, so check one of its pages instead",
-            (None, _) => "it is not one of the task's sites",
-        };
-        Err(QueryError(format!("the data of `{site}` cannot be queried: {problem}")))
+        match self.world().filter(|_| self.site(site).and_then(Site::as_builtin).is_some()) {
+            Some(world) => world.query(sql, &Map::new()),
+            None => Err(self.cannot_query(site)),
+        }
+    }
+
+    /// Runs one of the named queries of a container site's pack.
+    pub async fn state(
+        &self,
+        site: &str,
+        query: &str,
+        arguments: &Map<String, Value>,
+    ) -> Result<Rows, QueryError> {
+        self.replica(site).ok_or_else(|| self.cannot_query(site))?.query(query, arguments).await
+    }
+
+    /// The attempt's copy of a container site, until the lease is released.
+    pub fn replica(&self, site: &str) -> Option<Arc<Replica>> {
+        Some(self.held.lock().as_ref()?.copies.get(site)?.replica().clone())
+    }
+
+    /// The cause and remedy, if a container site's copy has died or fails its probe now.
+    pub async fn fault(&self) -> Option<String> {
+        let replicas = self.replicas();
+        let health = join_all(replicas.iter().map(|replica| replica.health())).await;
+        health.into_iter().find_map(Result::err).map(|error| error.to_string())
+    }
+
+    /// Resolves, with the cause, when a container of one of the sites stops.
+    pub async fn died(&self) -> String {
+        let replicas = self.replicas();
+        if replicas.is_empty() {
+            return pending().await;
+        }
+        select_all(replicas.iter().map(|replica| Box::pin(replica.died()))).await.0.to_string()
     }
 
     /// The built-in sites' rows that changed since the last call.
     pub fn take_changes(&self) -> Result<Vec<RowChange>, HostError> {
         self.world().map_or(Ok(Vec::new()), WorldCopy::take_changes)
+    }
+
+    /// The sites of a lease that is never told this count as changed.
+    pub fn note_use(&self, usage: Use) {
+        if let Some(held) = &mut *self.held.lock() {
+            held.usage = Some(usage);
+        }
+    }
+
+    /// Lets other attempts have the sites. Dropping the lease does the same.
+    pub async fn release(&self) {
+        self.held.lock().take();
+    }
+
+    fn cannot_query(&self, site: &str) -> QueryError {
+        let problem = match self.site(site).map(|site| &site.kind) {
+            Some(Kind::Builtin(_)) => "it is built in, so check it with `query`",
+            Some(Kind::Attached { .. }) => "it is attached, so check one of its pages instead",
+            Some(Kind::Container { .. }) => "only its pack's queries can, during the attempt",
+            None => "it is not one of the task's sites",
+        };
+        QueryError(format!("the data of `{site}` cannot be queried: {problem}"))
+    }
+
+    fn replicas(&self) -> Vec<Arc<Replica>> {
+        self.sites.iter().filter_map(|site| self.replica(&site.name)).collect()
     }
 
     fn site(&self, name: &str) -> Option<&Site> {
@@ -80,5 +178,23 @@ impl Lease {
 
     fn world(&self) -> Option<&WorldCopy> {
         self.world.as_ref().map(|(copy, _)| copy)
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        if self.copies.is_empty() && self.turns.is_empty() {
+            return;
+        }
+        let is_quiet = || self.gateways.iter().all(|(_, traffic)| traffic.borrow().open.is_empty());
+        let was_quiet = is_quiet();
+        // A page that is still open must not reach a site that the next attempt has.
+        self.gateways.iter().for_each(|(stop, _)| stop.cancel());
+        let is_settled = was_quiet && is_quiet();
+        let Some(usage) = self.usage.filter(|usage| is_settled && !usage.unfinished) else { return };
+        std::mem::take(&mut self.copies).into_values().for_each(Taken::hand_back);
+        if !usage.wrote && !self.is_for_change {
+            self.turns.drain(..).for_each(Turn::leave_clean);
+        }
     }
 }

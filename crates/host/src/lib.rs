@@ -4,13 +4,16 @@ mod error;
 mod gateway;
 mod lease;
 mod login;
+mod reset;
 mod site;
 mod sites;
+mod turn;
 mod world;
 
 pub use error::HostError;
 pub use gateway::{Gateway, Route, Upstream};
-pub use lease::Lease;
+pub use lease::{Lease, Use};
 pub use login::{Access, Control, LoginForm};
-pub use sites::Sites;
+pub use reset::Reset;
+pub use sites::{OtherSites, Sites};
 pub use world::{World, WorldCopy};

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use tiltyard_kit::BuiltinSite;
+use tiltyard_pack::Pack;
 use url::Url;
 
-use crate::{HostError, Route, Upstream, gateway};
+use crate::{HostError, Reset, Route, Upstream, gateway};
 
 #[derive(Clone)]
 pub(crate) struct Site {
@@ -13,8 +14,22 @@ pub(crate) struct Site {
     /// The base URL, with no trailing slash.
     pub address: String,
     pub route: Route,
-    /// Absent for an attached site.
-    pub builtin: Option<Arc<dyn BuiltinSite>>,
+    pub kind: Kind,
+}
+
+#[derive(Clone)]
+pub(crate) enum Kind {
+    Builtin(Arc<dyn BuiltinSite>),
+    /// The pack of the same site says how to log in.
+    Attached {
+        pack: Option<Arc<Pack>>,
+        reset: Option<Reset>,
+    },
+    /// One copy of a container site.
+    Container {
+        pack: Arc<Pack>,
+        version: String,
+    },
 }
 
 impl Site {
@@ -24,16 +39,45 @@ impl Site {
         // Routes are made ready here, once, and not again for each request.
         let upstream = Upstream::Router(site.router().with_state(()));
         let name = site.name().to_owned();
-        Ok(Self { name, address, route: Route { origin, upstream }, builtin: Some(site) })
+        Ok(Self { name, address, route: Route { origin, upstream }, kind: Kind::Builtin(site) })
     }
 
-    pub fn attached(name: String, address: &str) -> Result<Self, HostError> {
+    pub fn attached(
+        name: String,
+        address: &str,
+        pack: Option<Arc<Pack>>,
+        reset: Option<Reset>,
+    ) -> Result<Self, HostError> {
         let address = address.trim().trim_end_matches('/').to_owned();
         let origin = parse_address(&name, &address)?;
         let host = origin.host_str().unwrap_or_default();
         let port = origin.port_or_known_default().unwrap_or_default();
-        let upstream = Upstream::Address(format!("{host}:{port}"));
-        Ok(Self { name, address, route: Route { origin, upstream }, builtin: None })
+        let route = Route { upstream: Upstream::Address(format!("{host}:{port}")), origin };
+        Ok(Self { name, address, route, kind: Kind::Attached { pack, reset } })
+    }
+
+    /// Browsers see the pack's own address, whichever port the copy has.
+    pub fn container(
+        replica: &tiltyard_container::Replica,
+        version: String,
+    ) -> Result<Self, HostError> {
+        let pack = replica.pack().clone();
+        let (name, address) = (pack.site.clone(), pack.address.clone());
+        let origin = parse_address(&name, &address)?;
+        let route = Route { origin, upstream: Upstream::Address(replica.address().to_string()) };
+        Ok(Self { name, address, route, kind: Kind::Container { pack, version } })
+    }
+
+    pub fn as_builtin(&self) -> Option<&Arc<dyn BuiltinSite>> {
+        if let Kind::Builtin(site) = &self.kind { Some(site) } else { None }
+    }
+
+    pub fn pack(&self) -> Option<&Arc<Pack>> {
+        match &self.kind {
+            Kind::Builtin(_) => None,
+            Kind::Attached { pack, .. } => pack.as_ref(),
+            Kind::Container { pack, .. } => Some(pack),
+        }
     }
 
     pub async fn check_reachable(&self) -> Result<(), HostError> {

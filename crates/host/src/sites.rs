@@ -1,29 +1,43 @@
 //! The registry of sites, which hands out leases.
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, sync::Arc};
 
-use futures_util::future::try_join_all;
-use parking_lot::Mutex;
+use futures_util::future::{join_all, try_join_all};
+use tiltyard_container::{Pool, Pools};
 use tiltyard_kit::BuiltinSite;
-use tiltyard_model::Task;
+use tiltyard_model::{Source, Task, TaskKind};
+use tiltyard_pack::{Pack, Packs};
 
-use crate::{HostError, Lease, World, site::Site};
-
-const WORLDS_KEPT: usize = 4;
+use crate::{
+    HostError, Lease, Reset, World,
+    lease::Held,
+    site::{Kind, Site},
+    turn::Turn,
+    world::Worlds,
+};
 
 /// WebArena's page of links. Its agents may open it in any task, though no task names it.
 const HOMEPAGE: &str = "homepage";
 
-/// Locked while its world is generated, so that those who want the same one wait for it.
-type WorldSlot = Arc<Mutex<Option<Arc<World>>>>;
-
 pub struct Sites {
+    /// Those that are built in or attached. They win over a pack for the same name.
     sites: BTreeMap<String, Site>,
-    /// By seed, the most recently used first.
-    worlds: Mutex<VecDeque<(u64, WorldSlot)>>,
+    packs: Vec<Arc<Pack>>,
+    pools: Option<Arc<Pools>>,
+    worlds: Worlds,
+}
+
+/// The sites that are not built in.
+#[derive(Default)]
+pub struct OtherSites {
+    /// The base URL of each site that runs elsewhere, by name.
+    pub attached: BTreeMap<String, String>,
+    /// How to reset attached sites, by name.
+    pub resets: BTreeMap<String, Reset>,
+    /// Of a site's packs, the first that is prepared serves it.
+    pub packs: Vec<Arc<Pack>>,
+    /// Without these, packs only say how to log in to attached sites.
+    pub pools: Option<Arc<Pools>>,
 }
 
 impl Sites {
@@ -32,12 +46,25 @@ impl Sites {
         builtin: Vec<Arc<dyn BuiltinSite>>,
         attached: BTreeMap<String, String>,
     ) -> Result<Self, HostError> {
+        let packs = Packs::shipped().packs.iter().filter(|pack| pack.name == pack.site);
+        Self::with(
+            builtin,
+            OtherSites { attached, packs: packs.cloned().collect(), ..OtherSites::default() },
+        )
+    }
+
+    pub fn with(builtin: Vec<Arc<dyn BuiltinSite>>, others: OtherSites) -> Result<Self, HostError> {
+        let OtherSites { attached, mut resets, mut packs, pools } = others;
         let builtin = builtin.into_iter().map(Site::builtin);
-        let attached = attached.into_iter().map(|(name, url)| Site::attached(name, &url));
+        let attached = attached.into_iter().map(|(name, url)| {
+            let pack = packs.iter().find(|pack| pack.site == name).cloned();
+            let reset = resets.remove(&name);
+            Site::attached(name, &url, pack, reset)
+        });
         let mut sites = BTreeMap::<String, Site>::new();
         for site in builtin.chain(attached) {
             let site = site?;
-            let taken = sites.values().filter(|other| other.builtin.is_some()).find(|other| {
+            let taken = sites.values().filter(|other| other.as_builtin().is_some()).find(|other| {
                 other.name == site.name || other.route.origin.origin() == site.route.origin.origin()
             });
             if let Some(Site { name, address, .. }) = taken {
@@ -47,60 +74,165 @@ impl Sites {
             }
             sites.insert(site.name.clone(), site);
         }
-        Ok(Self { sites, worlds: Mutex::default() })
+        // Tasks are given a site's address before it is known which of its packs will serve them.
+        let mut addresses = BTreeMap::new();
+        packs.retain(|pack| {
+            let address = addresses.entry(pack.site.clone()).or_insert(pack.address.clone());
+            !sites.contains_key(&pack.site) && *address == pack.address
+        });
+        let builtin = sites.values().filter_map(Site::as_builtin).cloned().collect();
+        Ok(Self { sites, packs, pools, worlds: Worlds::new(builtin) })
     }
 
     /// Base URLs by name, with no trailing slash.
     pub fn builtin_addresses(&self) -> BTreeMap<String, String> {
-        let builtin = self.sites.values().filter(|site| site.builtin.is_some());
+        let builtin = self.sites.values().filter(|site| site.as_builtin().is_some());
         builtin.map(|site| (site.name.clone(), site.address.clone())).collect()
     }
 
-    /// The sites that `task` needs and that are neither built in nor attached.
+    /// The same for every kind of site, whether or not its pack is prepared.
+    pub fn addresses(&self) -> BTreeMap<String, String> {
+        let running = self.sites.values().map(|site| (site.name.clone(), site.address.clone()));
+        running
+            .chain(self.packs.iter().map(|pack| (pack.site.clone(), pack.address.clone())))
+            .collect()
+    }
+
+    /// The packs that could serve the task's sites, the preferred ones first.
+    pub fn packs_for(&self, task: &Task) -> impl Iterator<Item = &Arc<Pack>> {
+        self.packs.iter().filter(|pack| needed(task).contains(&&pack.site))
+    }
+
+    /// The pack that serves the site, or else the one that would once it is prepared.
+    pub fn pack_of(&self, site: &str) -> Option<&Arc<Pack>> {
+        self.prepared_pack(site).or_else(|| self.packs.iter().find(|pack| pack.site == site))
+    }
+
+    /// The same, or the pack that says how to log in to the site if it is attached.
+    pub fn describing_pack(&self, site: &str) -> Option<&Arc<Pack>> {
+        self.sites.get(site).map_or_else(|| self.pack_of(site), Site::pack)
+    }
+
+    /// The sites that `task` needs and cannot have.
     pub fn missing(&self, task: &Task) -> Vec<String> {
-        needed(task).into_iter().filter(|name| !self.sites.contains_key(*name)).cloned().collect()
+        needed(task).into_iter().filter(|site| self.lack(task, site).is_some()).cloned().collect()
+    }
+
+    /// Says of the first missing site how to get it.
+    pub fn require(&self, task: &Task) -> Result<(), HostError> {
+        needed(task).into_iter().find_map(|site| self.lack(task, site)).map_or(Ok(()), Err)
+    }
+
+    /// Whether an attempt at `task` must have an attached site to itself.
+    pub fn takes_turns(&self, task: &Task) -> bool {
+        self.in_turns(task).next().is_some()
+    }
+
+    /// Resolves when no other attempt has such a site.
+    pub async fn wait_for_turn(&self, task: &Task) {
+        join_all(self.in_turns(task).map(Turn::wait_until_free)).await;
     }
 
     pub async fn world(&self, seed: u64) -> Result<Arc<World>, HostError> {
-        let slot = self.world_slot(seed);
-        if let Some(world) = slot.try_lock().and_then(|ready| ready.clone()) {
-            return Ok(world);
-        }
-        let sites: Vec<_> = self.sites.values().filter_map(|site| site.builtin.clone()).collect();
-        let generating = tokio::task::spawn_blocking(move || match &mut *slot.lock() {
-            Some(world) => Ok(world.clone()),
-            empty => Ok(empty.insert(Arc::new(World::generate(&sites, seed)?)).clone()),
-        });
-        generating.await.map_err(|panic| HostError::World(panic.to_string()))?
+        self.worlds.get(seed).await
     }
 
-    /// The task's sites for one attempt. Built-in ones get a fresh copy of `seed`'s world.
+    /// The task's sites for one attempt: a fresh copy of `seed`'s world, a clean copy of each
+    /// container site, and attached sites once it is their turn and they are reset.
     pub async fn lease(&self, task: &Task, seed: u64) -> Result<Lease, HostError> {
-        let find = |name: &String| {
-            let missing = || HostError::MissingSite { task: task.id.clone(), site: name.clone() };
-            self.sites.get(name).cloned().ok_or_else(missing)
+        self.require(task)?;
+        let mut held = Held::default();
+        held.is_for_change = task.kind == TaskKind::Change;
+        let mut resets = Vec::new();
+        for site in self.in_turns(task) {
+            let turn = Turn::take(site).await?;
+            if let Kind::Attached { reset: Some(reset), .. } = &site.kind
+                && !turn.found_clean
+            {
+                resets.push(reset.run(site));
+            }
+            held.turns.push(turn);
+        }
+        try_join_all(resets).await?;
+
+        let provide = async |name: &String| match self.sites.get(name) {
+            Some(site) => site.check_reachable().await.map(|()| (site.clone(), None)),
+            None => {
+                let serving = self.pools.as_ref().zip(self.pack_of(name));
+                let (pools, pack) = serving.ok_or_else(|| missing(task, name))?;
+                let pool = pools.pool(pack).await?;
+                take_copy(&pool).await.map(|(site, copy)| (site, Some(copy)))
+            }
         };
-        let sites = needed(task).into_iter().map(find).collect::<Result<Vec<_>, _>>()?;
-        try_join_all(sites.iter().map(Site::check_reachable)).await?;
+        let mut providing = Vec::new();
+        for name in needed(task) {
+            providing.push(provide(name));
+        }
+        let mut sites = Vec::new();
+        for (site, copy) in try_join_all(providing).await? {
+            held.copies.extend(copy.map(|copy| (site.name.clone(), copy)));
+            sites.push(site);
+        }
 
         let mut world = None;
-        if sites.iter().any(|site| site.builtin.is_some()) {
+        if sites.iter().any(|site| site.as_builtin().is_some()) {
             let original = self.world(seed).await?;
             world = Some((original.copy()?, original.version()));
         }
-        let any_attached = sites.iter().any(|site| site.builtin.is_none());
-        let homepage = self.sites.get(HOMEPAGE).filter(|_| any_attached).cloned();
-        Ok(Lease { sites, homepage, world })
+        let any_other = sites.iter().any(|site| site.as_builtin().is_none());
+        let homepage = self.sites.get(HOMEPAGE).filter(|_| any_other).cloned();
+        Ok(Lease { sites, homepage, world, held: Some(held).into() })
     }
 
-    fn world_slot(&self, seed: u64) -> WorldSlot {
-        let mut worlds = self.worlds.lock();
-        let kept = worlds.iter().position(|(kept, _)| *kept == seed);
-        let slot = kept.and_then(|at| worlds.remove(at)).unwrap_or_default().1;
-        worlds.push_front((seed, slot.clone()));
-        worlds.truncate(WORLDS_KEPT);
-        slot
+    fn prepared_pack(&self, site: &str) -> Option<&Arc<Pack>> {
+        let pools = self.pools.as_ref()?;
+        self.packs.iter().find(|pack| pack.site == site && pools.is_prepared(pack))
     }
+
+    fn lack(&self, task: &Task, name: &str) -> Option<HostError> {
+        let (id, site) = (task.id.clone(), name.to_owned());
+        let reads_state = task
+            .checks
+            .iter()
+            .any(|check| matches!(&check.source, Source::State { site, .. } if site == name));
+        match (self.sites.get(name), self.pack_of(name).filter(|_| self.pools.is_some())) {
+            (Some(_), _) => reads_state.then_some(HostError::NeedsContainer { task: id, site }),
+            (None, Some(_)) if self.prepared_pack(name).is_some() => None,
+            (None, Some(pack)) => {
+                Some(HostError::Unprepared { task: id, site, pack: pack.name.clone() })
+            }
+            (None, None) => Some(missing(task, name)),
+        }
+    }
+
+    /// In the order of their names, so that two attempts never each hold what the other waits for.
+    fn in_turns(&self, task: &Task) -> impl Iterator<Item = &Site> {
+        let (needed, changes) = (needed(task), task.kind == TaskKind::Change);
+        self.sites.values().filter(move |site| {
+            let Kind::Attached { pack, reset } = &site.kind else { return false };
+            let can_change = !pack.as_ref().is_some_and(|pack| pack.read_only);
+            needed.contains(&&site.name) && (reset.is_some() || changes && can_change)
+        })
+    }
+}
+
+impl Lease {
+    /// A clean copy of one container site, for no task.
+    pub async fn of_pool(pool: &Pool) -> Result<Self, HostError> {
+        let (site, copy) = take_copy(pool).await?;
+        let mut held = Held::default();
+        held.copies.insert(site.name.clone(), copy);
+        Ok(Self { sites: vec![site], homepage: None, world: None, held: Some(held).into() })
+    }
+}
+
+async fn take_copy(pool: &Pool) -> Result<(Site, tiltyard_container::Taken), HostError> {
+    let copy = pool.take().await?;
+    Ok((Site::container(copy.replica(), pool.snapshot().version.clone())?, copy))
+}
+
+fn missing(task: &Task, site: &str) -> HostError {
+    HostError::MissingSite { task: task.id.clone(), site: site.to_owned() }
 }
 
 /// Each once, in the task's order.

@@ -19,7 +19,7 @@ use tokio::{net::TcpListener, sync::watch};
 use tokio_util::sync::{CancellationToken, DropGuard};
 use url::Url;
 
-pub(crate) use self::upstream::connect;
+pub(crate) use self::upstream::{connect, root_cause};
 use self::{
     ledger::Ledger,
     proxy::Proxy,
@@ -77,6 +77,11 @@ impl Gateway {
     /// The cause and remedy, if a site failed to answer and has not answered since.
     pub fn site_fault(&self) -> Option<String> {
         self.proxy.sites.iter().find_map(|site| site.fault())
+    }
+
+    /// Cancelling it stops the gateway, as dropping it does.
+    pub(crate) fn stopper(&self) -> CancellationToken {
+        self.proxy.tasks.stop.clone()
     }
 
     /// Routers work on `world`. The task does not need `optional`, so its failure is no fault.

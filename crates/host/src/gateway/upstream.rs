@@ -139,7 +139,7 @@ pub(crate) async fn connect(address: &str) -> std::io::Result<TcpStream> {
     Ok(stream)
 }
 
-pub(super) fn root_cause(error: &(dyn Error + 'static)) -> String {
+pub(crate) fn root_cause(error: &(dyn Error + 'static)) -> String {
     error.source().map_or_else(|| error.to_string(), root_cause)
 }
 

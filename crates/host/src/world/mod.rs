@@ -1,5 +1,6 @@
 //! The built-in sites' data: generated once from a seed, and copied for each attempt.
 
+mod cache;
 mod image;
 mod journal;
 mod query;
@@ -14,6 +15,7 @@ use serde_json::{Map, Value};
 use tiltyard_kit::{BuiltinSite, Db};
 use tiltyard_model::{QueryError, RowChange, Rows, WorldQuery};
 
+pub(crate) use self::cache::Worlds;
 use self::{image::Image, journal::Journal};
 use crate::HostError;
 

@@ -1,0 +1,57 @@
+//! Turns the settings into the sites that a suite may use.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use tiltyard_container::Pools;
+use tiltyard_host::{OtherSites, Reset};
+use tiltyard_pack::{Pack, Packs};
+use tiltyard_task::WEBARENA_SITES;
+
+use crate::{AppError, settings::Settings};
+
+/// `source` is the pack whose tasks are open, if any.
+pub(crate) fn other_sites(
+    settings: &Settings,
+    packs: &Packs,
+    source: Option<&Arc<Pack>>,
+    pools: Option<Arc<Pools>>,
+) -> Result<OtherSites, AppError> {
+    let known = attachable_sites(packs);
+    let check = |name: &String, purpose: &str| match known.contains(name) {
+        true => Ok(name.clone()),
+        false => Err(AppError::Input(format!(
+            "there is no site `{name}` to {purpose}; the names are {}",
+            known.join(", ")
+        ))),
+    };
+    let mut others = OtherSites { pools, ..OtherSites::default() };
+    for (name, address) in &settings.sites {
+        let address = address.trim().trim_end_matches('/');
+        let scheme = if address.contains("://") { "" } else { "http://" };
+        others.attached.insert(check(name, "attach")?, format!("{scheme}{address}"));
+    }
+    for (name, reset) in &settings.resets {
+        others.resets.insert(check(name, "reset")?, Reset::parse(name, reset)?);
+    }
+
+    let mut chosen = BTreeMap::from_iter(source.map(|pack| (&pack.site, &pack.name)));
+    for name in &settings.packs {
+        let pack = packs.get(name)?;
+        chosen.insert(&pack.site, &pack.name);
+    }
+    // No other pack stands in for a chosen one, since the results would be another site's.
+    let may_serve = |pack: &&Arc<Pack>| chosen.get(&pack.site).is_none_or(|&one| *one == pack.name);
+    others.packs = packs.packs.iter().filter(may_serve).cloned().collect();
+    others.packs.sort_by_key(|pack| pack.name != pack.site);
+    Ok(others)
+}
+
+pub(crate) fn attachable_sites(packs: &Packs) -> Vec<String> {
+    let mut names = WEBARENA_SITES.map(|site| site.name.to_owned()).to_vec();
+    for pack in &packs.packs {
+        if !names.contains(&pack.site) {
+            names.push(pack.site.clone());
+        }
+    }
+    names
+}

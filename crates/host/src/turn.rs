@@ -1,0 +1,69 @@
+//! Taking turns on an attached site, among all of this user's processes.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io::{self, Read, Write},
+    sync::LazyLock,
+    time::Duration,
+};
+
+use sha2::{Digest, Sha256};
+
+use crate::{HostError, site::Site};
+
+const POLL: Duration = Duration::from_millis(50);
+
+/// Left in the lock file to say that this process was the last on the site, and changed nothing.
+static CLEAN_MARK: LazyLock<String> = LazyLock::new(|| uuid::Uuid::new_v4().to_string());
+
+/// The system ends it however the process ends.
+pub(crate) struct Turn {
+    lock: File,
+    pub found_clean: bool,
+}
+
+impl Turn {
+    pub async fn take(site: &Site) -> Result<Self, HostError> {
+        let take = async {
+            let mut lock = wait_for_lock(site).await?;
+            let mut mark = String::new();
+            lock.read_to_string(&mut mark)?;
+            lock.set_len(0)?;
+            io::Result::Ok(Self { lock, found_clean: mark == *CLEAN_MARK })
+        };
+        take.await.map_err(|cause| HostError::Turn { site: site.name.clone(), cause })
+    }
+
+    /// Resolves when nobody has a turn. If that cannot be told, taking one will say why.
+    pub async fn wait_until_free(site: &Site) {
+        if let Ok(lock) = wait_for_lock(site).await {
+            lock.unlock().ok();
+        }
+    }
+
+    pub fn leave_clean(mut self) {
+        // Without the mark the site is only reset once more.
+        self.lock.write_all(CLEAN_MARK.as_bytes()).ok();
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        // Closing is not enough while a child that is being started holds a copy of the handle.
+        self.lock.unlock().ok();
+    }
+}
+
+async fn wait_for_lock(site: &Site) -> io::Result<File> {
+    let folder = dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("tiltyard/turns");
+    fs::create_dir_all(&folder)?;
+    let name = hex::encode(&Sha256::digest(format!("{} {}", site.name, site.address))[..16]);
+    let lock = File::options().read(true).append(true).create(true).open(folder.join(name))?;
+    loop {
+        match lock.try_lock() {
+            Ok(()) => return Ok(lock),
+            Err(TryLockError::WouldBlock) => tokio::time::sleep(POLL).await,
+            Err(TryLockError::Error(error)) => return Err(error),
+        }
+    }
+}
