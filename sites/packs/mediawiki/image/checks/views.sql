@@ -60,9 +60,7 @@ UNION ALL SELECT 'account', utf8(user_name), utf8(CONCAT_WS(' ', user_real_name,
 UNION ALL SELECT 'account', utf8(user_name), utf8(ug_group) FROM wiki.user_groups JOIN wiki.user ON user_id = ug_user
 UNION ALL SELECT 'account', utf8(user_name), utf8(bp_app_id) FROM wiki.bot_passwords JOIN wiki.user ON user_id = bp_user
 UNION ALL SELECT 'file', utf8(img_name), utf8(img_sha1) FROM wiki.image
-UNION ALL SELECT 'preference', name, CONCAT_WS(' ', account, value) FROM preferences
--- Opening the watchlist or the preferences makes this token.
-WHERE name <> 'watchlisttoken';
+UNION ALL SELECT 'preference', name, CONCAT_WS(' ', account, value) FROM preferences;
 
 CREATE TABLE seeded_pages AS SELECT * FROM pages;
 CREATE TABLE seeded_watched AS SELECT * FROM watched;

@@ -44,6 +44,9 @@ class Seed extends Maintenance {
 			$status->merge( $user->changeAuthenticationData(
 				[ 'username' => $user->getName(), 'password' => $password, 'retype' => $password ]
 			) );
+			// Opening the watchlist would otherwise make this token, and so change the wiki.
+			$user->resetTokenFromOption( 'watchlisttoken' );
+			$user->saveSettings();
 		}
 		$this->services->getUserGroupManager()->addUserToMultipleGroups( $user, $groups );
 		$entry = new ManualLogEntry( 'newusers', 'create' );
