@@ -133,6 +133,11 @@ impl Driver for WebviewDriver {
         self.in_context(async move |context| context.cookies(&urls).await).await
     }
 
+    async fn set_cookies(&self, cookies: &[Cookie]) -> Outcome<()> {
+        let cookies = cookies.to_vec();
+        self.in_context(async move |context| context.set_cookies(&cookies).await).await
+    }
+
     async fn close(&self) {
         let _ = self.dispose().await;
     }

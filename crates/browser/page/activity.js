@@ -4,6 +4,7 @@ import { lineageOf, onShadowRoot } from "./dom.js";
 import { askFrame, childFrames } from "./frames.js";
 import { listenTrusted, nextFrame, onDocument } from "./signals.js";
 import {
+  hasWorkBefore,
   isBackgroundRunning,
   LONGEST_CHAIN_MS,
   noteAction,
@@ -149,6 +150,28 @@ export async function activityOf(period) {
     activity.background.push(...(child?.background ?? []));
   }
   return activity;
+}
+
+/**
+ * Whether this frame and those in it, left alone, have nothing planned for so long.
+ * @param {number} periodMs
+ * @returns {Promise<boolean>}
+ */
+export async function restsFor(periodMs) {
+  const from = Date.now();
+  await nextFrame();
+  const children = await Promise.all(childFrames().map((f) => askFrame(f, "rests", periodMs)));
+  /** @param {Animation} animation One without end sets nothing off. */
+  const willEnd = ({ playState, effect }) =>
+    playState === "running" && Number.isFinite(effect?.getComputedTiming().endTime);
+  return (
+    children.every(Boolean) &&
+    document.readyState === "complete" &&
+    stirredAt < from &&
+    !hasWorkBefore(from + periodMs) &&
+    !document.getAnimations().some(willEnd) &&
+    !document.querySelector("meta[http-equiv=refresh i]")
+  );
 }
 
 /**

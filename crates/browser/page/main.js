@@ -1,6 +1,6 @@
 // The entry point in the isolated world: the requests that the session, or a parent frame, can make.
 
-import { activityOf, activityOverAFrame } from "./activity.js";
+import { activityOf, activityOverAFrame, restsFor } from "./activity.js";
 import { replaceClipboard } from "./clipboard.js";
 import { PERSON } from "./config.js";
 import { connectFrames } from "./frames.js";
@@ -18,6 +18,7 @@ const METHODS = {
   frame: nextFrame,
   html: snapshotHtml,
   prepare,
+  rests: restsFor,
   scroll: (down) => scrollPage(down ? 1 : -1),
   settle: activityOverAFrame,
   tree: snapshotRows,

@@ -48,7 +48,10 @@ for (const [start, cancel, kind] of [
   const series = kind === "frame" ? "f" : "t";
   wrap(window, start, (call, args) => {
     const callback = args[0];
-    if (typeof callback !== "function") return call();
+    if (typeof callback !== "function") {
+      report("untimed unseen");
+      return call();
+    }
     args[0] = new Proxy(callback, {
       apply(_, self, given) {
         report(`fire ${series}${id}`);
@@ -61,6 +64,33 @@ for (const [start, cancel, kind] of [
   });
   wrap(window, cancel, (call, [id]) => {
     if (typeof id === "number") report(`end ${series}${id}`);
+    return call();
+  });
+}
+
+if ("requestIdleCallback" in window) {
+  wrap(window, "requestIdleCallback", (call, args) => {
+    if (typeof args[0] !== "function") return call();
+    args[0] = new Proxy(args[0], {
+      apply(callback, self, given) {
+        report(`end i${id}`);
+        return apply(callback, self, given);
+      },
+    });
+    const id = call();
+    report(`untimed i${id}`);
+    return id;
+  });
+}
+
+// When these answer cannot be seen.
+for (const [owner, name] of /** @type {[object | undefined, string][]} */ ([
+  [window.Worker?.prototype, "postMessage"],
+  [window.IDBFactory?.prototype, "open"],
+])) {
+  if (!owner) continue;
+  wrap(owner, name, (call) => {
+    report("untimed unseen");
     return call();
   });
 }

@@ -16,7 +16,16 @@ export const LONGEST_CHAIN_MS = 600;
 const FRAME_MS = 16;
 const RENEWAL_MS = 1000;
 
-/** @type {Map<string, {chain: Chain, delayMs: number, repeats: boolean, isFirst: boolean}>} */
+/**
+ * @typedef {object} Timer
+ * @property {Chain} chain
+ * @property {number} delayMs
+ * @property {number} dueAt
+ * @property {boolean} repeats
+ * @property {boolean} isFirst
+ */
+
+/** @type {Map<string, Timer>} */
 const timers = new Map();
 /** @type {Map<string, {chain: Chain, url: string}>} */
 const requests = new Map();
@@ -29,11 +38,17 @@ const renewals = new Map();
 /** @type {Chain | null} */
 let runningChain = null;
 let windowOpenedAt = 0;
+/**
+ * Work that comes at no known time, such as an idle callback. No action waits for it.
+ * @type {Set<string>}
+ */
+const untimed = new Set();
 
 listen(SECRET, ({ detail }) => {
   const [kind, key, ...rest] = String(detail).split(" ");
   if (kind === "fire") fireTimer(key);
-  else if (kind === "end") timers.delete(key) || endRequest(key);
+  else if (kind === "end") timers.delete(key) || untimed.delete(key) || endRequest(key);
+  else if (kind === "untimed") untimed.add(key);
   else if (kind === "request") beginRequest(key, rest.join(" "));
   else if (kind === "window") noteWindowOpening();
   else setTimer(key, Math.max(Number(rest[0]), FRAME_MS), kind === "repeat");
@@ -75,6 +90,11 @@ export function workSince(since) {
   };
 }
 
+/** @param {number} time */
+export function hasWorkBefore(time) {
+  return requests.size + untimed.size > 0 || [...timers.values()].some((t) => t.dueAt <= time);
+}
+
 /**
  * @param {string} key
  * @param {number} delayMs
@@ -86,7 +106,7 @@ function setTimer(key, delayMs, repeats) {
   const renewedMs = renewal && now - renewal.firedAt < RENEWAL_MS ? renewal.delayedMs : 0;
   const before = runningChain ?? { beganAt: now, delayedMs: renewedMs };
   const chain = { ...before, delayedMs: before.delayedMs + delayMs };
-  timers.set(key, { chain, delayMs, repeats, isFirst: runningChain === null });
+  timers.set(key, { chain, delayMs, dueAt: now + delayMs, repeats, isFirst: runningChain === null });
 }
 
 /** @param {string} key */
@@ -94,6 +114,7 @@ function fireTimer(key) {
   const timer = timers.get(key);
   if (!timer) return;
   const { chain, delayMs, repeats } = timer;
+  timer.dueAt = Date.now() + delayMs;
   if (repeats) timer.chain = { ...chain, delayedMs: chain.delayedMs + delayMs };
   else timers.delete(key);
   if (timer.isFirst && !repeats) {

@@ -101,6 +101,11 @@ pub trait Driver: Send + Sync {
     /// The cookies that would be sent to these addresses, HttpOnly ones included.
     async fn cookies(&self, urls: &[String]) -> Result<Vec<Cookie>, BrowserError>;
 
+    /// Each replaces the cookie of the same name, domain and path.
+    async fn set_cookies(&self, _cookies: &[Cookie]) -> Result<(), BrowserError> {
+        Err(BrowserError::Backend("it cannot set the cookies of an open context".into()))
+    }
+
     /// Frees the context and its tabs. Dropping the driver does the same in the background.
     async fn close(&self);
 }

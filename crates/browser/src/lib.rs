@@ -13,5 +13,7 @@ pub use action::Action;
 pub use chromium::Chromium;
 pub use driver::{Browser, Driver};
 pub use error::BrowserError;
-pub use session::{Acted, ActionError, Recorded, Session, SessionSpec, Shortcut, Target, View};
+pub use session::{
+    Acted, ActionError, Recorded, Session, SessionSpec, Shortcut, Target, View, complete_address,
+};
 pub use tree::render_tree;

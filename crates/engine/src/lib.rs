@@ -4,8 +4,10 @@
 mod attempt;
 mod checks;
 mod error;
+mod exchanges;
 mod limits;
 mod login;
+mod lookout;
 mod run;
 mod secrets;
 mod side;
@@ -17,6 +19,7 @@ use std::{
 
 pub use attempt::{AppKey, Attempt, AttemptPlan, Control, Outcome, Progress, Setup, StepReply};
 pub use error::EngineError;
+pub use login::prove_logins;
 pub use run::{Finished, Player, drive};
 use tiltyard_host::Sites;
 use tiltyard_store::Store;

@@ -40,14 +40,24 @@ impl Secrets {
         action
     }
 
+    pub fn of(password: &str) -> Self {
+        let mut secrets = Self::default();
+        secrets.add(password);
+        secrets
+    }
+
     /// Notes what the action typed into a password field.
     pub fn learn(&mut self, action: &Action) {
-        if let Some(text) = typed_text(&mut action.clone())
-            && text.chars().count() >= MIN_SCRUBBED_CHARS
-        {
+        if let Some(text) = typed_text(&mut action.clone()) {
+            self.add(text);
+        }
+    }
+
+    fn add(&mut self, password: &str) {
+        if password.chars().count() >= MIN_SCRUBBED_CHARS {
             // A form sent by GET puts it in the address.
-            self.0.push(url::form_urlencoded::byte_serialize(text.as_bytes()).collect());
-            self.0.push(text.clone());
+            self.0.push(url::form_urlencoded::byte_serialize(password.as_bytes()).collect());
+            self.0.push(password.to_owned());
         }
     }
 
@@ -81,12 +91,17 @@ impl Secrets {
             .checks
             .iter_mut()
             .flat_map(|check| check.note.iter_mut().chain([&mut check.actual]));
-        let read = evidence.readings.values_mut().filter_map(|reading| match reading {
-            Reading::Located(Value::String(text)) | Reading::Failed(text) => Some(text),
-            _ => None,
+        let read = evidence.readings.values_mut().flat_map(|reading| match reading {
+            Reading::Located(value) => Vec::from_iter(text_of(value)),
+            Reading::Rows(found) => found.rows.iter_mut().flatten().filter_map(text_of).collect(),
+            Reading::Failed(text) => vec![text],
         });
         said.into_iter().flatten().chain(checks).chain(read).for_each(|text| self.scrub(text));
     }
+}
+
+fn text_of(value: &mut Value) -> Option<&mut String> {
+    if let Value::String(text) = value { Some(text) } else { None }
 }
 
 fn typed_text(action: &mut Action) -> Option<&mut String> {

@@ -59,12 +59,16 @@ impl Context {
         CONTEXTS.with_borrow_mut(|contexts| contexts.push(context.clone()));
         context.discard_downloads();
         context.fix_position();
-        for cookie in &context.spec.cookies {
+        context.set_cookies(&context.spec.cookies).await
+    }
+
+    pub async fn set_cookies(&self, cookies: &[Cookie]) -> Result<(), BrowserError> {
+        for cookie in cookies {
             let Cookie { name, value, domain, path, .. } = cookie;
             let mut baked = soup::Cookie::new(name, value, domain, path, -1);
             baked.set_http_only(cookie.http_only);
             baked.set_secure(cookie.secure);
-            context.ask_jar(|jar| jar.add_cookie_future(&mut baked)).await?;
+            self.ask_jar(|jar| jar.add_cookie_future(&mut baked)).await?;
         }
         Ok(())
     }

@@ -129,7 +129,8 @@ impl Connection {
 
     fn deliver(&self, message: Message, listener: &dyn Listener) {
         let Some(id) = message.id else {
-            tracing::trace!(method = message.method, params = %message.params);
+            // Without its parameters, which can hold a typed password.
+            tracing::trace!(method = message.method);
             let session = message.session_id.as_deref();
             return listener.event(self, session, &message.method, &message.params);
         };

@@ -47,11 +47,10 @@ impl ChromiumDriver {
         });
         let driver = created.await.map_err(|_| BrowserError::Gone)??;
 
-        let cookies: Vec<_> = spec.cookies.iter().map(cookie_to_json).collect();
         let permissions = Vec::from_iter(spec.geolocation.map(|_| "geolocation"));
         let downloads = json!({ "behavior": "deny", "eventsEnabled": true });
         tokio::try_join!(
-            driver.ask("Storage.setCookies", json!({ "cookies": cookies })),
+            driver.set_cookies(&spec.cookies),
             driver.ask("Browser.setDownloadBehavior", downloads),
             // This refuses all the others, so that no page waits on a prompt.
             driver.ask("Browser.grantPermissions", json!({ "permissions": permissions })),
@@ -227,6 +226,12 @@ impl Driver for ChromiumDriver {
         let reply = self.ask("Storage.getCookies", json!({})).await?;
         let all = reply["cookies"].as_array().into_iter().flatten().map(cookie_from_json);
         Ok(all.filter(|cookie| urls.iter().any(|url| is_sent_to(cookie, url))).collect())
+    }
+
+    async fn set_cookies(&self, cookies: &[Cookie]) -> Result<(), BrowserError> {
+        let cookies: Vec<_> = cookies.iter().map(cookie_to_json).collect();
+        self.ask("Storage.setCookies", json!({ "cookies": cookies })).await?;
+        Ok(())
     }
 
     async fn close(&self) {

@@ -32,6 +32,7 @@ use self::{
     state::{Mark, State, TabState},
 };
 pub use self::{
+    navigate::complete_address,
     outcome::{Acted, ActionError, Target},
     record::{Recorded, Shortcut},
 };
@@ -65,6 +66,12 @@ pub struct View {
     pub dialog: Option<Dialog>,
     /// A sentence about the active tab, such as why it did not load.
     pub notice: Option<String>,
+}
+
+impl View {
+    pub fn active_url(&self) -> Option<String> {
+        self.tabs.iter().find(|tab| tab.active).map(|tab| tab.url.clone())
+    }
 }
 
 /// A browser context of its own. Its methods may run at the same time, and only [`Session::act`]
@@ -155,6 +162,14 @@ impl Session {
         self.link.settle().await
     }
 
+    /// Whether the active page, left alone, has nothing planned for this long: no timer, request or
+    /// animation. It watches a frame go by. What a server may push is not known to it.
+    pub async fn rests_for(&self, period: Duration) -> bool {
+        let Ok(tab) = self.link.active().await else { return false };
+        let rests = self.link.ask(tab, "rests", (period.as_millis() as u64).into()).await;
+        rests.unwrap_or(false) && !self.link.view.borrow().loading
+    }
+
     pub async fn observe(&self, wanted: Observe) -> Result<Observation, BrowserError> {
         self.link.observe(wanted, &self.memory).await
     }
@@ -196,6 +211,11 @@ impl Session {
     /// The cookies that would be sent to these addresses.
     pub async fn cookies(&self, urls: &[String]) -> Result<Vec<Cookie>, BrowserError> {
         promptly(self.link.driver.cookies(urls)).await
+    }
+
+    /// Each replaces the cookie of the same name, domain and path.
+    pub async fn set_cookies(&self, cookies: &[Cookie]) -> Result<(), BrowserError> {
+        promptly(self.link.driver.set_cookies(cookies)).await
     }
 
     pub async fn close(&self) {

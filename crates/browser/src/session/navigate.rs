@@ -16,6 +16,7 @@ use crate::{
 
 /// How long a backend may take to report that it has begun a load.
 const START_PATIENCE: Duration = Duration::from_secs(2);
+const BLANK: &str = "about:blank";
 
 impl Link {
     /// Starts a load. False if there is no history in that direction.
@@ -31,25 +32,28 @@ impl Link {
         Ok(started)
     }
 
-    /// The full form of an address that the task allows. It may lack its scheme, or be a path on
-    /// the site of `base`.
+    /// The full form of an address that the task allows.
     pub fn resolve(&self, address: &str, base: &str) -> Result<String, ActionError> {
-        let text = address.trim();
-        let url = if text.starts_with(['/', '?', '#']) {
-            Url::parse(base).and_then(|base| base.join(text))
-        } else if text.split(['/', '?']).next().is_some_and(|start| start.ends_with(':')) {
-            Url::parse(text)
-        } else if text == "about:blank" {
-            return Ok(text.into());
-        } else {
-            Url::parse(&format!("http://{text}"))
-        };
-        url.ok()
-            .filter(|url| matches!(url.scheme(), "http" | "https"))
-            .map(String::from)
-            .filter(|url| (self.spec.allows)(url))
+        complete_address(address, base)
+            .filter(|url| url == BLANK || (self.spec.allows)(url))
             .ok_or_else(|| ActionError::OutsideTask(address.into()))
     }
+}
+
+/// Reads an address as an address bar would: it may lack its scheme, or be a path on the site of
+/// `base`. `None` unless that gives a web page or the blank page.
+pub fn complete_address(address: &str, base: &str) -> Option<String> {
+    let text = address.trim();
+    let url = if text.starts_with(['/', '?', '#']) {
+        Url::parse(base).and_then(|base| base.join(text))
+    } else if text.split(['/', '?']).next().is_some_and(|start| start.ends_with(':')) {
+        Url::parse(text)
+    } else if text == BLANK {
+        return Some(text.into());
+    } else {
+        Url::parse(&format!("http://{text}"))
+    };
+    url.ok().filter(|url| matches!(url.scheme(), "http" | "https")).map(String::from)
 }
 
 impl Step<'_> {

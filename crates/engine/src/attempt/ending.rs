@@ -10,7 +10,7 @@ use tiltyard_model::{
 use tokio::time::timeout;
 
 use super::{Outcome, life::Life};
-use crate::{EngineError, checks::final_readings, limits::LimitHit, side::active_url};
+use crate::{EngineError, checks::Aftermath, limits::LimitHit};
 
 /// A long poll sent by POST never ends, so the wait for writes in flight has a deadline.
 const WRITES_DEADLINE: Duration = Duration::from_secs(10);
@@ -113,8 +113,16 @@ impl Life {
         let traces = self.traces().unwrap_or_default();
         let mut end = self.judge(close, too_slow).await;
         self.secrets.scrub_end(&mut end);
-        let saved = self.store.end_attempt(self.start.id, &end, traces).await;
-        self.session.close().await;
+        let free_sites = async {
+            self.session.close().await;
+            let mut usage = self.lookout.usage().await;
+            // A site that may be broken is not handed to another attempt.
+            usage.unfinished |= end.ending == Ending::Fault;
+            self.side.lease.note_use(usage);
+            self.side.lease.release().await;
+        };
+        let (saved, ()) =
+            tokio::join!(self.store.end_attempt(self.start.id, &end, traces), free_sites);
 
         let outcome = Outcome::of(&end, self.next_index.saturating_sub(1));
         let outcome = saved.map(|()| outcome).map_err(|error| error.to_string());
@@ -125,7 +133,7 @@ impl Life {
     /// What the actor set off counts, though a slow site has not answered yet. Gives the cause if
     /// the site is still at work on a page or a form at the deadline.
     async fn let_site_finish(&self) -> Option<String> {
-        let (mut traffic, mut view) = (self.gateway.traffic(), self.session.view());
+        let (mut traffic, mut view) = (self.traffic.clone(), self.session.view());
         let sent = traffic.borrow().begun;
         let was_loading = view.borrow().loading;
         let is_write = |open: &OpenRequest| open.serial < sent && open.method != "GET";
@@ -145,20 +153,34 @@ impl Life {
             .map(|url| format!("the site had still not answered {url} when the attempt was scored"))
     }
 
-    async fn judge(&self, close: Close, too_slow: Option<String>) -> AttemptEnd {
+    async fn judge(&mut self, close: Close, too_slow: Option<String>) -> AttemptEnd {
         let spoiled = close.spoils_attempt();
         let Close { mut ending, mut detail, answer, reason, at } = close;
         let rules = self.start.conditions.rules;
-        let elapsed_ms = at.saturating_duration_since(self.began).as_millis() as u64;
+        let elapsed_ms = self.clock.elapsed_ms(at);
         if spoiled {
             let cause = detail.as_deref().unwrap_or("The attempt was interrupted.");
             let score = undecided(&self.task, rules, cause).await;
             return AttemptEnd { ending, detail, elapsed_ms, evidence: Evidence::default(), score };
         }
 
-        let url =
-            active_url(&self.session.view().borrow()).unwrap_or_else(|| self.last.url.clone());
-        let readings = final_readings(&self.side, &self.task, rules, &self.session, &url).await;
+        let url = self.active_url();
+        let error_page = self.lookout.error_page(&url);
+        let aftermath = Aftermath {
+            side: &self.side,
+            task: &self.task,
+            rules,
+            actor: &self.session,
+            url: &url,
+            error_page,
+            last_write: self.lookout.last_write(),
+            logins: &self.keeper.kept,
+        };
+        let readings = aftermath.read().await;
+        let outage = match self.side.lease.fault().await {
+            None => self.lookout.outage(&self.side).await,
+            cause => cause,
+        };
         let evidence = Evidence { answer: Some(answer), reason, url: Some(url), readings };
         let mut score = tiltyard_score::score(&self.task, &evidence, rules, None).await;
 
@@ -170,15 +192,20 @@ impl Life {
             ending == Ending::PageHung && *cause == BrowserError::PageHung.to_string()
         });
         let unread = unread.into_iter().next().filter(|_| score.verdict == Verdict::Undecided);
-        match self.gateway.site_fault().or(too_slow).or(unread) {
-            _ if score.verdict == Verdict::Pass => {}
-            // A site that is down may be why the actor failed.
+        // These may be why the actor failed. An outage also casts doubt on a pass.
+        let excuse = self.lookout.failure().or(too_slow).or(unread).or(self.keeper.mishap.take());
+        match outage.or(excuse.filter(|_| score.verdict != Verdict::Pass)) {
             Some(cause) => {
                 (score.verdict, score.cause) = (Verdict::Undecided, Some(cause.clone()));
                 (ending, detail) = (Ending::Fault, Some(cause));
             }
+            None if score.verdict == Verdict::Pass => {}
             None if !hung.is_empty() => (score.verdict, score.cause) = (Verdict::Fail, None),
-            None => {}
+            None => {
+                let note = |status| format!("The last page answered {status}; its site was up.");
+                let parts = detail.into_iter().chain(error_page.map(note));
+                detail = parts.reduce(|first, second| format!("{first} {second}"));
+            }
         }
         AttemptEnd { ending, detail, elapsed_ms, evidence, score }
     }

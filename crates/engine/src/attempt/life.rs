@@ -7,35 +7,41 @@ use std::{
 };
 
 use tiltyard_browser::{Action, BrowserError, Recorded, Session, Target};
-use tiltyard_host::Gateway;
 use tiltyard_model::{
-    ActorKind, AttemptStart, Ending, Observation, Observe, Step, StepDetail, Task, Turn, Verdict,
+    ActorKind, AttemptStart, Ending, Observation, Observe, Step, StepDetail, Task, Traffic, Turn,
+    Verdict,
 };
 use tiltyard_store::Store;
 use tokio::{
     sync::{broadcast, mpsc, watch},
     task::JoinSet,
+    time::timeout,
 };
 
-use super::{AppKey, Command, Progress, Reply, StepReply, ending::Close, person::Glimpse};
+use super::{
+    AppKey, Command, Progress, Reply, StepReply, clock::Clock, ending::Close, person::Glimpse,
+};
 use crate::{
-    EngineError,
-    checks::LiveChecks,
-    limits::Referee,
-    secrets::Secrets,
-    side::{Side, active_url},
+    EngineError, checks::LiveChecks, limits::Referee, login::Keeper, lookout::Lookout,
+    secrets::Secrets, side::Side,
 };
 
 /// How many of the latest steps [`Progress`] holds.
 const STEPS_SHOWN: usize = 50;
+/// How long a step waits for a container's state, so that it is stored with the checks it led to.
+const STATE_PATIENCE: Duration = Duration::from_secs(5);
+/// A person's next step would queue up behind it.
+const PERSONS_STATE_PATIENCE: Duration = Duration::from_millis(300);
 
 pub(super) struct Life {
     pub store: Store,
     pub start: Arc<AttemptStart>,
     pub task: Arc<Task>,
-    pub began: Instant,
+    pub clock: Arc<Clock>,
     pub side: Arc<Side>,
-    pub gateway: Gateway,
+    pub lookout: Lookout,
+    pub traffic: watch::Receiver<Traffic>,
+    pub keeper: Keeper,
     pub session: Arc<Session>,
     pub recorded: Option<mpsc::UnboundedReceiver<Recorded>>,
     pub live: Arc<LiveChecks>,
@@ -87,17 +93,28 @@ pub(super) type Flow<T = ()> = Result<T, Close>;
 impl Life {
     pub async fn run(mut self, mut inbox: mpsc::Receiver<Command>) {
         let seconds = self.start.conditions.limits.seconds;
-        let deadline = seconds.map(|seconds| self.began + Duration::from_secs(seconds.into()));
+        let side = self.side.clone();
+        let mut died = Box::pin(async move { side.lease.died().await });
         // An agent that waits for a step's reply hears of the end in that reply.
         let mut waiting: Option<(Reply<StepReply>, Option<String>)> = None;
         let close = loop {
+            let deadline = seconds.map(|it| self.clock.deadline(Duration::from_secs(it.into())));
             let flow = tokio::select! {
                 biased;
+                cause = &mut died => {
+                    // It ends either way, but what the person did so far is kept.
+                    let _ = self.catch_up_with_person().await;
+                    Err(Close::fault(cause))
+                }
                 () = until(deadline) => {
                     Err(Close::out_of_time(seconds.unwrap_or_default(), &self.progress.borrow().draft))
                 }
                 recorded = next_recorded(&mut self.recorded) => self.follow_person(recorded).await,
                 () = until(self.glimpse.due) => self.take_glimpse().await,
+                () = until(self.keeper.due()) => {
+                    self.keep_logins_alive().await;
+                    Ok(())
+                }
                 command = inbox.recv() => match command {
                     Some(Command::Step(turn, reply)) => {
                         let (error, flow) = self.take_turn(turn).await;
@@ -125,6 +142,8 @@ impl Life {
                 break close;
             }
         };
+        // It holds the sites' copies.
+        drop(died);
         let observation = self.last.clone();
         let outcome = self.finish(close).await;
         if let Some((reply, error)) = waiting {
@@ -173,20 +192,25 @@ impl Life {
     pub async fn conclude(
         &mut self,
         mut done: Done,
-        observed: Result<Observation, BrowserError>,
+        mut observed: Result<Observation, BrowserError>,
     ) -> (Option<String>, Flow) {
         self.glimpse.seen = None;
-        let broken = observed.as_ref().err().cloned();
-        self.last = Arc::new(observed.unwrap_or_else(|_| self.blind_observation()));
+        self.note_typing(&done);
         let answered = done.action.as_ref().and_then(|action| Close::by_actor(action, done.at));
         // A person can reload a broken page, and an answer that was given stands.
-        let can_go_on = answered.is_some() || self.start.actor.kind == ActorKind::Human;
+        let can_go_on = answered.is_some() || self.is_persons();
+        let site_fault = if can_go_on { None } else { self.site_fault().await };
+        let goes_on = observed.is_ok() && answered.is_none() && site_fault.is_none();
+        if goes_on && self.keep_logged_in(&mut done).await {
+            observed = self.look(None).await;
+        }
+        let broken = observed.as_ref().err().cloned();
+        self.last = Arc::new(observed.unwrap_or_else(|_| self.blind_observation()));
         let fault = match &broken {
             Some(error) if !can_go_on || *error == BrowserError::Gone => {
                 Some(Close::from_browser(error))
             }
-            _ if !can_go_on => self.gateway.site_fault().map(Close::fault),
-            _ => None,
+            _ => site_fault.map(Close::fault),
         };
         let cause = fault.as_ref().and_then(|close| close.detail.clone());
         done.error = cause.or(done.error).or(broken.map(|error| error.to_string()));
@@ -214,7 +238,7 @@ impl Life {
         }
         let mut traces = StepDetail::default();
         if !overtaken {
-            self.last_checks = self.live.refresh().await;
+            self.last_checks = self.current_checks().await;
             traces = self.traces()?;
         }
         let mut step = Step {
@@ -223,7 +247,7 @@ impl Life {
             action: turn.action,
             target: target.map(|target| target.to_string()),
             error,
-            elapsed_ms: at.saturating_duration_since(self.began).as_millis() as u64,
+            elapsed_ms: self.clock.elapsed_ms(at),
             took_ms: at.elapsed().as_millis() as u64,
             url: self.last.url.clone(),
             settled: self.last.settled,
@@ -258,18 +282,37 @@ impl Life {
     }
 
     /// The rows and requests since this was last called.
-    pub fn traces(&self) -> Result<StepDetail, EngineError> {
+    pub fn traces(&mut self) -> Result<StepDetail, EngineError> {
         let changes = self.side.lease.take_changes()?;
-        let mut requests = self.gateway.take_log();
+        let mut requests = self.lookout.take_requests();
+        self.keeper.note_requests(&requests);
         self.secrets.scrub_requests(&mut requests);
         Ok(StepDetail { changes, requests, ..StepDetail::default() })
     }
 
+    pub fn is_persons(&self) -> bool {
+        self.start.actor.kind == ActorKind::Human
+    }
+
+    pub fn active_url(&self) -> String {
+        self.session.view().borrow().active_url().unwrap_or_else(|| self.last.url.clone())
+    }
+
+    async fn current_checks(&self) -> Vec<Verdict> {
+        let since = Instant::now();
+        if self.is_persons() {
+            let _ = timeout(PERSONS_STATE_PATIENCE, self.live.catch_up()).await;
+        } else {
+            let _ = timeout(STATE_PATIENCE, self.live.catch_up()).await;
+            self.clock.excuse(since);
+        }
+        self.live.refresh().await
+    }
+
     /// All that is known of a page that does not answer.
     fn blind_observation(&self) -> Observation {
-        let view = self.session.view().borrow().clone();
-        let url = active_url(&view).unwrap_or_else(|| self.last.url.clone());
-        Observation { url, tabs: view.tabs, ..Observation::default() }
+        let tabs = self.session.view().borrow().tabs.clone();
+        Observation { url: self.active_url(), tabs, ..Observation::default() }
     }
 }
 

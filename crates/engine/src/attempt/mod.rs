@@ -1,10 +1,12 @@
 //! An attempt, as its callers hold it. A task of its own does the work, so a caller that goes away
 //! in mid-step loses nothing.
 
+mod clock;
 mod ending;
 mod life;
 mod person;
 mod start;
+mod upkeep;
 
 use std::{path::PathBuf, sync::Arc, time::Instant};
 
@@ -75,7 +77,7 @@ pub struct StepReply {
 #[derive(Clone)]
 pub struct Attempt {
     start: Arc<AttemptStart>,
-    began: Instant,
+    clock: Arc<clock::Clock>,
     commands: mpsc::Sender<Command>,
     progress: watch::Receiver<Progress>,
     view: watch::Receiver<View>,
@@ -106,7 +108,7 @@ impl Attempt {
     pub fn elapsed_ms(&self) -> u64 {
         match &self.progress.borrow().end {
             Some(Ok(outcome)) => outcome.elapsed_ms,
-            _ => self.began.elapsed().as_millis() as u64,
+            _ => self.clock.elapsed_ms(Instant::now()),
         }
     }
 

@@ -75,20 +75,24 @@ impl Life {
             next = following => (Some(next), None),
             settled = self.session.settle() => (None, settled.err()),
         };
-        let observed = self.look(broken).await;
-        let next = next.or_else(|| self.queued());
-
         let is_told_late = matches!(
             done.action,
             Some(Action::Fill { .. } | Action::Hover(_) | Action::Wheel { .. })
         );
-        if is_told_late && matches!(next, Some(Recorded::Step { .. })) {
-            if let Some(seen) = self.glimpse.seen.take() {
-                self.last = seen;
+        let is_overtaken =
+            |next: &Option<Recorded>| is_told_late && matches!(next, Some(Recorded::Step { .. }));
+        let observed = if is_overtaken(&next) { None } else { Some(self.look(broken).await) };
+        let next = next.or_else(|| self.queued());
+
+        match observed.filter(|_| !is_overtaken(&next)) {
+            Some(observed) => self.conclude(done, observed).await.1?,
+            None => {
+                if let Some(seen) = self.glimpse.seen.take() {
+                    self.last = seen;
+                }
+                self.note_typing(&done);
+                self.record(Done { overtaken: true, ..done }).await?;
             }
-            self.record(Done { overtaken: true, ..done }).await?;
-        } else {
-            self.conclude(done, observed).await.1?;
         }
         Ok(next)
     }

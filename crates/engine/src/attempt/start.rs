@@ -1,10 +1,10 @@
 //! From a plan to a fresh, logged-in site with its first observation on disk.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use tiltyard_browser::{Session, SessionSpec};
 use tiltyard_model::{
-    AttemptEnd, AttemptId, AttemptStart, Conditions, Ending, Evidence, Observation, Observe,
+    AttemptEnd, AttemptId, AttemptStart, Conditions, Ending, Evidence, Mode, Observation, Observe,
     SiteVersion,
 };
 use tokio::{
@@ -14,6 +14,7 @@ use tokio::{
 
 use super::{
     Attempt, AttemptPlan, Outcome, Progress,
+    clock::Clock,
     ending::undecided,
     life::{Done, Life},
 };
@@ -21,11 +22,21 @@ use crate::{
     Engine, EngineError,
     checks::LiveChecks,
     limits::Referee,
-    login::log_in,
+    login::{Keeper, LoggedIn, log_in},
+    lookout::Lookout,
     now_ms,
     secrets::Secrets,
-    side::{Side, session_spec},
+    side::{Device, Side},
 };
+
+/// The actor's browser, on the start pages.
+struct Opened {
+    session: Session,
+    lookout: Lookout,
+    keeper: Keeper,
+    /// For the live page checks, if there are any.
+    side_login: Option<LoggedIn>,
+}
 
 impl Engine {
     /// The clock starts when the first page has settled. If this fails, nothing is recorded.
@@ -35,25 +46,15 @@ impl Engine {
     ) -> Result<(Attempt, Arc<Observation>), EngineError> {
         let AttemptPlan { task, setup, .. } = plan;
         let lease = self.sites.lease(task, setup.suite.seed.unwrap_or_default()).await?;
-        let gateway = lease.gateway().await?;
-        let side = Arc::new(Side::new(lease, setup.browser.clone(), setup.viewport));
-
-        // The actor logs in last, so that on a site with one session an account it is theirs.
-        let side_cookies = match LiveChecks::reads_pages(task) {
-            true => Some(log_in(&side, task).await?),
-            false => None,
+        let (browser, viewport) = (setup.browser.clone(), setup.viewport);
+        let device = Device { browser, viewport, geolocation: task.geolocation };
+        let side = Arc::new(Side { lease, device });
+        let Opened { session, lookout, keeper, side_login } = match open(&side, plan).await {
+            Ok(opened) => opened,
+            // A container knows better than a page why it failed.
+            Err(error) => return Err(side.lease.fault().await.map_or(error, EngineError::Site)),
         };
-        let spec = SessionSpec {
-            geolocation: task.geolocation,
-            presence: setup.presence,
-            uploads: setup.uploads.clone(),
-            ..session_spec(&gateway, setup.viewport, log_in(&side, task).await?)
-        };
-        let opened = Session::open(&*setup.browser, spec, &task.start_urls).await;
-        if let Some(fault) = gateway.site_fault() {
-            return Err(EngineError::Site(fault));
-        }
-        let session = Arc::new(opened?);
+        let (session, traffic) = (Arc::new(session), lookout.gateway.traffic());
         let observe = Observe { tree: true, ..setup.observe };
         let first = Arc::new(session.observe(observe).await?);
 
@@ -64,20 +65,23 @@ impl Engine {
             side.clone(),
             task.clone(),
             setup.rules,
-            gateway.traffic(),
+            traffic.clone(),
             session.view(),
             progress.clone(),
         ));
         let mut watchers = JoinSet::new();
         watchers.spawn(live.clone().follow());
-        if let Some(cookies) = side_cookies {
-            watchers.spawn(live.clone().follow_pages(cookies));
+        watchers.spawn(live.clone().follow_state());
+        if let Some(logged_in) = side_login {
+            // Only a built-in site tells of a GET that wrote. Reloading is worth it if it is seen.
+            let after_reads = lookout.has_other_sites() && setup.mode == Mode::Practice;
+            watchers.spawn(live.clone().follow_pages(logged_in, after_reads));
         }
 
         let (commands, inbox) = mpsc::channel(16);
         let attempt = Attempt {
             start: start.clone(),
-            began: Instant::now(),
+            clock: Arc::new(Clock::start()),
             commands,
             progress: progress.subscribe(),
             view: session.view(),
@@ -88,7 +92,7 @@ impl Engine {
         let mut life = Life {
             store: self.store.clone(),
             task: task.clone(),
-            began: attempt.began,
+            clock: attempt.clock.clone(),
             keys: attempt.keys.clone(),
             recorded: session.recorded(),
             referee: Referee::new(setup.limits, &first),
@@ -99,14 +103,16 @@ impl Engine {
             next_index: 0,
             start,
             side,
-            gateway,
+            lookout,
+            traffic,
+            keeper,
             session,
             live,
             watchers,
             observe,
             progress: progress.clone(),
         };
-        if let Err(error) = life.record(Done::at(life.began)).await {
+        if let Err(error) = life.record(Done::at(life.clock.began)).await {
             life.finish(error.into()).await?;
             return Err(EngineError::Unsaved("its first observation could not be stored".into()));
         }
@@ -150,6 +156,27 @@ impl Engine {
         self.store.end_attempt(start.id, &end, Default::default()).await?;
         Ok(Outcome::of(&end, 0))
     }
+}
+
+async fn open(side: &Side, plan: &AttemptPlan) -> Result<Opened, EngineError> {
+    let (Side { lease, device }, AttemptPlan { task, setup, .. }) = (side, plan);
+    // The actor logs in last, so that on a site with one session an account it is theirs.
+    let side_login = match LiveChecks::reads_pages(task) {
+        true => Some(log_in(lease, device, &task.logins).await?),
+        false => None,
+    };
+    let LoggedIn { cookies, forms } = log_in(lease, device, &task.logins).await?;
+    let mut lookout = Lookout::new(lease.gateway().await?, lease, task);
+    let spec = SessionSpec {
+        presence: setup.presence,
+        uploads: setup.uploads.clone(),
+        ..device.spec(&lookout.gateway, cookies)
+    };
+    let session = Session::open(&*setup.browser, spec, &task.start_urls).await;
+    if let Some(fault) = lookout.fault_at_start() {
+        return Err(EngineError::Site(fault));
+    }
+    Ok(Opened { session: session?, lookout, keeper: Keeper::new(forms), side_login })
 }
 
 fn describe(plan: &AttemptPlan, sites: Vec<SiteVersion>) -> AttemptStart {

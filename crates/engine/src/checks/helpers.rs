@@ -1,9 +1,8 @@
 //! WebArena's five helper functions.
 
-use std::time::Duration;
-
 use serde_json::{Value, json};
 use tiltyard_browser::Session;
+use tiltyard_host::Gateway;
 use tiltyard_model::Helper;
 
 use super::pages::evaluate;
@@ -11,7 +10,6 @@ use crate::side::Side;
 
 /// The public test account that is built into WebArena's shop image.
 const SHOP_ADMIN: (&str, &str) = ("admin", "admin1234");
-const REQUEST_DEADLINE: Duration = Duration::from_secs(30);
 
 pub(super) async fn call(
     side: &Side,
@@ -76,24 +74,19 @@ struct ShopApi {
     client: reqwest::Client,
     base: String,
     token: String,
+    _gateway: Gateway,
 }
 
 impl ShopApi {
     async fn open(side: &Side) -> Result<Self, String> {
         let base =
             side.lease.address("shopping").ok_or("the task does not use the site `shopping`")?;
-        let gateway = side.gateway().await.map_err(|error| error.to_string())?;
-        let proxy = reqwest::Proxy::all(format!("http://{}", gateway.address())).map_err(failed)?;
-        let client = reqwest::Client::builder()
-            .proxy(proxy)
-            .timeout(REQUEST_DEADLINE)
-            .build()
-            .map_err(failed)?;
+        let (client, gateway) = side.client().await?;
         let account = json!({ "username": SHOP_ADMIN.0, "password": SHOP_ADMIN.1 });
         let request =
             client.post(format!("{base}/rest/default/V1/integration/admin/token")).json(&account);
         let token = text_at(&send(request).await?, "")?;
-        Ok(Self { client, base, token })
+        Ok(Self { client, base, token, _gateway: gateway })
     }
 
     async fn latest_order_url(&self) -> Result<String, String> {
@@ -117,7 +110,8 @@ impl ShopApi {
     }
 
     fn get(&self, path: &str) -> reqwest::RequestBuilder {
-        self.client.get(format!("{}/rest/V1/{path}", self.base)).bearer_auth(&self.token)
+        let request = self.client.get(format!("{}/rest/V1/{path}", self.base));
+        request.bearer_auth(&self.token).header(reqwest::header::CONTENT_TYPE, "application/json")
     }
 }
 
@@ -127,7 +121,10 @@ async fn send(request: reqwest::RequestBuilder) -> Result<Value, String> {
 }
 
 fn failed(error: reqwest::Error) -> String {
-    format!("the shop's API failed: {error}")
+    format!(
+        "the shop's API failed: {error}. Check that the shop is running, with the admin account \
+         of WebArena's image"
+    )
 }
 
 #[cfg(test)]

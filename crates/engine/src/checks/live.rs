@@ -1,17 +1,17 @@
 //! Follows an attempt's state as it changes. It reads on the side, never in the actor's tabs.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use tiltyard_browser::View;
-use tiltyard_model::{Cookie, Evidence, Rules, Task, Traffic, Verdict};
-use tokio::sync::watch;
+use tiltyard_model::{Evidence, Rules, Task, Traffic, Verdict};
+use tokio::{sync::watch, time::timeout};
 
-use super::{pages, query_readings};
-use crate::{
-    attempt::Progress,
-    side::{Side, active_url},
-};
+use super::{pages, query_readings, state};
+use crate::{attempt::Progress, login::LoggedIn, side::Side};
+
+/// A page's requests are let finish for this long, so that one reading follows them all.
+const BURST: Duration = Duration::from_millis(300);
 
 pub(crate) struct LiveChecks {
     side: Arc<Side>,
@@ -23,6 +23,8 @@ pub(crate) struct LiveChecks {
     evidence: Mutex<Evidence>,
     /// The count of changes that the queries were last read at.
     queried_at: tokio::sync::Mutex<Option<u64>>,
+    /// The count of [`requests_ended`] that the state was last read at.
+    state_read_at: watch::Sender<Option<u64>>,
 }
 
 impl LiveChecks {
@@ -35,7 +37,8 @@ impl LiveChecks {
         progress: watch::Sender<Progress>,
     ) -> Self {
         let evidence = Mutex::new(Evidence { answer: Some(String::new()), ..Evidence::default() });
-        Self { side, task, rules, traffic, view, progress, evidence, queried_at: None.into() }
+        let (queried_at, state_read_at) = Default::default();
+        Self { side, task, rules, traffic, view, progress, evidence, queried_at, state_read_at }
     }
 
     /// Whether [`Self::follow_pages`] has anything to read, and so needs a login of its own.
@@ -58,7 +61,7 @@ impl LiveChecks {
             query_readings(&self.side, &self.task).await
         };
         *queried_at = changes;
-        let url = active_url(&self.view.borrow());
+        let url = self.view.borrow().active_url();
         self.update(|evidence| {
             evidence.readings.extend(readings);
             evidence.url = url;
@@ -70,11 +73,11 @@ impl LiveChecks {
         let (mut traffic, mut view) = (self.traffic.clone(), self.view.clone());
         loop {
             let changes = traffic.borrow_and_update().changes;
-            let url = active_url(&view.borrow_and_update());
+            let url = view.borrow_and_update().active_url();
             self.refresh().await;
             let open = tokio::select! {
                 now = traffic.wait_for(|now| now.changes != changes) => now.is_ok(),
-                now = view.wait_for(|now| active_url(now) != url) => now.is_ok(),
+                now = view.wait_for(|now| now.active_url() != url) => now.is_ok(),
             };
             if !open {
                 return;
@@ -82,18 +85,57 @@ impl LiveChecks {
         }
     }
 
+    /// Reads the state after any request, since a GET can write too. One reading runs at a time.
+    pub async fn follow_state(self: Arc<Self>) {
+        let mut traffic = self.traffic.clone();
+        while state::is_read_by(&self.task) {
+            let seen = requests_ended(&traffic.borrow());
+            let readings = state::read(&self.side, &self.task).await;
+            self.update(|evidence| evidence.readings.extend(readings));
+            let is_repeat = self.state_read_at.send_replace(Some(seen)) == Some(seen);
+            let next = next_burst(&mut traffic, requests_ended, seen);
+            // Once more after a while, for what the site does after it has answered.
+            let is_open = match is_repeat {
+                true => next.await,
+                false => timeout(state::LATE_WRITES, next).await.unwrap_or(true),
+            };
+            if !is_open {
+                return;
+            }
+        }
+    }
+
+    /// Resolves when the state checks show all requests that have ended by now.
+    pub async fn catch_up(&self) {
+        if state::is_read_by(&self.task) {
+            let now = Some(requests_ended(&self.traffic.borrow()));
+            let _ = self.state_read_at.subscribe().wait_for(|read_at| *read_at >= now).await;
+        }
+    }
+
     /// Page checks take a page load each, so they have their own loop and hold nothing else up.
-    pub async fn follow_pages(self: Arc<Self>, cookies: Vec<Cookie>) {
-        let session = match self.side.open(cookies).await {
-            Ok(session) => session,
-            Err(error) => return tracing::warn!(%error, "page checks wait for the end"),
+    /// They follow writes, or with `after_reads` all requests.
+    pub async fn follow_pages(self: Arc<Self>, logged_in: LoggedIn, after_reads: bool) {
+        let page = match self.side.open(logged_in.cookies).await {
+            Ok(page) => page,
+            Err(cause) => return tracing::warn!(cause, "page checks wait for the end"),
         };
+        for login in &logged_in.forms {
+            // The actor's login has ended this one, so renewing it would end the actor's.
+            if login.holds(&page).await == Ok(false) {
+                return tracing::info!(
+                    login.site,
+                    "one session an account: checks wait for the end"
+                );
+            }
+        }
+        let count = if after_reads { requests_ended } else { |traffic: &Traffic| traffic.changes };
         let mut traffic = self.traffic.clone();
         loop {
-            let changes = traffic.borrow_and_update().changes;
-            let readings = pages::read_live(&self.side, &self.task, &session).await;
+            let seen = count(&traffic.borrow());
+            let readings = pages::read_live(&self.side, &self.task, &page, &logged_in.forms).await;
             self.update(|evidence| evidence.readings.extend(readings));
-            if traffic.wait_for(|now| now.changes != changes).await.is_err() {
+            if !next_burst(&mut traffic, count, seen).await {
                 return;
             }
         }
@@ -112,4 +154,21 @@ impl LiveChecks {
         });
         verdicts
     }
+}
+
+/// It only grows. A write that the browser gave up on ends twice: for it, and for the site.
+fn requests_ended(traffic: &Traffic) -> u64 {
+    traffic.begun - traffic.open.len() as u64 + traffic.changes
+}
+
+/// Waits until the count has moved on from `seen`. False if the attempt is over.
+async fn next_burst(
+    traffic: &mut watch::Receiver<Traffic>,
+    count: fn(&Traffic) -> u64,
+    seen: u64,
+) -> bool {
+    let is_open = traffic.wait_for(|now| count(now) != seen).await.is_ok();
+    let is_quiet = |now: &Traffic| now.open.iter().all(|open| open.since.elapsed() > BURST);
+    let _ = timeout(BURST, traffic.wait_for(is_quiet)).await;
+    is_open
 }

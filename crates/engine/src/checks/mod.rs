@@ -1,30 +1,50 @@
 //! Gathers the evidence that checks read: live while the actor works, and once more at the end.
 
+mod final_pages;
 mod helpers;
 mod live;
 mod pages;
+mod state;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc, time::Instant};
 
 pub(crate) use live::LiveChecks;
 use tiltyard_browser::Session;
-use tiltyard_model::{Reading, Rules, Source, Task};
+use tiltyard_model::{Evidence, Reading, Rules, Source, Task, Verdict};
 
-use crate::side::Side;
+use crate::{login::SignIn, side::Side};
 
 type Readings = BTreeMap<usize, Reading>;
 
-/// The readings that decide the verdict. Nothing is carried over from the live checks.
-pub(crate) async fn final_readings(
-    side: &Arc<Side>,
-    task: &Arc<Task>,
-    rules: Rules,
-    actor: &Session,
-    url: &str,
-) -> Readings {
-    let mut readings = query_readings(side, task).await;
-    readings.extend(pages::read_final(side, task, rules, actor, url).await);
-    readings
+/// What the actor has left.
+pub(crate) struct Aftermath<'a> {
+    pub side: &'a Arc<Side>,
+    pub task: &'a Arc<Task>,
+    pub rules: Rules,
+    pub actor: &'a Session,
+    /// The active tab's address.
+    pub url: &'a str,
+    /// Its status, if that tab shows a site's error page.
+    pub error_page: Option<u16>,
+    pub last_write: Option<Instant>,
+    /// Those that the actor has not ended or changed.
+    pub logins: &'a [SignIn],
+}
+
+impl Aftermath<'_> {
+    /// The readings that decide the verdict. Nothing is carried over from the live checks.
+    pub async fn read(&self) -> Readings {
+        // Pages come last, since opening one can write.
+        let mut readings = query_readings(self.side, self.task).await;
+        readings.extend(state::read_final(self.side, self.task, self.rules, self.last_write).await);
+        readings.extend(self.read_pages().await);
+        readings
+    }
+}
+
+fn verdict_on(task: &Task, index: usize, reading: &Reading, rules: Rules) -> Verdict {
+    let evidence = Evidence { readings: [(index, reading.clone())].into(), ..Evidence::default() };
+    tiltyard_score::check(task, index, &evidence, rules).verdict
 }
 
 async fn query_readings(side: &Arc<Side>, task: &Arc<Task>) -> Readings {

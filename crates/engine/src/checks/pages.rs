@@ -1,151 +1,101 @@
-//! Reads page checks as WebArena does: in order, each on the page that the last one went to.
-
-use std::time::Duration;
+//! Finds a page check's page, and the value on it.
 
 use serde_json::Value;
 use tiltyard_browser::{BrowserError, Session};
-use tiltyard_model::{
-    Evidence, Helper, Locator, Observe, PageChoice, PageProbe, Reading, Rules, Source, Task,
-    Verdict,
-};
-use tokio::time::{Instant, sleep, sleep_until};
+use tiltyard_model::{Helper, Locator, PageChoice, PageProbe, Reading, Source, Task};
 
 use super::{Readings, helpers};
-use crate::side::{Side, active_url, dismiss_dialogs};
-
-/// WebArena reads a page this long after it has loaded. A check that passes sooner does not wait.
-const LATE_CONTENT: Duration = Duration::from_secs(3);
-const REREAD_PAUSE: Duration = Duration::from_millis(200);
+use crate::{
+    login::SignIn,
+    side::{Side, SidePage, await_load, dismiss_dialogs, html},
+};
 
 /// The checks that can be read without acting on a page and without the actor's tabs.
 pub(super) fn live_probes(task: &Task) -> Vec<(usize, &PageProbe)> {
-    let stands_alone = |probe: &PageProbe| {
-        let own_page = matches!(
-            probe.page,
-            PageChoice::Url(_) | PageChoice::Helper(Helper::ShoppingLatestOrderUrl)
-        );
-        own_page && probe.prepare.is_empty()
+    let stands_alone = |probe: &PageProbe| match probe.page {
+        PageChoice::Url(_) | PageChoice::Helper(Helper::ShoppingLatestOrderUrl) => {
+            probe.prepare.is_empty()
+        }
+        PageChoice::Last => asks_shop(probe),
+        PageChoice::Helper(_) => false,
     };
     probes(task).filter(|(_, probe)| stands_alone(probe)).collect()
 }
 
-pub(super) async fn read_live(side: &Side, task: &Task, session: &Session) -> Readings {
+/// Reads a page again if it shows that one of `logins` has expired.
+pub(super) async fn read_live(
+    side: &Side,
+    task: &Task,
+    page: &SidePage,
+    logins: &[SignIn],
+) -> Readings {
     let mut readings = Readings::new();
     for (index, probe) in live_probes(task) {
         let read = async {
-            if let Some(url) = address(side, &probe.page, "").await? {
-                side.load(session, &url).await?;
-            }
-            locate(side, session, probe).await
-        };
-        readings.insert(index, read.await.map_or_else(Reading::Failed, Reading::Located));
-    }
-    readings
-}
-
-/// Other pages open on the side with the actor's own cookies, which is what WebArena's checks see.
-pub(super) async fn read_final(
-    side: &Side,
-    task: &Task,
-    rules: Rules,
-    actor: &Session,
-    last_url: &str,
-) -> Readings {
-    let mut readings = Readings::new();
-    let mut elsewhere: Option<Session> = None;
-    let mut complete_at = Instant::now();
-    for (index, probe) in probes(task) {
-        let passes = |value: &Value| {
-            let readings = [(index, Reading::Located(value.clone()))].into();
-            let evidence = Evidence { readings, ..Evidence::default() };
-            tiltyard_score::check(task, index, &evidence, rules).verdict == Verdict::Pass
-        };
-        let read = async {
-            let here = elsewhere.as_ref().and_then(|session| active_url(&session.view().borrow()));
-            if let Some(url) =
-                address(side, &probe.page, here.as_deref().unwrap_or(last_url)).await?
-            {
-                let session = match elsewhere.take() {
-                    Some(session) => session,
-                    None => open_as(side, task, actor).await?,
-                };
-                side.load(elsewhere.insert(session), &url).await?;
-                complete_at = Instant::now() + LATE_CONTENT;
-            }
-            if !probe.prepare.is_empty() {
-                // These act on the page, so they get only one try.
-                sleep_until(complete_at).await;
-            }
-            loop {
-                let is_complete = Instant::now() >= complete_at;
-                let value = locate(side, elsewhere.as_ref().unwrap_or(actor), probe).await?;
-                // An empty value passes a check for absence only because nothing has come yet.
-                if is_complete || value != "" && passes(&value) {
-                    return Ok(value);
+            if let Some(url) = address(side, page, &probe.page, "").await? {
+                page.load(&url).await?;
+                for login in logins {
+                    if login.looks_lost(&page.session).await {
+                        login.renew_if_expired(side, page).await?;
+                        page.load(&url).await?;
+                    }
                 }
-                sleep(REREAD_PAUSE).await;
             }
+            locate(side, &page.session, probe).await
         };
         readings.insert(index, read.await.map_or_else(Reading::Failed, Reading::Located));
-    }
-    if let Some(session) = elsewhere {
-        session.close().await;
     }
     readings
 }
 
-fn probes(task: &Task) -> impl Iterator<Item = (usize, &PageProbe)> {
+pub(super) fn probes(task: &Task) -> impl Iterator<Item = (usize, &PageProbe)> {
     task.checks.iter().enumerate().filter_map(|(index, check)| match &check.source {
         Source::Page(probe) => Some((index, probe)),
         _ => None,
     })
 }
 
-async fn open_as(side: &Side, task: &Task, actor: &Session) -> Result<Session, String> {
-    let sites = task.sites.iter().chain(task.logins.iter().map(|login| &login.site));
-    let mut urls: Vec<String> = sites.filter_map(|site| side.lease.address(site)).collect();
-    urls.extend(probes(task).filter_map(|(_, probe)| match &probe.page {
-        PageChoice::Url(url) => Some(url.clone()),
-        _ => None,
-    }));
-    let cookies = actor.cookies(&urls).await.map_err(|error| error.to_string())?;
-    side.open(cookies).await.map_err(|error| error.to_string())
+/// Its value comes from the shop's API, whatever the page.
+pub(super) fn asks_shop(probe: &PageProbe) -> bool {
+    matches!(
+        probe.locator,
+        Locator::Helper(
+            Helper::ShoppingLatestReviewAuthor { .. } | Helper::ShoppingLatestReviewRating { .. }
+        )
+    )
 }
 
-async fn address(
+pub(super) async fn address(
     side: &Side,
-    page: &PageChoice,
+    page: &SidePage,
+    choice: &PageChoice,
     current_url: &str,
 ) -> Result<Option<String>, String> {
-    Ok(match page {
+    Ok(match choice {
         PageChoice::Last => None,
         PageChoice::Url(url) => Some(url.clone()),
         PageChoice::Helper(helper) => {
             let url = helpers::call(side, helper, current_url, None).await?;
             // An actor who ends outside the task's sites has left nothing to find there.
-            let allows = side.gateway().await.map_err(|error| error.to_string())?.allows();
-            Some(if allows(&url) { url } else { "about:blank".into() })
+            Some(if page.gateway.allows()(&url) { url } else { "about:blank".into() })
         }
     })
 }
 
-async fn locate(side: &Side, session: &Session, probe: &PageProbe) -> Result<Value, String> {
+pub(super) async fn locate(
+    side: &Side,
+    session: &Session,
+    probe: &PageProbe,
+) -> Result<Value, String> {
     dismiss_dialogs(session).await?;
     match &probe.locator {
-        Locator::Document => {
-            let page = session.observe(Observe { html: true, ..Observe::default() }).await;
-            Ok(page.map_err(|error| error.to_string())?.html.unwrap_or_default().into())
-        }
+        Locator::Document => Ok(html(session).await?.into()),
         Locator::Script(expression) => {
-            for step in &probe.prepare {
-                if evaluate(session, step).await?.is_none() {
-                    break;
-                }
-            }
+            prepare(session, &probe.prepare).await?;
             Ok(evaluate(session, expression).await?.unwrap_or_else(|| "".into()))
         }
         Locator::Helper(helper) => {
-            let url = active_url(&session.view().borrow()).unwrap_or_default();
+            let url = session.view().borrow().active_url().unwrap_or_default();
             Ok(helpers::call(side, helper, &url, Some(session)).await?.into())
         }
     }
@@ -158,4 +108,16 @@ pub(super) async fn evaluate(session: &Session, expression: &str) -> Result<Opti
         Err(BrowserError::Script(_)) => Ok(None),
         Err(error) => Err(error.to_string()),
     }
+}
+
+async fn prepare(session: &Session, steps: &[String]) -> Result<(), String> {
+    for step in steps {
+        match session.evaluate(step).await {
+            Ok(_) => {}
+            Err(BrowserError::Script(_)) => break,
+            Err(BrowserError::Navigated) => await_load(session).await?,
+            Err(error) => return Err(error.to_string()),
+        }
+    }
+    Ok(())
 }

@@ -1,0 +1,69 @@
+//! Logs in to a task's sites on the side, before the actor's clock starts and again on expiry.
+
+mod form;
+mod keeper;
+
+use std::sync::Arc;
+
+use tiltyard_browser::Browser;
+use tiltyard_host::{Access, HostError, Lease};
+use tiltyard_model::{Cookie, Login, Viewport};
+
+pub(crate) use self::{
+    form::SignIn,
+    keeper::{Keeper, Renewal},
+};
+use crate::{EngineError, side::Device};
+
+/// A new login session on each site.
+#[derive(Default)]
+pub(crate) struct LoggedIn {
+    pub cookies: Vec<Cookie>,
+    /// Those that can expire. A built-in site's cannot.
+    pub forms: Vec<SignIn>,
+}
+
+/// Logs in to each account of the site's pack, and gives the cause where that fails.
+pub async fn prove_logins(
+    browser: Arc<dyn Browser>,
+    lease: &Lease,
+    site: &str,
+) -> Vec<(String, Result<(), String>)> {
+    let device = Device { browser, viewport: Viewport::default(), geolocation: None };
+    let pack = lease.pack(site).filter(|pack| pack.login.is_some());
+    let mut proofs = Vec::new();
+    for account in pack.iter().flat_map(|pack| &pack.accounts) {
+        let login = Login { site: site.to_owned(), account: Some(account.name.clone()) };
+        let proof = log_in(lease, &device, &[login]).await.map(drop).map_err(|error| match error {
+            EngineError::Login { cause, .. } => cause,
+            EngineError::Host(HostError::Login { problem, .. }) => problem,
+            other => other.to_string(),
+        });
+        proofs.push((account.name.clone(), proof));
+    }
+    proofs
+}
+
+pub(crate) async fn log_in(
+    lease: &Lease,
+    device: &Device,
+    logins: &[Login],
+) -> Result<LoggedIn, EngineError> {
+    let mut all = LoggedIn::default();
+    for login in logins {
+        match lease.log_in(login)? {
+            Access::None => {}
+            Access::Cookies(cookies) => all.cookies.extend(cookies),
+            Access::Form(form) => {
+                let page = device.open(lease, Vec::new()).await?;
+                let signed_in = SignIn::first(&page, &login.site, form).await;
+                page.close().await;
+                let (form, cookies) = signed_in
+                    .map_err(|cause| EngineError::Login { site: login.site.clone(), cause })?;
+                all.cookies.extend(cookies);
+                all.forms.push(form);
+            }
+        }
+    }
+    Ok(all)
+}
