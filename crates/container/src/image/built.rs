@@ -1,6 +1,9 @@
 //! The names of the images that Tiltyard builds, and their removal.
 
-use std::collections::HashSet;
+use std::{
+    collections::HashSet,
+    time::{Duration, UNIX_EPOCH},
+};
 
 use bollard::{
     models::ImageSummary,
@@ -15,6 +18,9 @@ use crate::{
     docker::{PACK_LABEL, SCOPE_LABEL},
     error::status,
 };
+
+/// An untagged image that is younger may be a step of a build that is under way.
+const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
 impl Docker {
     /// Also removes what failed builds left. An image stays while a container or a snapshot rests
@@ -43,6 +49,9 @@ impl Docker {
             self.api.list_images(Some(ListImagesOptions { filters, ..Default::default() }));
         let mut removed = 0;
         for image in images.await.map_err(|error| self.failure("list images", error))? {
+            if matches!(scope, PruneScope::Unused(_)) && may_be_in_the_making(&image) {
+                continue;
+            }
             removed += usize::from(self.remove_built(&image, &wanted).await?);
         }
         Ok(removed)
@@ -86,9 +95,8 @@ impl Docker {
         wanted: &HashSet<String>,
     ) -> Result<bool, ContainerError> {
         let prefix = self.built_prefix();
-        let tags = image.repo_tags.iter().filter(|tag| *tag != "<none>:<none>");
         let (mut stale, kept): (Vec<_>, Vec<_>) =
-            tags.partition(|tag| tag.starts_with(&prefix) && !wanted.contains(*tag));
+            tags(image).partition(|tag| tag.starts_with(&prefix) && !wanted.contains(*tag));
         // Removing by tag would only untag an image that a snapshot rests on. By id it is refused.
         if kept.is_empty() {
             stale.pop();
@@ -106,4 +114,13 @@ impl Docker {
             Err(error) => Err(self.failure("remove a built image", error)),
         }
     }
+}
+
+fn tags(image: &ImageSummary) -> impl Iterator<Item = &String> {
+    image.repo_tags.iter().filter(|tag| *tag != "<none>:<none>")
+}
+
+fn may_be_in_the_making(image: &ImageSummary) -> bool {
+    let made = UNIX_EPOCH + Duration::from_secs(image.created.unsigned_abs());
+    tags(image).next().is_none() && made.elapsed().unwrap_or_default() < ABANDONED_AFTER
 }

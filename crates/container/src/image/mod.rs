@@ -10,10 +10,13 @@ mod lock;
 mod partial;
 mod pull;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod transfer;
 
-use std::{io, path::Path, path::PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use bollard::models::ImageInspect;
 use tiltyard_pack::{Download, Image, Pack};

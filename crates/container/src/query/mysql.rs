@@ -56,6 +56,7 @@ async fn ask_in(
     // Each server skips the other's time limit. GROUP_CONCAT would cut its result short unasked.
     let script = format!(
         "SET SESSION TRANSACTION READ ONLY;
+         SET NAMES utf8mb4;
          SET character_set_results = {results}, sql_select_limit = {rows},
              group_concat_max_len = 1073741824
              /*M!100101 , max_statement_time = {seconds} */
