@@ -70,16 +70,11 @@ impl Scope<'_> {
     }
 
     fn volumes(&self, field: &Field) -> Option<Vec<Volume>> {
-        match field.value.as_array().map(Vec::len) {
-            Some(0) => Some(Vec::new()),
-            Some(count) if count > MOST_VOLUMES => {
-                field.refuse(format!("must be {MOST_VOLUMES} volumes at most"))
-            }
-            _ => {
-                let mut paths = Vec::new();
-                field.several(|volume| self.volume(volume, &mut paths))
-            }
+        if field.value.as_array().is_some_and(|all| all.len() > MOST_VOLUMES) {
+            return field.refuse(format!("must be {MOST_VOLUMES} volumes at most"));
         }
+        let mut paths = Vec::new();
+        values::any_number(field, |volume| self.volume(volume, &mut paths))
     }
 
     fn volume(&self, field: &Field, paths: &mut Vec<String>) -> Option<Volume> {

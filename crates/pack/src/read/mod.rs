@@ -3,6 +3,7 @@
 mod address;
 mod command;
 mod container;
+mod extends;
 mod image;
 mod login;
 mod query;
@@ -43,12 +44,18 @@ pub(crate) fn pack(
     if file.text.len() > LARGEST_FILE_BYTES {
         return Err(file.place().problem("is larger than 1 MB, the limit for a pack").into());
     }
-    let (value, lines) = parse_toml(file)?;
+    let (mut value, lines) = parse_toml(file)?;
     if value.as_object().is_some_and(|keys| keys.is_empty()) {
         let problem = file.place().problem("is empty");
         return Err(problem.hint("a pack needs `address`, `[[container]]` and `[ready]`").into());
     }
     let reader = Reader::new(file.place(), lines);
+    if value.get("extends").is_some() {
+        let base = extends::base(&reader.root(&value));
+        // Without its base, all that it leaves to that would be reported as missing.
+        let Some(base) = base else { return reader.finish(None) };
+        extends::inherit(&mut value, base);
+    }
     let root = reader.root(&value);
     if !values::is_name(name) {
         let problem = root.place().problem(format!("`{name}` cannot be a pack's name"));
@@ -58,6 +65,7 @@ pub(crate) fn pack(
 }
 
 fn read(table: &Table, name: &str, path: Option<PathBuf>, folder: &Folder) -> Option<Pack> {
+    table.get("extends");
     let title = table.optional("title", Field::filled_text);
     let description = table.optional("description", Field::text);
     let site = table.optional("site", values::name);
@@ -70,7 +78,8 @@ fn read(table: &Table, name: &str, path: Option<PathBuf>, folder: &Folder) -> Op
 
     let containers = table.required("container", |all| scope.containers(all));
     let step = |field: &Field| scope.command(field, scope.web, command::STEP_SECONDS);
-    let (setup, after_start) = (table.several("setup", step), table.several("after_start", step));
+    let steps = |key| table.optional(key, |all| values::any_number(all, step)).unwrap_or_default();
+    let (setup, after_start) = (steps("setup"), steps("after_start"));
     let ready = table.required("ready", |probe| scope.probe(probe));
     let (accounts, login) = scope.logins(table);
     let state = scope.state(table, read_only);

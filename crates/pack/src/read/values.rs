@@ -49,6 +49,14 @@ pub(super) fn word(field: &Field) -> Option<String> {
     }
 }
 
+/// One value, or a list that may be empty.
+pub(super) fn any_number<'a, T>(
+    field: &Field<'a>,
+    read: impl FnMut(&Field<'a>) -> Option<T>,
+) -> Option<Vec<T>> {
+    if field.value.is_array() { field.list(read) } else { field.several(read) }
+}
+
 /// One of `known`. `what` is the sort of name, such as `container`.
 pub(super) fn reference(field: &Field, what: &str, known: &[&str]) -> Option<String> {
     let name = field.text()?;

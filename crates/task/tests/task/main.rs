@@ -3,6 +3,7 @@
 mod answers;
 mod selection;
 mod slots;
+mod state;
 mod templates;
 mod webarena;
 
