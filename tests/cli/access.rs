@@ -54,6 +54,31 @@ fn every_route_needs_its_own_credential() {
 }
 
 #[test]
+fn sites_are_the_operators_alone_and_a_wrong_request_begins_no_job() {
+    let tiltyard = Tiltyard::new();
+    let served = tiltyard.start(&["serve"]);
+    let stop = json!({"action": "down"});
+    for (method, path, body, status) in [
+        (Method::GET, "/sites", Value::Null, 200),
+        (Method::DELETE, "/sites/mediawiki/job", Value::Null, 204),
+        (Method::POST, "/sites/mediawiki/job", json!({"action": "launch"}), 400),
+        (Method::POST, "/sites/mediawik/job", stop.clone(), 400),
+        (Method::GET, "/sites/mediawiki/logs?lines=-1", Value::Null, 400),
+        (Method::POST, "/sites/mediawik/open", Value::Null, 400),
+    ] {
+        let by_agent = served.agent(method.clone(), &format!("/v1/operator{path}"), body.clone());
+        assert_eq!(by_agent.0, 403, "{path}");
+        let (found, reply) = send(served.as_operator(method, path), body);
+        assert_eq!(found, status, "{path}: {reply}");
+    }
+    assert_eq!(served.agent(Method::POST, "/v1/operator/sites/mediawiki/job", stop).0, 403);
+    let view = served.operator(Method::GET, "/sites", Value::Null);
+    let sites = view["sites"].as_array().unwrap();
+    assert!(sites.iter().any(|site| site["name"] == "mediawiki"), "{view}");
+    assert!(sites.iter().all(|site| site["job"].is_null() && site["problem"].is_null()), "{view}");
+}
+
+#[test]
 fn another_host_name_or_origin_is_refused() {
     let tiltyard = Tiltyard::new();
     let served = tiltyard.start(&["serve"]);

@@ -95,7 +95,7 @@ export class AttemptPage extends Page {
     const at = tasks.findIndex(({ id }) => id === task);
     const others = [...tasks.slice(at + 1), ...tasks.slice(0, Math.max(at, 0))];
     const next = others.find(({ missing_sites }) => missing_sites.length === 0);
-    if (!next) throw new Error("No other task of this suite has its sites attached.");
+    if (!next) throw new Error("No other task of this suite has its sites set up.");
     request(this, "start", { task: next.id, mode, agent: null });
   }
 }

@@ -3,7 +3,14 @@
 import { el } from "../lib/dom.js";
 import { counted, duration, ENDINGS, MODES, moment, suiteTitle } from "../lib/format.js";
 import { icon } from "../parts/icons.js";
-import { actorLabel, facts, table, VERDICTS, verdictBadge } from "../parts/pieces.js";
+import {
+  actorLabel,
+  facts,
+  sharedStateTag,
+  table,
+  VERDICTS,
+  verdictBadge,
+} from "../parts/pieces.js";
 
 /** @import { AttemptDetail, CheckResult, Ending, Limits, Verdict } from "../generated/api.js" */
 /** @import { Child } from "../lib/dom.js" */
@@ -21,13 +28,22 @@ const UNDECIDED = "Undecided is neither a pass nor a failure: the checks could n
 /** @param {AttemptDetail} detail @param {Child[]} actions */
 export function verdictCard(detail, actions) {
   const { summary, answer } = detail;
+  const shared = summary.shared_state && sharedStateTag();
   const state = summary.verdict ?? "running";
   const headline = el("h1", { tabindex: -1, "data-verdict": state }, icon(state), VERDICTS[state]);
   const name = el("code", { class: "muted clipped" }, summary.task);
   return el(
     "section",
     { class: "card verdict-card" },
-    el("header", { class: "cluster" }, headline, name, el("span", { class: "spacer" }), ...actions),
+    el(
+      "header",
+      { class: "cluster" },
+      headline,
+      name,
+      shared,
+      el("span", { class: "spacer" }),
+      ...actions,
+    ),
     el("p", { class: "intent" }, summary.intent),
     explanation(detail),
     facts([
@@ -96,7 +112,7 @@ function compared(text, other, verdict) {
 export function conditionsCard({ summary, conditions }) {
   const { viewport, limits, sites } = conditions;
   const siteLines = sites.map(({ name, version, shared_state }) =>
-    el("div", {}, `${name}: ${version}`, shared_state && " (state shared with other attempts)"),
+    el("div", {}, `${name}: ${version} `, shared_state && sharedStateTag()),
   );
   return el(
     "section",

@@ -8,7 +8,7 @@ export type AgentAccess = { url: string, token: string, };
 
 export type ApiError = { error: ErrorDetail, };
 
-export type AppEvent = { "event": "stage", stage: Stage | null, } | { "event": "history" } | { "event": "shortcut", shortcut: AppShortcut, };
+export type AppEvent = { "event": "stage", stage: Stage | null, } | { "event": "history" } | { "event": "sites" } | { "event": "shortcut", shortcut: AppShortcut, };
 
 export type AppShortcut = "find" | "address";
 
@@ -44,7 +44,13 @@ steps: number,
 /**
  * Absent while the attempt runs, as is `verdict`.
  */
-ending: Ending | null, verdict: Verdict | null, };
+ending: Ending | null, verdict: Verdict | null, 
+/**
+ * Other attempts could see and change the data of one of its sites.
+ */
+shared_state: boolean, };
+
+export type BrokenPack = { name: string, problem: string, };
 
 export type Browse = { "command": "goto", address: string, } | { "command": "back" } | { "command": "forward" } | { "command": "reload" } | { "command": "new_tab" } | { "command": "focus_tab", index: number, } | { "command": "close_tab", index: number, } | { "command": "answer_dialog", accept: boolean, text: string | null, };
 
@@ -149,6 +155,14 @@ person: string, viewport: Viewport,
  */
 sites: { [key in string]: string }, };
 
+export type ProofResult = "passed" | "failed" | "skipped";
+
+export type ProofStep = { 
+/**
+ * Such as `log in`.
+ */
+step: string, result: ProofResult, detail: string, seconds: number, };
+
 export type Rules = "webarena" | "fair";
 
 export type RunId = string;
@@ -163,6 +177,78 @@ cause: string | null,
  */
 checks: Array<CheckResult>, };
 
+export type SiteAccount = { name: string, 
+/**
+ * Absent if it comes from the environment.
+ */
+password: string | null, };
+
+export type SiteAction = "up" | "down" | "reset" | "check" | "remove";
+
+export type SiteCard = { 
+/**
+ * The pack's name.
+ */
+name: string, 
+/**
+ * The name that tasks use.
+ */
+site: string, title: string, description: string, 
+/**
+ * Where the standing copy answers while it runs.
+ */
+address: string, state: SiteState, 
+/**
+ * Why it is unhealthy, or why the last job failed, with the remedy.
+ */
+problem: string | null, job: SiteJob | null, 
+/**
+ * Of all its running copies.
+ */
+memory_bytes: number | null, 
+/**
+ * The free space that preparing it takes. 0 if it is small.
+ */
+disk_bytes: number, copies: SiteCopies, 
+/**
+ * Its name can be opened as a suite.
+ */
+has_tasks: boolean, accounts: Array<SiteAccount>, 
+/**
+ * The address of an attached site that tasks use in its place.
+ */
+attached: string | null, 
+/**
+ * The last proof, in this process.
+ */
+proof: Array<ProofStep>, };
+
+export type SiteCopies = { ready: number, starting: number, in_use: number, 
+/**
+ * All that run on the engine, other processes' too.
+ */
+total: number, 
+/**
+ * How long the latest attempt waited for a clean one.
+ */
+last_wait_ms: number | null, };
+
+export type SiteJob = { action: SiteAction, stage: string, 
+/**
+ * The latest line of output.
+ */
+detail: string | null, bytes_done: number | null, bytes_total: number | null, };
+
+export type SiteJobRequest = { action: SiteAction, };
+
+export type SiteLog = { 
+/**
+ * Which copy, such as `standing`.
+ */
+copy: string, container: string, text: string, };
+
+export type SiteState = "unprepared" | "prepared" | "running" | "unhealthy";
+
 export type SiteVersion = { name: string, 
 /**
  * The world's version for a built-in site; the address of an attached one.
@@ -172,6 +258,22 @@ version: string,
  * Other attempts could see and change the same data.
  */
 shared_state: boolean, };
+
+export type SitesPruned = { containers: number, networks: number, volumes: number, images: number, };
+
+export type SitesView = { 
+/**
+ * The Docker Engine's version and address.
+ */
+engine: string | null, 
+/**
+ * Why there is no engine, and the remedy.
+ */
+engine_problem: string | null, 
+/**
+ * Where the user's own packs go.
+ */
+folder: string, sites: Array<SiteCard>, broken: Array<BrokenPack>, };
 
 export type Stage = { id: AttemptId, task: string, intent: string, actor: ActorName, mode: Mode, viewport: Viewport, limits: Limits, 
 /**
@@ -211,7 +313,7 @@ window: boolean, data_folder: string, settings: Preferences,
  */
 suite: SuiteView, 
 /**
- * Task sources that can be opened by name: `builtin`, and files that were opened or fetched.
+ * Task sources that can be opened by name: `builtin`, packs with tasks, and files that were opened or fetched.
  */
 sources: Array<string>, 
 /**
@@ -253,7 +355,7 @@ has_screenshot: boolean, has_tree: boolean, };
 
 export type SuiteChoice = { 
 /**
- * `builtin`, `webarena`, or the path of a task file or template folder.
+ * `builtin`, `webarena`, a pack with tasks, or the path of a task file or template folder.
  */
 source: string, seed: string, };
 
@@ -273,7 +375,7 @@ export type TaskCard = { id: string, template: string, sites: Array<string>, int
  */
 kind: TaskKind, 
 /**
- * It cannot be attempted until these are attached.
+ * It cannot be attempted until these are set up or attached.
  */
 missing_sites: Array<string>, has_solution: boolean, people: Tally, agents: Tally, };
 

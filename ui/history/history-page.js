@@ -11,6 +11,7 @@ import {
   emptyState,
   loading,
   openableRow,
+  sharedStateTag,
   table,
   verdictBadge,
 } from "../parts/pieces.js";
@@ -166,6 +167,7 @@ function attemptRow(attempt) {
   const { id, ending, seed } = attempt;
   const suite = suiteTitle(attempt.suite) + (seed === null ? "" : `, seed ${seed}`);
   const notes = [suite, MODES[attempt.mode]].map((note) => el("span", {}, note));
+  const shared = attempt.shared_state && sharedStateTag();
   return openableRow(
     { "data-attempt": id },
     el("td", {}, verdictBadge(attempt.verdict)),
@@ -173,7 +175,7 @@ function attemptRow(attempt) {
       "td",
       {},
       el("a", { class: "row-opener", href: attemptLink(id) }, attempt.intent),
-      el("div", { class: "row-note" }, el("code", {}, attempt.task), ...notes),
+      el("div", { class: "row-note" }, el("code", {}, attempt.task), ...notes, shared),
     ),
     el("td", {}, actorLabel(attempt.actor)),
     el("td", { class: "muted" }, ending && ENDINGS[ending]),

@@ -51,6 +51,18 @@ export const api = {
   screenshotUrl: (id, step) => `${ROOT}${attemptPath(id)}/steps/${step}/screenshot`,
   /** @param {string} id @param {number} step */
   tree: async (id, step) => (await send("GET", `${attemptPath(id)}/steps/${step}/tree`)).text(),
+  /** @returns {Promise<T.SitesView>} */
+  sites: () => json("GET", "/sites"),
+  /** @param {string} name @param {T.SiteJobRequest} job */
+  beginSiteJob: (name, job) => send("POST", `${sitePath(name)}/job`, job),
+  /** @param {string} name */
+  cancelSiteJob: (name) => send("DELETE", `${sitePath(name)}/job`),
+  /** @param {string} name @param {number} lines @returns {Promise<T.SiteLog[]>} */
+  siteLogs: (name, lines) => json("GET", `${sitePath(name)}/logs?lines=${lines}`),
+  /** @param {string} name */
+  openSite: (name) => send("POST", `${sitePath(name)}/open`),
+  /** @returns {Promise<T.SitesPruned>} */
+  pruneSites: () => json("POST", "/sites/prune"),
 
   /**
    * Follows the event stream for the page's life.
@@ -73,6 +85,11 @@ export const api = {
 /** @param {string} id */
 function attemptPath(id) {
   return `/attempts/${encodeURIComponent(id)}`;
+}
+
+/** @param {string} name */
+function sitePath(name) {
+  return `/sites/${encodeURIComponent(name)}`;
 }
 
 /** @param {string} method @param {string} path @param {object} [body] */

@@ -37,6 +37,22 @@ export function duration(ms) {
   return seconds % 60 === 0 ? minutes : `${minutes} ${seconds % 60} s`;
 }
 
+const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB"];
+
+/** Such as `312 MB` or `1.4 GB`. @param {number} count */
+export function bytes(count) {
+  const rounded = Number(count.toPrecision(3));
+  const power = Math.min(Math.floor(Math.log10(rounded || 1) / 3), BYTE_UNITS.length - 1);
+  const figure = rounded / 1000 ** power;
+  return `${Number(figure.toFixed(figure < 100 ? 1 : 0))} ${BYTE_UNITS[power]}`;
+}
+
+/** Drops a terminal's colour and cursor codes from a program's output. @param {string} text */
+export function withoutEscapes(text) {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for.
+  return text.replace(/\u001b\[[0-9;?]*[A-Za-z]/g, "");
+}
+
 // The pages are in English, and a system locale of `C` would make Intl throw.
 const MOMENT = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 

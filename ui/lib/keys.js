@@ -39,13 +39,16 @@ export function isTyping({ target }) {
  */
 export function walkRows(search, rows) {
   /** @returns {HTMLElement[]} */
-  const openers = () => Array.from(rows.querySelectorAll(".row-opener"));
+  const openers = () => Array.from(rows.querySelectorAll("tbody:not([hidden]) .row-opener"));
   search.addEventListener("keydown", (event) =>
     handleKeys(event, { ArrowDown: () => openers()[0]?.focus() }),
   );
   rows.addEventListener("keydown", (event) => {
     const all = openers();
-    const at = all.findIndex((opener) => opener.closest("tr")?.contains(document.activeElement));
+    // The focus may be in a row of details, which belongs to the opener above it.
+    const row = document.activeElement?.closest("tr");
+    const own = row?.querySelector(".row-opener") ?? row?.parentNode?.querySelector(".row-opener");
+    const at = all.indexOf(/** @type {HTMLElement} */ (own));
     handleKeys(event, {
       ArrowDown: () => all[at + 1]?.focus(),
       ArrowUp: () => (all[at - 1] ?? search).focus(),

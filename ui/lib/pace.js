@@ -25,3 +25,34 @@ export function oneAtATime(work) {
 export function pause(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
+
+/** Repeats `work`, with a gap after each run, while it is started and the page can be seen. */
+export class Poll {
+  #started = false;
+  #timer = 0;
+  #run;
+
+  /** @param {() => Promise<unknown>} work It must not throw. @param {number} gapMs */
+  constructor(work, gapMs) {
+    this.#run = oneAtATime(async () => {
+      clearTimeout(this.#timer);
+      if (!this.#started) return;
+      if (!document.hidden) await work();
+      this.#timer = setTimeout(this.#run, gapMs);
+    });
+  }
+
+  start() {
+    this.#started = true;
+    this.now();
+  }
+
+  /** Cuts the gap short. */
+  now() {
+    this.#run();
+  }
+
+  stop() {
+    this.#started = false;
+  }
+}

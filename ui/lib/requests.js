@@ -1,6 +1,7 @@
 // What an element may ask of those above it, as typed events that bubble.
 
 /** @import { Browse, Finish, StageRequest, Status } from "../generated/api.js" */
+/** @import { SiteCommand } from "../sites/site-row.js" */
 
 /**
  * @typedef {object} Requests
@@ -8,6 +9,8 @@
  * @property {Status} status The server sent a newer status.
  * @property {Browse} browse
  * @property {Finish} finish
+ * @property {{name: string, command: SiteCommand}} site Act on a container site.
+ * @property {null} cancel Cancel the job that is shown.
  * @property {null} keys Show the list of keys.
  */
 

@@ -14,6 +14,11 @@ export function attemptLink(id) {
   return `#/attempts/${id}`;
 }
 
+/** @param {string} name A pack's, or its site's. */
+export function siteLink(name) {
+  return `#/sites/${encodeURIComponent(name)}`;
+}
+
 /** @param {string} page @param {Record<string, string>} values Empty ones are left out. */
 export function pageLink(page, values) {
   const query = String(queryOf(values));

@@ -34,6 +34,11 @@ export function tag(text) {
   return el("span", { class: "tag" }, text);
 }
 
+export function sharedStateTag() {
+  const title = "Its site was not reset, so other attempts could see and change the same data.";
+  return el("span", { class: "tag caution", title }, "shared state");
+}
+
 export function logo() {
   const mark = el("img", { src: "/logo.svg", alt: "", width: 24, height: 24 });
   return el("a", { class: "logo", href: "#/tasks", title: "All tasks" }, mark, "Tiltyard");
@@ -56,7 +61,7 @@ export function loading(text) {
   return el("div", { class: "loading", role: "status" }, el("span", { class: "spinner" }), text);
 }
 
-/** @param {[label: string, className: string][]} columns @param {HTMLElement} body */
+/** @param {[label: string, className: string][]} columns @param {HTMLElement} [body] */
 export function table(columns, body) {
   const heads = columns.map(([label, name]) => el("th", { scope: "col", class: name }, label));
   return el("table", {}, el("thead", {}, el("tr", {}, ...heads)), body);
@@ -91,4 +96,10 @@ export function modal(title, ...children) {
   const head = el("header", {}, el("h2", {}, title), close);
   const dialog = el("dialog", { "aria-label": title }, head, ...children);
   return dialog;
+}
+
+/** @param {HTMLDialogElement} dialog One that `modal` made. @param {string} title */
+export function setModalTitle(dialog, title) {
+  dialog.ariaLabel = title;
+  dialog.querySelector("h2")?.replaceChildren(title);
 }

@@ -3,18 +3,21 @@ import { el, fill, withCode } from "../lib/dom.js";
 import { button, copyButton, iconButton } from "./controls.js";
 import { icon } from "./icons.js";
 
+/** @import { Child } from "../lib/dom.js" */
+
 /** An error, shown where it happened. It takes no room while there is none. */
 export class ProblemNote extends HTMLElement {
   connectedCallback() {
     this.setAttribute("role", "alert");
   }
 
-  /** @param {unknown} error @param {() => unknown} [retry] */
-  show(error, retry) {
+  /** @param {unknown} error @param {() => unknown} [retry] @param {Child[]} remedies */
+  show(error, retry, ...remedies) {
     const message = messageOf(error);
     const detail = error instanceof RequestFailed && error.detail;
     const actions = [
       retry && button("Try again", retry, { icon: "reload", look: "quiet" }),
+      ...remedies,
       detail && copyButton("Copy details", () => `${message}\n${detail}`),
     ];
     fill(

@@ -31,7 +31,7 @@ export class PreferencesForm extends HTMLElement {
       setting(
         "sites",
         "Attached sites",
-        "The addresses of running sites that WebArena's tasks name. Attempts share their state, and Tiltyard does not reset them.",
+        "The addresses of running sites that WebArena's tasks name. Tasks use them in place of container sites. Attempts share their state, unless `--reset` says how to restore it.",
         this.#sites,
       ),
       el("footer", {}, this.#problem, el("div", { class: "cluster" }, this.#state, this.#save)),

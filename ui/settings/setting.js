@@ -1,4 +1,4 @@
-import { el } from "../lib/dom.js";
+import { el, withCode } from "../lib/dom.js";
 
 /** @import { Child } from "../lib/dom.js" */
 
@@ -10,7 +10,7 @@ export function setting(name, title, text, ...controls) {
   return el(
     "section",
     { class: "setting", "data-setting": name },
-    el("div", {}, el("h2", {}, title), el("p", { class: "muted" }, text)),
+    el("div", {}, el("h2", {}, title), el("p", { class: "muted" }, ...withCode(text))),
     el("div", { class: "setting-controls" }, ...controls),
   );
 }

@@ -11,13 +11,16 @@ import { onRequest } from "../lib/requests.js";
 import { attemptLink, currentRoute } from "../lib/route.js";
 import { focusUi, insideWindow, placeSite } from "../lib/window.js";
 import { button } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
 import { emptyState, loading } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
 import { SettingsPage } from "../settings/settings-page.js";
+import { SitesPage } from "../sites/sites-page.js";
 import { StagePage } from "../stage/stage-page.js";
 import { TasksPage } from "../tasks/tasks-page.js";
 import { CommandDialog } from "./command-dialog.js";
 import { keysDialog } from "./keys-dialog.js";
+import { StartingNote } from "./starting-note.js";
 import { SECTIONS, TopBar } from "./top-bar.js";
 
 /** @import { AppEvent, Stage, StageRequest, Status } from "../generated/api.js" */
@@ -39,13 +42,14 @@ export class AppShell extends HTMLElement {
       stage: this.#stagePage,
       attempts: new AttemptPage(),
       history: new HistoryPage(),
+      sites: new SitesPage(),
       settings: new SettingsPage(),
     }),
   );
   #bar = new TopBar();
   #problem = new ProblemNote();
   #offline = el("p", { class: "offline", role: "status" });
-  #starting = el("div", { class: "starting" });
+  #starting = new StartingNote();
   #keys = keysDialog();
   #commands = new CommandDialog();
   /** @type {Page | undefined} */
@@ -128,6 +132,7 @@ export class AppShell extends HTMLElement {
     }
     this.#page = page;
     this.#problem.clear();
+    this.#starting.stepAside();
     this.#bar.hidden = page === this.#stagePage && Boolean(this.#stage);
     this.#bar.page = route.page;
     page.hidden = false;
@@ -137,6 +142,7 @@ export class AppShell extends HTMLElement {
   /** @param {AppEvent} event */
   #receive(event) {
     if (event.event === "history") this.#refresh();
+    else if (event.event === "sites") this.#page?.sitesChanged();
     else if (!this.#hasWindow) this.#setStage(null);
     else if (event.event === "stage") this.#setStage(event.stage);
     else this.#stagePage.shortcutPressed(event.shortcut);
@@ -177,19 +183,26 @@ export class AppShell extends HTMLElement {
   /** @param {StageRequest} request */
   async #start(request) {
     if (!this.#hasWindow) return this.#problem.show(NEEDS_THE_APP);
-    if (this.#starting.hasChildNodes()) return;
-    fill(this.#starting, loading("Preparing a fresh site…"));
-    await this.#problem.guard(
-      async () => {
-        const stage = await api.start(request);
-        // The stream is usually first, and then it has the newer state.
-        if (!this.#seenOnStage.has(stage.id)) this.#setStage(stage);
-        const running = this.#stage?.id === stage.id && !this.#stage.ended;
-        if (!running) location.hash = attemptLink(stage.id);
-      },
-      () => this.#start(request),
-    );
-    fill(this.#starting);
+    if (this.#starting.showing) return;
+    this.#problem.clear();
+    this.#starting.show();
+    try {
+      const stage = await api.start(request);
+      // The stream is usually first, and then it has the newer state.
+      if (!this.#seenOnStage.has(stage.id)) this.#setStage(stage);
+      const running = this.#stage?.id === stage.id && !this.#stage.ended;
+      if (!running) location.hash = attemptLink(stage.id);
+    } catch (error) {
+      const unavailable = error instanceof RequestFailed && error.status === 503;
+      const toSites = el(
+        "a",
+        { class: "button quiet", href: "#/sites" },
+        icon("sites"),
+        "Go to Sites",
+      );
+      this.#problem.show(error, () => this.#start(request), unavailable && toSites);
+    }
+    this.#starting.clear();
   }
 
   /** @param {KeyboardEvent} event */
@@ -209,6 +222,7 @@ export class AppShell extends HTMLElement {
       ...(this.#stage && !this.#stage.ended ? [goTo("the attempt on stage", "stage")] : []),
       ...SECTIONS.map(([page, label]) => goTo(label, page)),
       ["Connect an agent", () => location.assign("#/settings/agent")],
+      ["Start or stop a container site", () => location.assign("#/sites")],
       ["Attach a site", () => location.assign("#/settings/sites")],
       ...Object.entries(THEMES).map(useTheme),
       ["Show keyboard shortcuts", () => this.#openModal(this.#keys)],

@@ -9,6 +9,7 @@ const KEYS = {
     "Close or cancel": "Esc",
   },
   "Lists and steps": { Search: "/", Move: "↑ ↓", "Start or open": "Enter", "Show the tree": "T" },
+  Sites: { "Unfold or fold": "Enter", "Show the logs": "L" },
   "On stage": {
     "Address bar": "Ctrl L",
     "Find in page": "Ctrl F",

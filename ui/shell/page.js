@@ -15,6 +15,9 @@ export class Page extends HTMLElement {
   /** Something was stored while this page was showing. */
   refresh() {}
 
+  /** A job on a container site began, moved on or ended while this page was showing. */
+  sitesChanged() {}
+
   /** A key was pressed while this page was showing. @param {KeyboardEvent} _event */
   keyPressed(_event) {}
 }

@@ -4,7 +4,7 @@ import { MODES } from "../lib/format.js";
 import { onRequest, request } from "../lib/requests.js";
 import { attemptLink, currentRoute } from "../lib/route.js";
 import { button, iconButton } from "../parts/controls.js";
-import { actorLabel, loading, logo, tag } from "../parts/pieces.js";
+import { actorLabel, loading, logo, sharedStateTag, tag } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
 import { AnswerForm } from "./answer-form.js";
 import { AttemptTimer } from "./attempt-timer.js";
@@ -63,6 +63,7 @@ export class StagePanel extends HTMLElement {
       el("h2", { class: "caption" }, name, tag(MODES[mode])),
       el("p", { class: "intent" }, intent),
     );
+    this.#markSharedState(id);
     this.#answer.begin(id, draft);
     this.#answer.hidden = actor.kind !== "human";
     this.#watching.hidden = actor.kind === "human";
@@ -71,6 +72,13 @@ export class StagePanel extends HTMLElement {
       el("div", {}, el("h2", { class: "caption" }, "Watching"), actorLabel(actor)),
       button("Stop", () => this.#finish({ how: "abandon" }), { icon: "stop" }),
     );
+  }
+
+  /** @param {string} id */
+  async #markSharedState(id) {
+    // The attempt goes on without the mark, and its own page has it too.
+    const detail = await api.attempt(id).catch(() => null);
+    if (id === this.#attempt && detail?.summary.shared_state) this.#task.append(sharedStateTag());
   }
 
   /** @param {Finish} finish */

@@ -1,12 +1,12 @@
 import { api } from "../lib/api.js";
-import { el, fill, form } from "../lib/dom.js";
+import { el, fill, form, syncList } from "../lib/dom.js";
 import { suiteTitle } from "../lib/format.js";
 import { request } from "../lib/requests.js";
 import { button, field, submitButton, textInput } from "../parts/controls.js";
 import { loading, modal } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
 
-/** @import { Status } from "../generated/api.js" */
+/** @import { SiteCard, Status } from "../generated/api.js" */
 /** @import { Child } from "../lib/dom.js" */
 
 /** Chooses the suite that the task list and the agent API serve. */
@@ -21,6 +21,11 @@ export class SuiteDialog extends HTMLElement {
   #path = textInput({ name: "path", required: true, placeholder: "/path/to/tasks.json" });
   #file = el("input", { type: "file", hidden: true, onchange: () => this.#openFile() });
   #webarena = el("div");
+  /** @type {SiteCard[]} */
+  #packs = [];
+  /** @type {string[]} */
+  #sources = [];
+  #packSuites = el("div", { class: "cluster suite-packs" });
   #recent = el("div", { class: "cluster" });
   #choices = el("fieldset");
   #progress = el("div");
@@ -43,8 +48,13 @@ export class SuiteDialog extends HTMLElement {
         ),
       ),
       choice(
+        "Real applications",
+        "Tasks on sites that run in containers. They need Docker, and use the seed above.",
+        this.#packSuites,
+      ),
+      choice(
         "WebArena",
-        "The official tasks, from WebArena's repository. They need its sites, running and attached.",
+        "The official tasks, from WebArena's repository. They need its sites, started or attached.",
         this.#webarena,
       ),
       choice(
@@ -59,6 +69,12 @@ export class SuiteDialog extends HTMLElement {
     fill(this, this.#dialog);
   }
 
+  /** @param {SiteCard[]} packs */
+  set packs(packs) {
+    this.#packs = packs.filter((pack) => pack.has_tasks);
+    this.#showSources();
+  }
+
   /** @param {Status} status */
   open({ suite, sources }) {
     this.#seed.value = suite.seed ?? "0";
@@ -69,14 +85,26 @@ export class SuiteDialog extends HTMLElement {
         ? button("Open", () => this.#openSource("webarena"))
         : button("Download", download, { icon: "download" }),
     );
-    const recent = sources
-      .filter((source) => source !== "builtin" && source !== "webarena")
+    this.#sources = sources;
+    this.#showSources();
+    this.#problem.clear();
+    this.#dialog.showModal();
+  }
+
+  #showSources() {
+    syncList(
+      this.#packSuites,
+      this.#packs.map(({ name, title }) => ({ name, title })),
+      ({ name }) => name,
+      ({ name, title }) => button(title, () => this.#openSource(name)),
+    );
+    const offered = ["builtin", "webarena", ...this.#packs.map(({ name }) => name)];
+    const recent = this.#sources
+      .filter((source) => !offered.includes(source))
       .map((source) =>
         button(suiteTitle(source), () => this.#openSource(source), { icon: "file", title: source }),
       );
     fill(this.#recent, recent.length > 0 && el("span", { class: "muted" }, "Recent"), ...recent);
-    this.#problem.clear();
-    this.#dialog.showModal();
   }
 
   /** @param {string} source */

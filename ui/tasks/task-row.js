@@ -1,10 +1,10 @@
 import { el } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
-import { pageLink } from "../lib/route.js";
+import { pageLink, siteLink } from "../lib/route.js";
 import { button } from "../parts/controls.js";
 import { openableRow, tag } from "../parts/pieces.js";
 
-/** @import { ActorKind, BuiltinAgent, TaskCard } from "../generated/api.js" */
+/** @import { ActorKind, BuiltinAgent, SiteCard, TaskCard } from "../generated/api.js" */
 
 /** @type {[string, string][]} */
 export const TASK_COLUMNS = [
@@ -15,21 +15,41 @@ export const TASK_COLUMNS = [
   ["Solution", "task-watch figure"],
 ];
 
+/** @typedef {{why: string, links: [words: string, href: string][]}} Remedy */
+
 /**
- * @param {TaskCard} task @param {boolean} showKind
+ * Why a task cannot be attempted, and where to mend that. Null if it can be.
+ * @param {TaskCard} task @param {SiteCard[]} packs @param {string[]} attachable
+ * @returns {Remedy | null}
+ */
+export function remedyFor({ missing_sites: missing }, packs, attachable) {
+  if (missing.length === 0) return null;
+  const toAttach = missing.filter((name) => attachable.includes(name));
+  const toStart = missing.filter(
+    (name) => !toAttach.includes(name) || packs.some(({ site }) => site === name),
+  );
+  /** @type {Remedy["links"]} */
+  const links = toStart.map((name) => [`Start ${name}`, siteLink(name)]);
+  if (toAttach.length > 0) links.push([`Attach ${toAttach.join(" and ")}`, "#/settings/sites"]);
+  const why = `Unavailable: ${missing.join(" and ")} ${missing.length > 1 ? "are" : "is"} not set up`;
+  return { why, links };
+}
+
+/**
+ * @param {{task: TaskCard, showKind: boolean, remedy: Remedy | null}} row
  * @param {(agent: BuiltinAgent | null) => unknown} start
  */
-export function taskRow(task, showKind, start) {
-  const available = task.missing_sites.length === 0;
-  const onclick = () => available && start(null);
-  const opener = { type: "button", class: "row-opener", "aria-disabled": `${!available}`, onclick };
-  const attach = `Attach ${task.missing_sites.join(" and ")} to attempt this`;
+export function taskRow({ task, showKind, remedy }, start) {
+  const available = remedy === null;
+  const onclick = () => (remedy ? location.assign(remedy.links[0][1]) : start(null));
+  const opener = { type: "button", class: "row-opener", title: remedy?.why, onclick };
   const about = el(
     "div",
     { class: "row-note" },
     el("code", {}, task.id),
     showKind && tag(task.kind),
-    !available && el("a", { href: "#/settings/sites", tabindex: -1 }, attach),
+    remedy && el("span", {}, remedy.why),
+    ...(remedy?.links ?? []).map(([words, href]) => el("a", { href, tabindex: -1 }, words)),
   );
   const watch = button("Watch the solution", () => start("solution"), {
     look: "quiet",

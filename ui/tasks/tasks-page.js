@@ -13,9 +13,9 @@ import { emptyState, loading, table } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
 import { Page } from "../shell/page.js";
 import { SuiteDialog } from "./suite-dialog.js";
-import { TASK_COLUMNS, taskRow } from "./task-row.js";
+import { remedyFor, TASK_COLUMNS, taskRow } from "./task-row.js";
 
-/** @import { Status, TaskCard } from "../generated/api.js" */
+/** @import { SiteCard, Status, TaskCard } from "../generated/api.js" */
 /** @import { Route } from "../lib/route.js" */
 
 const MODE_HINTS = {
@@ -36,6 +36,8 @@ export class TasksPage extends Page {
   #status;
   /** @type {TaskCard[] | undefined} */
   #tasks;
+  /** @type {SiteCard[]} */
+  #packs = [];
   /** Kept apart from its switch, which has no options until the tasks have come. */
   #site = "";
   #suiteDialog = new SuiteDialog();
@@ -84,11 +86,10 @@ export class TasksPage extends Page {
 
   /** @param {Status} status */
   statusChanged(status) {
+    const sameSuite = status.suite.hash === (this.#status ?? status).suite.hash;
     this.#status = status;
-    const { name, seed } = status.suite;
-    const seedNote = seed !== null && el("span", { class: "muted" }, `seed ${seed}`);
-    fill(this.#suite, suiteTitle(name), seedNote, icon("down"));
-    if (this.hidden) return;
+    this.#showSuite();
+    if (this.hidden) return sameSuite || this.#forgetTasks();
     // While this page is showing, a new status means another suite.
     this.#clearFilters();
     this.refresh();
@@ -106,11 +107,16 @@ export class TasksPage extends Page {
     this.#showMode();
     this.#draw();
     this.refresh();
+    this.#loadPacks();
     this.#search.focus();
     this.#search.select();
   }
 
   refresh() {
+    this.#load();
+  }
+
+  sitesChanged() {
     this.#load();
   }
 
@@ -127,6 +133,31 @@ export class TasksPage extends Page {
     await this.#problem.guard(read, () => this.refresh());
     if (!this.#tasks) fill(this.#state);
   });
+
+  /** Apart from the tasks, which need not wait for the engine's answer. */
+  #loadPacks = oneAtATime(async () => {
+    // The list is usable without them, and its own request reports a server that is gone.
+    const view = await api.sites().catch(() => null);
+    this.#packs = view?.sites ?? this.#packs;
+    this.#suiteDialog.packs = this.#packs;
+    this.#showSuite();
+    this.#draw();
+  });
+
+  #forgetTasks() {
+    this.#tasks = undefined;
+    fill(this.#rows);
+    fill(this.#count);
+    fill(this.#state, loading("Reading the tasks…"));
+  }
+
+  #showSuite() {
+    if (!this.#status) return;
+    const { source, name, seed } = this.#status.suite;
+    const title = this.#packs.find((pack) => pack.name === source)?.title ?? suiteTitle(name);
+    const seedNote = seed !== null && el("span", { class: "muted" }, `seed ${seed}`);
+    fill(this.#suite, title, seedNote, icon("down"));
+  }
 
   #showMode() {
     this.#mode.value = chosenMode();
@@ -171,19 +202,22 @@ export class TasksPage extends Page {
     const filter = { text, site: this.#site, kind: showKind ? this.#kinds.value : "" };
     if (!this.hidden) keepInRoute({ ...filter, kinds: showKind ? "shown" : "" });
     const shown = matching(this.#tasks, filter);
+    const attachable = this.#status?.attachable_sites ?? [];
     syncList(
       this.#rows,
-      shown.map((task) => ({ task, showKind })),
+      shown.map((task) => ({ task, showKind, remedy: remedyFor(task, this.#packs, attachable) })),
       ({ task }) => task.id,
-      ({ task }) =>
-        taskRow(task, showKind, (agent) =>
-          request(this, "start", { task: task.id, mode: chosenMode(), agent }),
+      (row) =>
+        taskRow(row, (agent) =>
+          request(this, "start", { task: row.task.id, mode: chosenMode(), agent }),
         ),
     );
     this.toggleAttribute("data-searching", text.trim() !== "");
     this.toggleAttribute("data-unsolved", !this.#tasks.some((task) => task.has_solution));
     const all = counted(this.#tasks.length, "task");
-    this.#count.textContent = shown.length < this.#tasks.length ? `${shown.length} of ${all}` : all;
+    const count = shown.length < this.#tasks.length ? `${shown.length} of ${all}` : all;
+    const unavailable = shown.filter((task) => task.missing_sites.length > 0).length;
+    this.#count.textContent = unavailable > 0 ? `${count}, ${unavailable} unavailable` : count;
     fill(this.#state, shown.length === 0 && this.#emptyState());
   }
 

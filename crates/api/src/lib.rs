@@ -6,6 +6,7 @@ mod error;
 mod extract;
 mod operator;
 mod pages;
+mod sites;
 mod spec;
 
 use std::{io, net::Ipv4Addr, sync::Arc};
@@ -70,6 +71,7 @@ fn router(api: Api) -> Router {
     let agent = agent::routes()
         .route_layer(middleware::from_fn_with_state(api.clone(), access::agent_only));
     let operator = operator::routes()
+        .merge(sites::routes())
         .route_layer(middleware::from_fn_with_state(api.clone(), access::operator_only));
     let (router, description) =
         spec::base().merge(agent).nest("/v1/operator", operator).split_for_parts();

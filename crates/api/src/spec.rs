@@ -15,7 +15,7 @@ use utoipa::{
 };
 use utoipa_axum::router::OpenApiRouter;
 
-use crate::{Api, error::ApiError, operator::AgentAccess};
+use crate::{Api, error::ApiError, operator::AgentAccess, sites::SiteJobRequest};
 
 /// The declarations in `ui/generated/api.d.ts`.
 pub fn typescript() -> String {
@@ -23,6 +23,7 @@ pub fn typescript() -> String {
         Declarations { config: Config::new().with_large_int("number"), found: BTreeMap::new() };
     types.visit::<AgentAccess>();
     types.visit::<ApiError>();
+    types.visit::<SiteJobRequest>();
     types.visit::<views::AppEvent>();
     types.visit::<views::AttemptDetail>();
     types.visit::<views::Browse>();
@@ -31,6 +32,9 @@ pub fn typescript() -> String {
     types.visit::<views::Find>();
     types.visit::<views::Finish>();
     types.visit::<views::Found>();
+    types.visit::<views::SiteLog>();
+    types.visit::<views::SitesPruned>();
+    types.visit::<views::SitesView>();
     types.visit::<views::StageRequest>();
     types.visit::<views::Status>();
     types.visit::<views::SuiteChoice>();
