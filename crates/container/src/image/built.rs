@@ -49,10 +49,10 @@ impl Docker {
             self.api.list_images(Some(ListImagesOptions { filters, ..Default::default() }));
         let mut removed = 0;
         for image in images.await.map_err(|error| self.failure("list images", error))? {
-            if matches!(scope, PruneScope::Unused(_)) && may_be_in_the_making(&image) {
-                continue;
+            let spared = matches!(scope, PruneScope::Unused(_)) && may_be_in_the_making(&image);
+            if !spared && !is_from_a_copy(&image) {
+                removed += usize::from(self.remove_built(&image, &wanted).await?);
             }
-            removed += usize::from(self.remove_built(&image, &wanted).await?);
         }
         Ok(removed)
     }
@@ -123,4 +123,10 @@ fn tags(image: &ImageSummary) -> impl Iterator<Item = &String> {
 fn may_be_in_the_making(image: &ImageSummary) -> bool {
     let made = UNIX_EPOCH + Duration::from_secs(image.created.unsigned_abs());
     tags(image).next().is_none() && made.elapsed().unwrap_or_default() < ABANDONED_AFTER
+}
+
+/// A snapshot, or a user's own commit. Both inherit the further labels that copies have.
+fn is_from_a_copy(image: &ImageSummary) -> bool {
+    let mut own = image.labels.keys().filter(|key| key.starts_with("tiltyard."));
+    own.any(|key| key != SCOPE_LABEL && key != PACK_LABEL)
 }

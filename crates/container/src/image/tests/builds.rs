@@ -3,9 +3,7 @@ use std::{fs, sync::Arc};
 use bollard::query_parameters::TagImageOptions;
 use tiltyard_pack::{Build, BuildFile, Image, Pack};
 
-use super::{
-    Engine, Reports, assert_says, containers, images, plain_pack, skipped, sources::offer, until,
-};
+use super::{Engine, Reports, assert_says, plain_pack, sources::offer, support::docker, until};
 use crate::{ContainerError, PruneScope, image::Network};
 
 fn pack(dockerfile: &str, bases: &[&str], mut files: Vec<BuildFile>) -> Pack {
@@ -22,12 +20,12 @@ fn pack(dockerfile: &str, bases: &[&str], mut files: Vec<BuildFile>) -> Pack {
 }
 
 /// Its one step runs `script`.
-fn running(script: &str) -> Option<Pack> {
-    let busybox = fs::read("/bin/busybox").ok().or_else(|| skipped("there is no /bin/busybox"))?;
+fn running(script: &str) -> Pack {
+    let busybox = fs::read("/bin/busybox").unwrap();
     let files =
         vec![BuildFile { path: "deep/er/busybox".into(), bytes: busybox, executable: true }];
     let step = serde_json::json!(["/deep/er/busybox", "sh", "-c", script]);
-    Some(pack(&format!("\u{feff}FROM scratch\r\nCOPY . /\r\nRUN {step}\r\n"), &[], files))
+    pack(&format!("\u{feff}FROM scratch\r\nCOPY . /\r\nRUN {step}\r\n"), &[], files)
 }
 
 async fn obtain(
@@ -47,7 +45,7 @@ async fn built(engine: &Engine, pack: &Pack) -> String {
 #[tokio::test]
 async fn one_context_is_built_once_and_labelled() {
     let Some(engine) = Engine::connect().await else { return };
-    let Some(pack) = running("echo $((6 * 7)) built") else { return };
+    let pack = running("echo $((6 * 7)) built");
     let (first, second) = (Reports::default(), Reports::default());
     let (one, two) = tokio::join!(
         obtain(&engine, Network::Offline, &pack, &first),
@@ -68,7 +66,7 @@ async fn one_context_is_built_once_and_labelled() {
 #[tokio::test]
 async fn the_base_is_the_first_that_is_there_or_else_the_last_pulled() {
     let Some(engine) = Engine::connect().await else { return };
-    let (preferred, offered) = (engine.scope(), offer(&engine).await);
+    let (preferred, offered) = (engine.scope.name(), offer(&engine).await);
     let on_bases = pack("ARG BASE\nFROM $BASE\n", &[preferred, &offered], Vec::new());
     let named = pack(&format!("FROM {offered}\n"), &[], Vec::new());
     let reports = Reports::default();
@@ -90,13 +88,13 @@ async fn the_base_is_the_first_that_is_there_or_else_the_last_pulled() {
 #[tokio::test]
 async fn a_failed_build_is_quoted_and_leaves_no_container() {
     let Some(engine) = Engine::connect().await else { return };
-    let Some(failing) = running("echo $((6 * 7)) is wrong >&2; exit 3") else { return };
+    let failing = running("echo $((6 * 7)) is wrong >&2; exit 3");
     let reports = Reports::default();
     let failed = obtain(&engine, Network::Offline, &failing, &reports).await;
     assert_says(failed, &["the image of `web`", "code: 3", "\n  42 is wrong\n"]);
-    assert_eq!(containers(&engine.docker).await, [""; 0]);
+    assert_eq!(engine.scope.held().containers, [""; 0]);
     assert_eq!(engine.docker.remove_built_images(&PruneScope::All).await.unwrap(), 1);
-    assert_eq!(images(&engine.docker).await, [""; 0]);
+    assert_eq!(engine.scope.held().images, [""; 0]);
 
     let misspelt = pack("FROM scratch\nCOPPY a b\n", &[], Vec::new());
     assert_says(obtain(&engine, Network::Offline, &misspelt, &reports).await, &["COPPY"]);
@@ -105,16 +103,16 @@ async fn a_failed_build_is_quoted_and_leaves_no_container() {
 #[tokio::test]
 async fn a_dropped_build_leaves_no_container() {
     let Some(engine) = Engine::connect().await else { return };
-    let Some(pack) = running("echo $((6 * 7)) waits; /deep/er/busybox sleep 600") else { return };
+    let pack = running("echo $((6 * 7)) waits; /deep/er/busybox sleep 600");
     let reports = Reports::default();
     tokio::select! {
         ended = obtain(&engine, Network::Offline, &pack, &reports) => panic!("{ended:?}"),
         () = async {
             until("its step runs", async || reports.told("42 waits")).await;
-            assert_eq!(containers(&engine.docker).await.len(), 1);
+            assert_eq!(engine.scope.held().containers.len(), 1);
         } => {}
     }
-    until("its container is gone", async || containers(&engine.docker).await.is_empty()).await;
+    until("its container is gone", async || engine.scope.held().containers.is_empty()).await;
 }
 
 #[tokio::test]
@@ -130,7 +128,7 @@ async fn pruning_keeps_what_is_used_and_what_is_another_scopes() {
 
     let packs = vec![Arc::new(new), Arc::new(other)];
     assert_eq!(remove(PruneScope::Unused(packs.clone())).await, 1);
-    let mut left = images(&engine.docker).await;
+    let mut left = engine.scope.held().images;
     left.sort();
     kept.sort();
     assert_eq!(left, kept);
@@ -141,6 +139,17 @@ async fn pruning_keeps_what_is_used_and_what_is_another_scopes() {
     assert_eq!(remove(PruneScope::Pack("plain".into())).await, 0);
     assert_eq!(remove(PruneScope::Pack("above".into())).await, 1);
     assert_eq!(remove(PruneScope::All).await, 2);
-    assert_eq!(images(&engine.docker).await, [""; 0]);
-    assert_eq!(images(&neighbour.docker).await, [theirs]);
+    assert_eq!(engine.scope.held().images, [""; 0]);
+    assert_eq!(neighbour.scope.held().images, [theirs]);
+}
+
+#[tokio::test]
+async fn pruning_keeps_what_the_user_committed_from_a_copy() {
+    let Some(engine) = Engine::connect().await else { return };
+    let id = built(&engine, &pack("FROM scratch\nCMD nothing\n", &[], Vec::new())).await;
+    let copy = docker(&["create", "--label=tiltyard.role=standing", &id]);
+    let committed = docker(&["commit", &copy]);
+    docker(&["rm", &copy]);
+    assert_eq!(engine.docker.remove_built_images(&PruneScope::All).await.unwrap(), 0);
+    assert!(engine.scope.held().images.contains(&committed));
 }

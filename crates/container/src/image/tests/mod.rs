@@ -4,23 +4,22 @@ mod builds;
 mod downloads;
 mod mirror;
 mod sources;
+#[path = "../../../../../tests/support/docker.rs"]
+mod support;
 
 use std::{fmt::Debug, fs, sync::Arc, time::Duration};
 
-use bollard::query_parameters::{
-    ListContainersOptions, ListImagesOptions, RemoveContainerOptions, RemoveImageOptions,
-};
 use parking_lot::Mutex;
 use tempfile::TempDir;
 use tiltyard_pack::Pack;
-use uuid::Uuid;
 
-use crate::{ContainerError, Docker, DockerOptions, Progress, Reporter, docker::SCOPE_LABEL};
+use crate::{ContainerError, Docker, DockerOptions, Progress, Reporter};
 
 /// The engine under a scope of its own, which is emptied when this is dropped.
 pub(crate) struct Engine {
     pub docker: Docker,
-    pub folder: TempDir,
+    folder: TempDir,
+    scope: support::Scope,
 }
 
 #[derive(Clone, Default)]
@@ -28,56 +27,11 @@ struct Reports(Arc<Mutex<Vec<Progress>>>);
 
 impl Engine {
     pub async fn connect() -> Option<Self> {
-        let folder = TempDir::new().unwrap();
-        let scope = format!("test-{}", Uuid::new_v4().simple());
-        let options = DockerOptions::from_environment(folder.path().join("downloads"));
-        match Docker::connect(DockerOptions { scope, ..options }).await {
-            Ok(docker) => Some(Self { docker, folder }),
-            Err(error) => skipped(&error.to_string()),
-        }
+        let (scope, folder) = (support::Scope::new()?, TempDir::new().unwrap());
+        let mut options = DockerOptions::from_environment(folder.path().join("downloads"));
+        options.scope = scope.name().into();
+        Some(Self { docker: Docker::connect(options).await.unwrap(), folder, scope })
     }
-
-    fn scope(&self) -> &str {
-        &self.docker.options.scope
-    }
-}
-
-impl Drop for Engine {
-    fn drop(&mut self) {
-        let options = self.docker.options.clone();
-        let clear = async {
-            let docker = Docker::connect(options).await.unwrap();
-            for id in containers(&docker).await {
-                let force = RemoveContainerOptions { force: true, v: true, ..Default::default() };
-                docker.api.remove_container(&id, Some(force)).await.ok();
-            }
-            // An image goes only after those that rest on it.
-            for _ in 0..3 {
-                for id in images(&docker).await {
-                    let force = RemoveImageOptions { force: true, ..Default::default() };
-                    docker.api.remove_image(&id, Some(force), None).await.ok();
-                }
-            }
-        };
-        std::thread::spawn(|| tokio::runtime::Runtime::new().unwrap().block_on(clear)).join().ok();
-    }
-}
-
-async fn containers(docker: &Docker) -> Vec<String> {
-    let options =
-        ListContainersOptions { all: true, filters: in_scope(docker), ..Default::default() };
-    let containers = docker.api.list_containers(Some(options)).await.unwrap();
-    containers.into_iter().filter_map(|container| container.id).collect()
-}
-
-async fn images(docker: &Docker) -> Vec<String> {
-    let options = ListImagesOptions { filters: in_scope(docker), ..Default::default() };
-    let images = docker.api.list_images(Some(options)).await.unwrap();
-    images.into_iter().map(|image| image.id).collect()
-}
-
-fn in_scope(docker: &Docker) -> Option<std::collections::HashMap<String, Vec<String>>> {
-    Some([("label".into(), vec![format!("{SCOPE_LABEL}={}", docker.options.scope)])].into())
 }
 
 impl Reports {

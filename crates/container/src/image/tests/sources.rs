@@ -32,11 +32,11 @@ struct Tiny {
 
 impl Tiny {
     fn new(engine: &Engine) -> Self {
-        let layer = tar(&[("note", engine.scope().repeat(3000).as_bytes())]);
+        let layer = tar(&[("note", engine.scope.name().repeat(3000).as_bytes())]);
         let config = json!({
             "architecture": if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" },
             "os": "linux",
-            "config": { "Labels": { SCOPE_LABEL: engine.scope() } },
+            "config": { "Labels": { SCOPE_LABEL: engine.scope.name() } },
             "rootfs": { "type": "layers", "diff_ids": [digest(&layer)] },
         });
         Self { layer, config: config.to_string().into() }
@@ -122,9 +122,12 @@ async fn obtain(
 #[tokio::test]
 async fn a_missing_local_image_is_reported_with_the_packs_hint() {
     let Some(engine) = Engine::connect().await else { return };
-    let image = Image::Local { name: engine.scope().into(), hint: Some("run ./make".into()) };
+    let image = Image::Local { name: engine.scope.name().into(), hint: Some("run ./make".into()) };
     assert_eq!(engine.docker.find_image(&plain_pack(), &image).await.unwrap(), None);
-    assert_says(obtain(&engine, Network::Online, &image).await, &[engine.scope(), "run ./make"]);
+    assert_says(
+        obtain(&engine, Network::Online, &image).await,
+        &[engine.scope.name(), "run ./make"],
+    );
 }
 
 #[tokio::test]
@@ -152,11 +155,11 @@ async fn an_image_is_pulled_unless_offline_and_then_stays() {
 async fn an_archive_is_downloaded_and_loaded_plain_or_compressed() {
     for compressed in [false, true] {
         let Some(engine) = Engine::connect().await else { return };
-        let saved = Tiny::new(&engine).saved(&format!("{}:latest", engine.scope()));
+        let saved = Tiny::new(&engine).saved(&format!("{}:latest", engine.scope.name()));
         let bytes = if compressed { gzip(&saved) } else { saved };
         let urls = vec![Mirror::start([Answer::of(&bytes)]).await.url];
         let archive = Download { file: "site.tar".into(), path: None, urls, sha256: None };
-        let image = Image::Load { name: engine.scope().into(), archive };
+        let image = Image::Load { name: engine.scope.name().into(), archive };
         let (pack, reports, size) = (plain_pack(), Reports::default(), bytes.len() as u64);
         let report = reports.reporter();
         let id = engine.docker.obtain_image_over(Network::Online, &pack, &image, &report).await;
@@ -172,7 +175,7 @@ async fn an_archive_is_downloaded_and_loaded_plain_or_compressed() {
 #[tokio::test]
 async fn a_wrong_archive_is_explained() {
     let Some(engine) = Engine::connect().await else { return };
-    let other = format!("{}:other", engine.scope());
+    let other = format!("{}:other", engine.scope.name());
     let saved = Tiny::new(&engine).saved(&other);
     for (bytes, says) in [
         (&saved[..5000], "docker save"),
@@ -180,7 +183,8 @@ async fn a_wrong_archive_is_explained() {
         (&vec![7; 20 << 20], "docker save"),
         (&saved, &other),
     ] {
-        let image = Image::Load { name: engine.scope().into(), archive: archive(&engine, bytes) };
+        let image =
+            Image::Load { name: engine.scope.name().into(), archive: archive(&engine, bytes) };
         assert_says(obtain(&engine, Network::Offline, &image).await, &["site.tar", says]);
     }
 }
@@ -198,7 +202,7 @@ async fn the_engines_disk_must_hold_what_is_not_there_yet() {
     pack.disk_bytes = free / 2 + terabyte;
     let archive = archive(&engine, b"");
     pack.containers[0].image =
-        Image::Load { name: engine.scope().into(), archive: archive.clone() };
+        Image::Load { name: engine.scope.name().into(), archive: archive.clone() };
     if free < terabyte {
         assert_says(engine.docker.check_disk(&pack).await, &["`plain` takes", "sites prune"]);
     }
