@@ -1,5 +1,9 @@
 //! Measures Tiltyard against its speed targets, and exits with 1 if one is missed.
 
+#[path = "../tests/support/docker.rs"]
+mod docker;
+mod pool;
+mod report;
 #[path = "../tests/support/mod.rs"]
 mod support;
 
@@ -8,16 +12,17 @@ use std::{
     io::{BufRead, BufReader},
     process::ExitCode,
     sync::Arc,
-    time::{Instant, SystemTime, UNIX_EPOCH},
+    time::{SystemTime, UNIX_EPOCH},
 };
 
+use report::{Target, report, timed};
 use reqwest::Method;
 use serde_json::{Value, json};
 use support::{Tiltyard, text};
 use tiltyard_host::World;
 use tiltyard_model::WorldQuery;
 
-const PARTS: [&str; 4] = ["world", "live", "chromium", "webview"];
+const PARTS: [&str; 5] = ["world", "live", "chromium", "webview", "pool"];
 const WORLD_COPIES: usize = 200;
 
 fn main() -> ExitCode {
@@ -36,7 +41,8 @@ fn main() -> ExitCode {
         met &= report("live check, from request to window", samples, Some(Target::P95(100.0)));
     }
     for browser in ["chromium", "webview"].into_iter().filter(|browser| wanted(browser)) {
-        let solutions = solve(&tiltyard, browser, &tasks);
+        let ids = tasks.iter().map(|task| text(&task["id"])).collect::<Vec<_>>().join(",");
+        let solutions = solve(&tiltyard, &["--browser", browser, "--ids", &ids]);
         let served = tiltyard.start(&["serve", "--browser", browser]);
         let (starts, steps) = replay(&served, &solutions, &["tree"]);
         met &= report(&format!("agent step, {browser}"), steps, Some(Target::Median(150.0)));
@@ -44,38 +50,10 @@ fn main() -> ExitCode {
         report(&format!("agent step with screenshot, {browser}"), steps, None);
         report(&format!("new attempt to first observation, {browser}"), starts, None);
     }
+    if wanted("pool") {
+        met &= pool::measure();
+    }
     if met { ExitCode::SUCCESS } else { ExitCode::FAILURE }
-}
-
-enum Target {
-    Median(f64),
-    P95(f64),
-}
-
-fn report(name: &str, mut samples: Vec<f64>, target: Option<Target>) -> bool {
-    samples.sort_by(f64::total_cmp);
-    let quantile =
-        |share: f64| samples[((samples.len() as f64 * share).ceil() as usize).saturating_sub(1)];
-    let (median, p95, max) = (quantile(0.5), quantile(0.95), quantile(1.0));
-    let (met, wanted) = match target {
-        Some(Target::Median(limit)) => (median <= limit, format!("median ≤ {limit}")),
-        Some(Target::P95(limit)) => (p95 <= limit, format!("p95 ≤ {limit}")),
-        None => (true, String::new()),
-    };
-    let outcome = if wanted.is_empty() {
-        wanted
-    } else {
-        format!("  {wanted}: {}", if met { "met" } else { "MISSED" })
-    };
-    println!("{name:<48}{:>5}{median:>9.1}{p95:>9.1}{max:>9.1}{outcome}", samples.len());
-    met
-}
-
-fn timed<T>(samples: &mut Vec<f64>, work: impl FnOnce() -> T) -> T {
-    let began = Instant::now();
-    let result = work();
-    samples.push(began.elapsed().as_secs_f64() * 1000.0);
-    result
 }
 
 fn one_task_a_template(tiltyard: &Tiltyard) -> Vec<Value> {
@@ -141,10 +119,8 @@ fn live_checks(tiltyard: &Tiltyard, tasks: &[Value]) -> Vec<f64> {
 }
 
 /// Each task's id, with the actions that its solution took.
-fn solve(tiltyard: &Tiltyard, browser: &str, tasks: &[Value]) -> Vec<(Value, Vec<String>)> {
-    let ids = tasks.iter().map(|task| text(&task["id"])).collect::<Vec<_>>().join(",");
-    let attempts =
-        tiltyard.lines(&["run", "--agent", "solution", "--browser", browser, "--ids", &ids]);
+fn solve(tiltyard: &Tiltyard, flags: &[&str]) -> Vec<(Value, Vec<String>)> {
+    let attempts = tiltyard.lines(&[&["run", "--agent", "solution"], flags].concat());
     attempts.iter().map(|line| (line["task"].clone(), tiltyard.actions(&line["attempt"]))).collect()
 }
 

@@ -73,6 +73,16 @@ install_rust() {
   has_rust || fail "this needs Rust $RUST_NEEDED or later; run \`rustup update\`, or get it from https://rustup.rs"
 }
 
+# What tests and measurements of container sites need, since they never pull an image.
+prepare_containers() {
+  if ! docker version >/dev/null 2>&1; then
+    say "No Docker Engine answers, so whatever needs container sites is skipped."
+    return
+  fi
+  install_packages busybox-static
+  scripts/base-image
+}
+
 has_display() { [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; }
 
 # Runs a command on a virtual screen of its own, never on the user's.

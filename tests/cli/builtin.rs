@@ -6,14 +6,16 @@ use serde_json::{Value, json};
 
 use crate::support::{Tiltyard, has_webview, text};
 
-/// Every built-in task must get this verdict, as the agent's own result.
-fn every_task(agent: &str, browser: &str, verdict: &str) {
-    let tiltyard = Tiltyard::new();
+/// Every task of the suite must get this verdict, as the agent's own result.
+pub fn every_task(tiltyard: &Tiltyard, suite: &str, flags: &[&str], verdict: &str) {
     let ids = |lines: &[Value], key: &str| {
         lines.iter().map(|line| text(&line[key])).collect::<BTreeSet<_>>()
     };
-    let lines = tiltyard.lines(&["run", "--agent", agent, "--browser", browser, "--jobs", "2"]);
-    assert_eq!(ids(&lines, "task"), ids(&tiltyard.lines(&["tasks", "list"]), "id"));
+    let lines = tiltyard.lines(&[&["run", "--tasks", suite, "--jobs", "2"], flags].concat());
+    assert_eq!(
+        ids(&lines, "task"),
+        ids(&tiltyard.lines(&["tasks", "list", "--tasks", suite]), "id")
+    );
     let others: Vec<_> = lines
         .iter()
         .filter(|line| line["verdict"] != verdict || line["ending"] == "abandoned")
@@ -22,21 +24,26 @@ fn every_task(agent: &str, browser: &str, verdict: &str) {
     assert_eq!(tiltyard.column("SELECT verdict FROM attempts"), vec![verdict; lines.len()]);
 }
 
+pub fn assert_proven(tiltyard: &Tiltyard, flags: &[&str]) {
+    let proofs = tiltyard.lines(&[&["tasks", "validate", "--jobs", "2"], flags].concat());
+    assert!(!proofs.is_empty() && proofs.iter().all(|proof| proof["ok"] == true), "{proofs:#?}");
+}
+
 #[test]
 fn solutions_pass_every_task_on_chromium() {
-    every_task("solution", "chromium", "pass");
+    every_task(&Tiltyard::new(), "builtin", &["--agent=solution"], "pass");
 }
 
 #[test]
 fn solutions_pass_every_task_on_the_webview() {
     if has_webview() {
-        every_task("solution", "webview", "pass");
+        every_task(&Tiltyard::new(), "builtin", &["--agent=solution", "--browser=webview"], "pass");
     }
 }
 
 #[test]
 fn doing_nothing_passes_none() {
-    every_task("noop", "chromium", "fail");
+    every_task(&Tiltyard::new(), "builtin", &["--agent=noop"], "fail");
 }
 
 #[test]
@@ -45,12 +52,7 @@ fn tasks_are_proven_on_other_seeds() {
     let (seeds, shard) =
         if full { (&["1", "2", "18446744073709551615"][..], "0/1") } else { (&["1"][..], "0/7") };
     for seed in seeds {
-        let proofs = Tiltyard::new()
-            .lines(&["tasks", "validate", "--jobs", "2", "--seed", seed, "--shard", shard]);
-        assert!(
-            !proofs.is_empty() && proofs.iter().all(|proof| proof["ok"] == true),
-            "{proofs:#?}"
-        );
+        assert_proven(&Tiltyard::new(), &["--seed", seed, "--shard", shard]);
     }
 }
 

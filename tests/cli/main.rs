@@ -5,8 +5,17 @@ mod agent_api;
 mod attached;
 mod bad_input;
 mod builtin;
+mod container_attempts;
+#[path = "../support/docker.rs"]
+mod docker;
+mod error_pages;
 mod faults;
+mod logins;
 mod official;
+mod page_checks;
+mod real_sites;
+mod resets;
+mod sites_command;
 mod stand_in;
 #[path = "../support/mod.rs"]
 mod support;

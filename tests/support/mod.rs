@@ -18,6 +18,8 @@ pub const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Tiltyard {
     folder: TempDir,
+    /// In Docker, so that no test sees another's sites, or the user's.
+    scope: String,
 }
 
 #[derive(Debug)]
@@ -29,7 +31,13 @@ pub struct Ran {
 
 impl Tiltyard {
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap() }
+        let folder = TempDir::new().unwrap();
+        let scope = format!("test{}", folder.path().file_name().unwrap().display());
+        Self { folder, scope }
+    }
+
+    pub fn in_scope(scope: &str) -> Self {
+        Self { scope: scope.to_owned(), ..Self::new() }
     }
 
     pub fn data(&self) -> PathBuf {
@@ -46,6 +54,7 @@ impl Tiltyard {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tiltyard"));
         command.arg("--json").arg("--data").arg(self.data()).args(args).stdin(Stdio::null());
+        command.env("TILTYARD_DOCKER_SCOPE", &self.scope).env("TILTYARD_OFFLINE", "1");
         for site in &tiltyard_task::WEBARENA_SITES {
             command.env_remove(site.variable);
         }
@@ -180,6 +189,12 @@ pub struct Served {
 }
 
 impl Served {
+    /// As Ctrl+C does. Dropping it kills it instead.
+    pub fn stop(mut self) {
+        self.process.signal("INT");
+        assert!(self.process.0.wait().unwrap().success());
+    }
+
     /// With the agent's token. Gives the status and the reply.
     pub fn agent(&self, method: Method, path: &str, body: Value) -> (u16, Value) {
         send(

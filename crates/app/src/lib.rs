@@ -24,7 +24,9 @@ pub use answers::{ScoredAnswer, score_answers};
 pub use catalog::Catalog;
 pub use error::AppError;
 pub use fetch::{WEBARENA_URL, fetch_webarena};
-pub use options::{Backend, Options, SiteOptions, Webview, default_data_folder, sites_from_environment};
+pub use options::{
+    Backend, Options, SiteOptions, Webview, default_data_folder, sites_from_environment,
+};
 use parking_lot::{Mutex, RwLock};
 pub use runs::{PlannedRun, RunRequest};
 pub use settings::parse_viewport;
@@ -40,7 +42,9 @@ pub use tiltyard_task::Selection;
 use tokio::sync::OnceCell;
 pub use validate::Validation;
 
-use crate::{agents::AgentAttempts, catalog::Choice, settings::Settings, sites::Containers, stage::StageSlot};
+use crate::{
+    agents::AgentAttempts, catalog::Choice, settings::Settings, sites::Containers, stage::StageSlot,
+};
 
 pub struct App {
     options: Options,

@@ -48,7 +48,12 @@ impl Cli {
     pub fn needs_desktop(&self) -> bool {
         let uses_browser = matches!(
             self.command,
-            Some(Command::Run(_) | Command::Serve | Command::Tasks(TasksCommand::Validate(_)) | Command::Sites(SitesCommand::Check { .. }))
+            Some(
+                Command::Run(_)
+                    | Command::Serve
+                    | Command::Tasks(TasksCommand::Validate(_))
+                    | Command::Sites(SitesCommand::Check { .. })
+            )
         );
         self.opens_window() || uses_browser && self.attempts.browser == BrowserChoice::Webview
     }

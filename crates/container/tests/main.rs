@@ -3,4 +3,10 @@
 mod copies;
 #[path = "../../../tests/support/docker.rs"]
 mod docker;
+mod faults;
+mod ownership;
+mod pool;
 mod rig;
+mod snapshots;
+mod standing;
+mod volumes;

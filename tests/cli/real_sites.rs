@@ -1,0 +1,39 @@
+//! The shipped applications, on a real engine.
+
+use std::collections::BTreeSet;
+
+use crate::{
+    builtin::{assert_proven, every_task},
+    docker::{Scope, try_docker},
+    support::{Tiltyard, skip_unless, text},
+};
+
+fn prove(pack: &str) {
+    let Some(scope) = Scope::new() else { return };
+    let has_base = try_docker(&["image", "inspect", "tiltyard-base:bookworm"]).is_ok();
+    if !skip_unless(has_base, "scripts/base-image has not been run") {
+        return;
+    }
+    let tiltyard = || Tiltyard::in_scope(scope.name());
+    let tasks = tiltyard().lines(&["tasks", "list", "--tasks", pack]);
+    assert!(tasks.iter().map(|task| text(&task["template"])).collect::<BTreeSet<_>>().len() >= 12);
+
+    let steps = tiltyard().lines(&["sites", "check", pack]);
+    assert!(steps.len() == 6 && steps.iter().all(|step| step["result"] == "passed"), "{steps:#?}");
+    every_task(&tiltyard(), pack, &["--agent=solution"], "pass");
+    every_task(&tiltyard(), pack, &["--agent=noop"], "fail");
+    if std::env::var_os("TILTYARD_FULL_TESTS").is_some() {
+        assert_proven(&tiltyard(), &["--tasks", pack]);
+    }
+    assert_eq!(scope.held().containers, [""; 0]);
+}
+
+#[test]
+fn mediawiki_is_proven() {
+    prove("mediawiki");
+}
+
+#[test]
+fn wordpress_is_proven() {
+    prove("wordpress");
+}
