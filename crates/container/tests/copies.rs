@@ -53,6 +53,8 @@ async fn containers_start_in_order_and_find_their_own_partner() {
     assert!(shell(&one, "web", "wget -qO- store").await.contains("Stored"));
     assert!(!shell(&other, "web", "wget -qO- store").await.contains("Stored"));
 
+    assert!(shell(&one, "web", "grep -w store /etc/hosts").await.ends_with("\tstore"));
+
     let holdings = rig.docker.holdings().await.unwrap();
     let copy = holdings.copies.iter().find(|copy| copy.id == one.id()).unwrap();
     assert_eq!((copy.role, copy.running, holdings.copies.len()), (Role::Pooled, true, 2));

@@ -113,3 +113,10 @@ pub fn assert_says(error: &ContainerError, parts: &[&str]) {
         assert!(error.to_string().contains(part), "`{part}` is not in: {error}");
     }
 }
+
+/// Runs the calling test alone in a new process. `program` is this one, or a copy of it.
+pub fn this_test_again(program: &Path) -> std::process::Command {
+    let mut command = std::process::Command::new(program);
+    command.args(["--exact", "--nocapture", std::thread::current().name().unwrap()]);
+    command
+}

@@ -1,21 +1,17 @@
 //! Creating and starting a copy's containers, until its site is ready.
 
 use std::{
-    collections::HashMap,
     net::{Ipv4Addr, SocketAddr},
     sync::Arc,
 };
 
 use bollard::{
     errors::Error as ApiError,
-    models::{
-        ContainerCreateBody, EndpointSettings, HealthConfig, HostConfig, HostConfigLogConfig,
-        Mount, NetworkingConfig, PortBinding, RestartPolicy, RestartPolicyNameEnum,
-    },
+    models::{ContainerCreateBody, Mount},
     query_parameters::CreateContainerOptions,
 };
+use ipnet::Ipv4Net;
 use tiltyard_pack::{Command, Container, Pack};
-use url::Url;
 
 use super::{
     Replica, Role, Snapshot, announce, claim::Group, names, observe::Member, probe::await_ready,
@@ -26,7 +22,6 @@ use crate::{
     error::{is_missing, status, tells_of_full_disk},
 };
 
-const LOG_LIMITS: [(&str, &str); 2] = [("max-size", "5m"), ("max-file", "2")];
 const PORT_TAKEN: [&str; 3] =
     ["address already in use", "port is already allocated", "ports are not available"];
 
@@ -35,6 +30,7 @@ pub struct Launch<'a> {
     pub docker: &'a Docker,
     pub pack: &'a Arc<Pack>,
     pub group: Group,
+    pub subnet: Ipv4Net,
     /// The image and the mounts of each of the pack's containers.
     pub sources: Vec<(String, Vec<Mount>)>,
     pub setup: &'a [Command],
@@ -54,9 +50,9 @@ impl Docker {
         report: &Reporter,
     ) -> Result<Replica, ContainerError> {
         let pack = &snapshot.pack;
-        let group = self.begin_copy(pack, role, &snapshot.id).await?;
+        let (group, subnet) = self.begin_copy(pack, role, &snapshot.id).await?;
         let sources = self.sources_from_snapshot(&group, snapshot).await?;
-        Launch { docker: self, pack, group, sources, setup: &[], report }.run().await
+        Launch { docker: self, pack, group, subnet, sources, setup: &[], report }.run().await
     }
 
     /// From here on, `snapshot` counts as in use.
@@ -65,11 +61,11 @@ impl Docker {
         pack: &Pack,
         role: Role,
         snapshot: &str,
-    ) -> Result<Group, ContainerError> {
+    ) -> Result<(Group, Ipv4Net), ContainerError> {
         let mut group = self.group(&pack.name, role.label())?;
         group.labels.insert(names::SNAPSHOT.into(), snapshot.into());
-        self.create_network(&group, &pack.name, pack.containers.len()).await?;
-        Ok(group)
+        let subnet = self.create_network(&group, &pack.name, pack.containers.len()).await?;
+        Ok((group, subnet))
     }
 
     /// The engine starts on it at once. The future gives the container's id.
@@ -96,17 +92,6 @@ impl Docker {
             }
         });
         async move { call.await? }
-    }
-
-    /// Under Docker's snap package, no container starts with `no-new-privileges`.
-    async fn security_options(&self) -> Result<Vec<String>, ContainerError> {
-        let ask = || async {
-            let info =
-                self.api.info().await.map_err(|error| self.failure("ask about it", error))?;
-            let is_snap = info.docker_root_dir.is_some_and(|root| root.starts_with("/var/snap/"));
-            Ok(if is_snap { Vec::new() } else { vec!["no-new-privileges".to_owned()] })
-        };
-        self.claim.security_options.get_or_try_init(ask).await.cloned()
     }
 }
 
@@ -140,65 +125,6 @@ impl Launch<'_> {
         let address = self.watching(&members, self.finish(&members, port)).await?;
         let (docker, pack, id) = (docker.clone(), pack.clone(), self.group.id.clone());
         Ok(Replica { docker, pack, id, members, address, group: Some(self.group) })
-    }
-
-    /// The port of the pack's address, for a standing copy.
-    fn fixed_port(&self) -> Option<u16> {
-        let is_standing = Role::of(&self.group.labels) == Some(Role::Standing);
-        Url::parse(&self.pack.address).ok().filter(|_| is_standing)?.port_or_known_default()
-    }
-
-    fn describe(&self, position: usize, security: Vec<String>) -> ContainerCreateBody {
-        let container = &self.pack.containers[position];
-        let (image, mounts) = self.sources[position].clone();
-        let network = names::network(&self.pack.name, &self.group.id);
-        let port = container.port.map(|port| format!("{port}/tcp"));
-        let binding = PortBinding {
-            host_ip: Some(Ipv4Addr::LOCALHOST.to_string()),
-            host_port: Some(self.fixed_port().map(|port| port.to_string()).unwrap_or_default()),
-        };
-        let host_config = HostConfig {
-            network_mode: Some(network.clone()),
-            port_bindings: port.clone().map(|port| HashMap::from([(port, Some(vec![binding]))])),
-            // Nothing answers there, so an outside name fails at once instead of hanging a page.
-            dns: Some(vec![Ipv4Addr::LOCALHOST.to_string()]),
-            dns_search: Some(vec![".".into()]),
-            mounts: Some(mounts),
-            shm_size: container.shared_memory_bytes.and_then(|bytes| bytes.try_into().ok()),
-            security_opt: Some(security),
-            log_config: Some(HostConfigLogConfig {
-                typ: Some("json-file".into()),
-                config: Some(names::with(&HashMap::new(), LOG_LIMITS)),
-            }),
-            restart_policy: Some(RestartPolicy {
-                name: Some(RestartPolicyNameEnum::NO),
-                maximum_retry_count: None,
-            }),
-            ..Default::default()
-        };
-        let endpoint =
-            EndpointSettings { aliases: Some(vec![container.name.clone()]), ..Default::default() };
-        let (position, count) = (position.to_string(), self.pack.containers.len().to_string());
-        let order = [(names::POSITION, position.as_str()), (names::CONTAINERS, &count)];
-        let variables = container.environment.iter().map(|(name, value)| format!("{name}={value}"));
-        ContainerCreateBody {
-            image: Some(image),
-            hostname: Some(container.name.clone()),
-            cmd: Some(container.command.clone()).filter(|command| !command.is_empty()),
-            env: Some(variables.collect()),
-            exposed_ports: port.map(|port| vec![port]),
-            // The image's own check would only cost time, and might change the site.
-            healthcheck: Some(HealthConfig {
-                test: Some(vec!["NONE".into()]),
-                ..Default::default()
-            }),
-            labels: Some(names::with(&HashMap::new(), order)),
-            host_config: Some(host_config),
-            networking_config: Some(NetworkingConfig {
-                endpoints_config: Some(HashMap::from([(network, endpoint)])),
-            }),
-            ..Default::default()
-        }
     }
 
     /// Also gives the port on which it is published.

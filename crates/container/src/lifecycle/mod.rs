@@ -1,6 +1,7 @@
 //! From images to a snapshot, and from the snapshot to running copies of a site.
 
 mod archive;
+mod blueprint;
 mod claim;
 mod inventory;
 mod launch;

@@ -28,7 +28,7 @@ impl Docker {
         group: &Group,
         pack: &str,
         containers: usize,
-    ) -> Result<(), ContainerError> {
+    ) -> Result<Ipv4Net, ContainerError> {
         let name = names::network(pack, &group.id);
         group.objects.lock().networks.push(name.clone());
         let routes = std::fs::read_to_string("/proc/net/route").unwrap_or_default();
@@ -45,7 +45,7 @@ impl Docker {
             };
             let api = self.api.clone();
             match group.call(async move { api.create_network(request).await }).await? {
-                Ok(_) => return Ok(()),
+                Ok(_) => return Ok(subnet),
                 Err(error) if error.to_string().contains("overlap") => {}
                 Err(error) => return Err(self.failure("create a network", error)),
             }

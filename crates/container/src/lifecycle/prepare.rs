@@ -91,7 +91,7 @@ impl Docker {
         snapshot: Option<&Group>,
         report: &Reporter,
     ) -> Result<(Replica, Vec<FirstVolumes>), ContainerError> {
-        let group = match snapshot {
+        let (group, subnet) = match snapshot {
             Some(snapshot) => self.begin_copy(pack, Role::Preparing, &snapshot.id).await?,
             None => self.begin_copy(pack, Role::Pooled, "").await?,
         };
@@ -102,7 +102,8 @@ impl Docker {
         }
         let sources =
             volumes.iter().map(|one| (one.part.image.clone(), one.mounts.clone())).collect();
-        let launch = Launch { docker: self, pack, group, sources, setup: &pack.setup, report };
+        let launch =
+            Launch { docker: self, pack, group, subnet, sources, setup: &pack.setup, report };
         Ok((launch.run().await?, volumes))
     }
 
