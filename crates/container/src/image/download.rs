@@ -22,6 +22,8 @@ use crate::{ContainerError, Reporter};
 
 /// Of one mirror, in a row, that bring nothing new.
 const TRIES: u32 = 4;
+/// The same once it has sent a part, which the next mirror may have to throw away.
+const TRIES_WITH_A_PART: u32 = 7;
 const CHUNK_BYTES: usize = 1 << 20;
 
 pub(super) struct Downloads<'a> {
@@ -141,7 +143,7 @@ impl<'a> Downloads<'a> {
             let reached = if own { partial.bytes() } else { 0 };
             fruitless = if reached > furthest { 0 } else { fruitless + 1 };
             furthest = furthest.max(reached);
-            if fruitless == TRIES {
+            if fruitless >= if reached > 0 { TRIES_WITH_A_PART } else { TRIES } {
                 return Err(Setback::Lasting(cause));
             }
             stage.tell(Some(&format!("Trying again, since {cause}")), None);

@@ -166,7 +166,8 @@ async fn a_failure_names_each_mirrors_fault_and_keeps_the_part() {
     let place = folder.root.path().join("site.tar").display().to_string();
     let faults = ["connection failed", "404", "500", "a web page", "empty", "are kept", &place];
     assert!(!assert_says(failed, &faults).contains("hunter2"));
-    assert_eq!(mirrors[1].asked("range").len(), 1);
+    let asked: Vec<_> = mirrors.iter().map(|mirror| mirror.asked("range").len()).collect();
+    assert_eq!(asked, [8, 1, 4, 1, 1]);
     assert_eq!(fs::read(place + ".part").unwrap(), content(0)[..5000]);
 }
 
