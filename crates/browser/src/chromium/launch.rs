@@ -19,6 +19,7 @@ use tokio::{sync::oneshot, time::timeout};
 
 use super::{
     connection::{Connection, text},
+    network_changes,
     router::Router,
 };
 use crate::BrowserError;
@@ -42,20 +43,24 @@ impl Process {
     pub async fn start(program: &Path) -> Result<Self, BrowserError> {
         // SAFETY: `geteuid` has no preconditions.
         let is_root = unsafe { libc::geteuid() } == 0;
-        let mut started = Self::try_start(program, !is_root).await;
+        let mut started = Self::try_start(program, !is_root, network_changes::CAN_BE_HIDDEN).await;
+        // A snap, or a sandbox that uses its setuid helper, cannot start with them hidden.
+        if network_changes::CAN_BE_HIDDEN && started.as_ref().is_err_and(|why| why != SILENT) {
+            started = Self::try_start(program, !is_root, false).await;
+        }
         if !is_root && started.as_ref().is_err_and(|why| why.to_lowercase().contains("sandbox")) {
             tracing::warn!("Chromium's sandbox cannot start here, so pages run without it");
-            started = Self::try_start(program, false).await;
+            started = Self::try_start(program, false, network_changes::CAN_BE_HIDDEN).await;
         }
         started.map_err(|why| {
             unavailable(&format!("`{}` did not start as Chromium ({why})", program.display()))
         })
     }
 
-    async fn try_start(program: &Path, sandbox: bool) -> Result<Self, String> {
-        let router = Arc::new(Router::default());
-        let (connection, child, profile) =
-            spawn(program, sandbox, router.clone()).map_err(|error| error.to_string())?;
+    async fn try_start(program: &Path, sandbox: bool, hide_changes: bool) -> Result<Self, String> {
+        let router = Arc::new(Router::new(!hide_changes));
+        let (connection, child, profile) = spawn(program, sandbox, hide_changes, router.clone())
+            .map_err(|error| error.to_string())?;
         let mut process = Self { connection, router, version: String::new() };
         let group = child.id().cast_signed();
         let (sender, mut last_words) = oneshot::channel();
@@ -70,7 +75,7 @@ impl Process {
         }
         // SAFETY: the group's leader is our child and has not been reaped, so the id is still its.
         unsafe { libc::killpg(group, libc::SIGKILL) };
-        Err("it did not answer".into())
+        Err(SILENT.into())
     }
 
     async fn greet(&self) -> Result<String, BrowserError> {
@@ -91,6 +96,7 @@ impl Drop for Process {
 }
 
 const START_DEADLINE: Duration = Duration::from_secs(90);
+const SILENT: &str = "it did not answer";
 
 /// The headless shells come first: with no browser window to keep up, their steps are quicker.
 const NAMES: &[&str] = &[
@@ -214,6 +220,7 @@ fn unavailable(cause: &str) -> BrowserError {
 fn spawn(
     program: &Path,
     sandbox: bool,
+    hide_changes: bool,
     router: Arc<Router>,
 ) -> io::Result<(Connection, Child, TempDir)> {
     let profile = tempfile::Builder::new().prefix("tiltyard-chromium-").tempdir()?;
@@ -242,6 +249,10 @@ fn spawn(
         .process_group(0);
     // SAFETY: the closure makes only async-signal-safe calls.
     unsafe { command.pre_exec(move || hand_over(theirs)) };
+    if hide_changes {
+        // SAFETY: as above.
+        unsafe { command.pre_exec(network_changes::hide) };
+    }
     let child = command.spawn()?;
     Ok((Connection::open(commands, replies, router)?, child, profile))
 }

@@ -4,6 +4,7 @@ mod connection;
 mod context;
 mod input;
 mod launch;
+mod network_changes;
 mod router;
 mod tab;
 #[cfg(test)]

@@ -21,9 +21,14 @@ pub struct Router {
     contexts: Mutex<HashMap<String, Context>>,
     /// By session id.
     tabs: Mutex<HashMap<String, Arc<Tab>>>,
+    sees_network_changes: bool,
 }
 
 impl Router {
+    pub fn new(sees_network_changes: bool) -> Self {
+        Self { sees_network_changes, ..Self::default() }
+    }
+
     pub fn add_context(
         &self,
         id: &str,
@@ -96,6 +101,10 @@ impl Router {
         let spec = context.spec.clone();
         self.tabs.lock().insert(session.into(), tab.clone());
         drop(contexts);
+        if self.sees_network_changes {
+            // Only then, since its events slow every page down.
+            tab.connection.tell("Network.enable", json!({}));
+        }
         if ordered {
             return tab.set_up(&spec);
         }

@@ -12,6 +12,9 @@ use crate::{
     driver::{ContextSpec, Dialog, DialogKind, Event, Location, TabId, World},
 };
 
+const NETWORK_CHANGED: &str = "it dropped a request because the machine's network changed, as it \
+    does when a container starts. Use `--browser webview`, or a Chromium that needs no setuid helper";
+
 pub struct Tab {
     pub id: TabId,
     pub context: String,
@@ -224,6 +227,9 @@ impl Tab {
             "Page.fileChooserOpened" => {
                 self.state.lock().file_input = params.get("backendNodeId").cloned();
                 self.emit(Event::FileChooser { multiple: params["mode"] == "selectMultiple" });
+            }
+            "Network.loadingFailed" if params["errorText"] == "net::ERR_NETWORK_CHANGED" => {
+                self.break_down(&BrowserError::Backend(NETWORK_CHANGED.into()));
             }
             "Inspector.targetCrashed" => {
                 self.emit(Event::Crashed);
