@@ -24,8 +24,8 @@ $settings = [
     'default_link_category' => 0,
     'ping_sites' => '',
     'fresh_site' => 0,
-    // The first browser to open the administration would test for this and save it.
-    'can_compress_scripts' => 0,
+    // The first browser to open the administration would test for this and save it. With 1, the editor is one script.
+    'can_compress_scripts' => 1,
     // As the menu editor saves it.
     'nav_menu_options' => [false, 'auto_add' => []],
     'widget_search' => [2 => ['title' => ''], '_multiwidget' => 1],
