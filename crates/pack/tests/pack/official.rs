@@ -60,3 +60,29 @@ fn magento_is_told_its_origin_and_not_the_admin_path() {
         );
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn every_script_is_one_that_a_shell_can_read() {
+    for (_, pack) in official() {
+        let container = pack.web().0;
+        let proof = pack.proof.as_ref().map(|proof| &proof.change);
+        let commands =
+            pack.setup.iter().chain(&container.ready).chain(&container.stop).chain(proof);
+        for arguments in commands.map(|it| &it.arguments).chain([&container.command]) {
+            if arguments.first().is_some_and(|program| program == "sh") {
+                let mut read_only = std::process::Command::new("sh");
+                let status = read_only.arg("-n").args(&arguments[1..]).status().unwrap();
+                assert!(status.success(), "{}: {arguments:?}", pack.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn no_shop_is_used_before_its_search_works() {
+    for (_, pack) in official().filter(|(site, _)| site.starts_with("shopping")) {
+        let ready = pack.web().0.ready.as_ref().unwrap().arguments.join(" ");
+        assert!(ready.contains(":9200/_cluster/health"), "{}", pack.name);
+    }
+}
