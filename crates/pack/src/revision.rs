@@ -11,10 +11,11 @@ use crate::{BuildFile, Command, Container, Download, Image, Volume, VolumeConten
 /// A larger file is known by its name, since a pack is read at every start.
 const LARGEST_HASHED_BYTES: u64 = 64 << 20;
 
-pub(crate) fn revision(address: &str, containers: &[Container], setup: &[Command]) -> String {
+/// `steps` are `setup` and `after_start`, since both have run when the snapshot is taken.
+pub(crate) fn revision(address: &str, containers: &[Container], steps: [&[Command]; 2]) -> String {
     let containers: Vec<_> = containers.iter().map(container).collect();
-    let setup: Vec<_> = setup.iter().map(command).collect();
-    digest(json!([address, containers, setup]).to_string().as_bytes())
+    let steps: Vec<_> = steps.into_iter().flatten().map(command).collect();
+    digest(json!([address, containers, steps]).to_string().as_bytes())
 }
 
 fn digest(bytes: &[u8]) -> String {

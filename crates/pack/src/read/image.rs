@@ -72,18 +72,31 @@ impl Scope<'_> {
 
     pub(super) fn download(&self, field: &Field, reach: Reach) -> Option<Download> {
         if field.value.is_object() {
-            return mirrored(&field.table()?);
+            return self.named_once(field, mirrored(&field.table()?)?);
         }
         let text = field.filled_text()?;
         if text.contains("://") {
             let url = web_url(field)?;
             let file = last_segment(field, &url)?;
-            return Some(Download { file, path: None, urls: vec![url.into()], sha256: None });
+            let download = Download { file, path: None, urls: vec![url.into()], sha256: None };
+            return self.named_once(field, download);
         }
         let path = self.path(field, &text, reach)?;
         let file = path.file_name().map(|name| name.to_string_lossy().into_owned());
         let file = file.or_else(|| field.must_be("a file's path"))?;
         Some(Download { file, path: Some(path), urls: Vec::new(), sha256: None })
+    }
+
+    /// Downloads are kept by name, so the first of two with one name would be used for both.
+    fn named_once(&self, field: &Field, download: Download) -> Option<Download> {
+        let mut earlier = self.downloads.borrow_mut();
+        if earlier.iter().any(|other| other.file == download.file && differ(other, &download)) {
+            let message = format!("`{}` is also the name of another download", download.file);
+            let hint = "name one with `{ urls = [\"…\"], file = \"NAME\" }`";
+            return field.note(field.place().problem(message).hint(hint));
+        }
+        earlier.push(download.clone());
+        Some(download)
     }
 
     /// The file need not be there: it is often deleted once it is in the engine.
@@ -104,6 +117,17 @@ impl Scope<'_> {
             return field.note(problem.hint(hint));
         }
         Some(path)
+    }
+}
+
+fn differ(one: &Download, other: &Download) -> bool {
+    match (&one.sha256, &other.sha256) {
+        (Some(one), Some(other)) => one != other,
+        _ => {
+            !other.urls.is_empty()
+                && !one.urls.is_empty()
+                && !one.urls.iter().any(|url| other.urls.contains(url))
+        }
     }
 }
 

@@ -10,7 +10,7 @@ mod query;
 mod statement;
 mod values;
 
-use std::path::PathBuf;
+use std::{cell::RefCell, path::PathBuf};
 
 use serde_json::Value;
 use tiltyard_task::{
@@ -19,7 +19,7 @@ use tiltyard_task::{
 };
 
 use self::address::Address;
-use crate::{Pack, Probe, folder::Folder, revision::revision};
+use crate::{Download, Pack, Probe, folder::Folder, revision::revision};
 
 const LARGEST_FILE_BYTES: usize = 1 << 20;
 const MOST_WARM: usize = 64;
@@ -33,6 +33,8 @@ struct Scope<'a> {
     containers: Vec<&'a str>,
     /// The one with the port.
     web: &'a str,
+    /// Those read so far that go to the downloads folder.
+    downloads: RefCell<Vec<Download>>,
 }
 
 pub(crate) fn pack(
@@ -92,7 +94,7 @@ fn read(table: &Table, name: &str, path: Option<PathBuf>, folder: &Folder) -> Op
         title: title.unwrap_or_else(|| name.to_owned()),
         description: description.unwrap_or_default().trim().to_owned(),
         path,
-        revision: revision(&scope.address.base, &containers, &setup),
+        revision: revision(&scope.address.base, &containers, [&setup, &after_start]),
         address: scope.address.base,
         containers,
         setup,
@@ -117,7 +119,8 @@ impl<'a> Scope<'a> {
         let name = |container: &'a Value| container["name"].as_str();
         let web = all.iter().find(|container| container.get("port").is_some()).and_then(name);
         let containers = all.iter().filter_map(name).collect();
-        Self { folder, address, containers, web: web.unwrap_or_default() }
+        let web = web.unwrap_or_default();
+        Self { folder, address, containers, web, downloads: RefCell::default() }
     }
 
     fn probe(&self, field: &Field) -> Option<Probe> {

@@ -95,6 +95,23 @@ fn names_refer_to_something_and_are_not_repeated() {
 }
 
 #[test]
+fn two_downloads_share_a_name_only_if_they_are_one_file() {
+    let shelf = Shelf::new();
+    let with = |one: &str, other: &str| {
+        let volumes = format!("{{ path = '/a', file = {one} }}, {{ path = '/b', file = {other} }}");
+        shelf.read(format!("{SMALLEST}volumes = [{volumes}]"))
+    };
+    let (old, new) = ("'https://files.example/1/seed.db'", "'https://files.example/2/seed.db'");
+    let hashed = |url, digit: &str| format!("{{ urls = {url}, sha256 = '{}' }}", digit.repeat(64));
+    says(with(old, new), &["`seed.db` is also the name of another download"]);
+    says(with(&hashed(old, "1"), &hashed(old, "2")), &["another download"]);
+    for other in [old, "{ file = 'seed.db' }", &format!("{{ urls = {new}, file = 'new.db' }}")] {
+        with(old, other).unwrap();
+    }
+    with(&hashed(old, "1"), &hashed(new, "1")).unwrap();
+}
+
+#[test]
 fn values_have_their_form() {
     refuses(&[
         ("\"1.5 GB\"", "70", "a size such as"),

@@ -22,6 +22,7 @@ fn it_changes_with_what_a_snapshot_holds() {
         ("install", "reinstall"),
         ("www-data", "root"),
         ("shutdown", "flush"),
+        ("warm-up", "preload"),
     ] {
         is_new(&full_with(old, new), new);
     }
@@ -44,7 +45,6 @@ fn it_stays_for_all_else() {
         ("seconds = 20", "seconds = 200"),
         ("one.example", "mirror.example"),
         ("files.example", "mirror.example"),
-        ("warm-up", "preload"),
         ("Welcome", "Hello"),
         ("open sesame", "other"),
         ("count(*)", "max(id)"),
