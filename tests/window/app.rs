@@ -1,6 +1,6 @@
 //! The app's window, as a person uses it: with the mouse and the keyboard, and by looking.
 
-use std::thread;
+use std::{process::Command, thread};
 
 use crate::{
     desktop::{Area, Desktop, SCREEN},
@@ -12,6 +12,7 @@ use crate::{
 pub const TASK_SEARCH: &str = "ty-tasks-page [type=search]";
 pub const ADDRESS: &str = ".address";
 pub const ANSWER: &str = "[name=answer]";
+pub const CHECKS: &str = "ty-live-checks li";
 pub const FIND: &str = "ty-find-bar input";
 pub const STEPS: &str = "ty-step-feed li";
 pub const VERDICT: &str = ".verdict-card h1";
@@ -25,8 +26,12 @@ pub struct App<'a> {
 
 impl<'a> App<'a> {
     pub fn open(desktop: &'a Desktop, tiltyard: &Tiltyard, flags: &[&str]) -> Self {
-        let data = format!("--data={}", tiltyard.data().display());
-        let driver = WebDriver::start(desktop, &[&[data.as_str()], flags].concat());
+        Self::start_as(desktop, &tiltyard.command(flags))
+    }
+
+    /// With the arguments of `command`, and the variables that it sets.
+    pub fn start_as(desktop: &'a Desktop, command: &Command) -> Self {
+        let driver = WebDriver::start(desktop, command);
         let window = wait_for("the window", || desktop.try_xdotool(&["getactivewindow"]));
         let app = Self { desktop, driver, window };
         app.see("ty-tasks-page tbody tr", "");

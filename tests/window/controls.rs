@@ -5,7 +5,7 @@ use serde_json::json;
 use tokio::{net::TcpListener, runtime::Runtime};
 
 use crate::{
-    app::{ADDRESS, ANSWER, App, FIND, STEPS, VERDICT},
+    app::{ADDRESS, ANSWER, App, FIND, HISTORY_ROWS, STEPS, VERDICT},
     desktop::Desktop,
     process::wait_for,
     support::Tiltyard,
@@ -38,6 +38,7 @@ fn a_person_attaches_a_site_and_uses_every_control() {
     attach_site(&app, &url);
     app.start("7");
     app.see_page("Library");
+    app.see(".stage-task .tag", "shared state");
 
     go_back_and_forward(&app);
     use_the_address_bar(&app, &url);
@@ -52,6 +53,9 @@ fn a_person_attaches_a_site_and_uses_every_control() {
     app.see_focus(ANSWER);
     desktop.press("ctrl+Return");
     app.see(VERDICT, "Passed");
+    app.see(".verdict-card .tag", "shared state");
+    app.go_to("History");
+    app.see(HISTORY_ROWS, "shared state");
     let actions = tiltyard.column("SELECT action FROM steps ORDER BY step");
     for recorded in
         ["go_back", "go_forward", "goto", "new_tab", "tab_focus", "close_tab", "accept_dialog"]

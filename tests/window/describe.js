@@ -16,7 +16,7 @@ function describe(selector) {
       label: isBlankImage ? null : (element.ariaLabel ?? element.getAttribute("alt")),
       area: { x, y, width, height },
       reachable: element.contains(document.elementFromPoint(x + width / 2, y + height / 2)),
-      enabled: !element.matches(":disabled"),
+      enabled: !element.matches(":disabled, [aria-disabled=true]"),
       focused: document.hasFocus() && document.activeElement === element,
     };
   });

@@ -5,9 +5,14 @@ mod agents;
 mod app;
 mod controls;
 mod desktop;
+#[path = "../support/docker.rs"]
+mod docker;
 mod main_job;
+mod mediawiki;
 mod process;
 mod site;
+mod site_row;
+mod sites_page;
 #[path = "../support/mod.rs"]
 mod support;
 mod webdriver;

@@ -6,13 +6,12 @@ use tiltyard_model::ActorKind;
 use tiltyard_store::Store;
 
 use crate::{
-    app::{ANSWER, App, HISTORY_ROWS, STEPS, TASK_SEARCH, VERDICT},
+    app::{ANSWER, App, CHECKS, HISTORY_ROWS, STEPS, TASK_SEARCH, VERDICT},
     desktop::Desktop,
     first_task,
     support::{Tiltyard, text},
 };
 
-const CHECKS: &str = "ty-live-checks li";
 const NEWSLETTER: &str = "--only=shop/join-newsletter*";
 
 #[test]

@@ -45,8 +45,17 @@ pub fn output_of(command: &mut Command) -> Vec<u8> {
 
 /// Looks until `look` succeeds. Its error says what it saw instead.
 #[track_caller]
-pub fn wait_for<T>(what: &str, mut look: impl FnMut() -> Result<T, String>) -> T {
-    let deadline = Instant::now() + PATIENCE;
+pub fn wait_for<T>(what: &str, look: impl FnMut() -> Result<T, String>) -> T {
+    wait_up_to(PATIENCE, what, look)
+}
+
+#[track_caller]
+pub fn wait_up_to<T>(
+    patience: Duration,
+    what: &str,
+    mut look: impl FnMut() -> Result<T, String>,
+) -> T {
+    let deadline = Instant::now() + patience;
     loop {
         match look() {
             Ok(found) => return found,

@@ -1,6 +1,6 @@
 //! Starts the app through WebKitWebDriver, and reads its pages. It sends no input.
 
-use std::net::TcpListener;
+use std::{net::TcpListener, process::Command};
 
 use reqwest::blocking::Client;
 use serde::Deserialize;
@@ -12,7 +12,7 @@ use crate::{
     support::PATIENCE,
 };
 
-const BINARY: &str = env!("CARGO_BIN_EXE_tiltyard");
+const INHERITED: [&str; 2] = ["TILTYARD_UI_DIR", "DOCKER_HOST"];
 
 /// An element of the app's own pages that is being shown.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -43,13 +43,12 @@ pub struct WebDriver {
 }
 
 impl WebDriver {
-    pub fn start(desktop: &Desktop, arguments: &[&str]) -> Self {
+    pub fn start(desktop: &Desktop, app: &Command) -> Self {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let mut command = desktop.command("WebKitWebDriver");
         command.arg(format!("--port={port}")).env("TAURI_WEBVIEW_AUTOMATION", "true");
-        if let Some(folder) = std::env::var_os("TILTYARD_UI_DIR") {
-            command.env("TILTYARD_UI_DIR", folder);
-        }
+        command.envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+        command.envs(app.get_envs().filter_map(|(name, value)| Some((name, value?))));
         let process = desktop.start_logged(&mut command);
 
         let client = http_client();
@@ -57,7 +56,8 @@ impl WebDriver {
         wait_for("WebKitWebDriver", || {
             client.get(format!("{root}/status")).send().map_err(|error| error.to_string())
         });
-        let options = json!({ "binary": BINARY, "args": arguments });
+        let arguments: Vec<_> = app.get_args().map(|argument| argument.to_str()).collect();
+        let options = json!({ "binary": app.get_program().to_str(), "args": arguments });
         let wanted =
             json!({ "capabilities": { "alwaysMatch": { "webkitgtk:browserOptions": options } } });
         let session = post(&client, &format!("{root}/session"), &wanted).unwrap();

@@ -132,7 +132,7 @@ export class AppShell extends HTMLElement {
     }
     this.#page = page;
     this.#problem.clear();
-    this.#starting.stepAside();
+    this.#starting.setAside(true);
     this.#bar.hidden = page === this.#stagePage && Boolean(this.#stage);
     this.#bar.page = route.page;
     page.hidden = false;
@@ -183,7 +183,7 @@ export class AppShell extends HTMLElement {
   /** @param {StageRequest} request */
   async #start(request) {
     if (!this.#hasWindow) return this.#problem.show(NEEDS_THE_APP);
-    if (this.#starting.showing) return;
+    if (this.#starting.showing) return this.#starting.setAside(false);
     this.#problem.clear();
     this.#starting.show();
     try {

@@ -27,7 +27,7 @@ export class StartingNote extends HTMLElement {
     this.#copies,
     el(
       "a",
-      { class: "button quiet", href: "#/sites", onclick: () => this.stepAside() },
+      { class: "button quiet", href: "#/sites", onclick: () => this.setAside(true) },
       icon("sites"),
       "Look at the sites",
     ),
@@ -45,14 +45,14 @@ export class StartingNote extends HTMLElement {
     fill(this.#waited);
     fill(this.#copies);
     this.#more.hidden = true;
-    this.toggleAttribute("data-aside", false);
+    this.setAside(false);
     fill(this, el("div", {}, headline, this.#more));
     this.#ticker = setInterval(() => this.#tick(performance.now() - began), TICK_MS);
   }
 
-  /** Moves to a corner, so that the pages can be used during a long wait. */
-  stepAside() {
-    this.toggleAttribute("data-aside", true);
+  /** In a corner, it lets the pages be used during a long wait. @param {boolean} aside */
+  setAside(aside) {
+    this.toggleAttribute("data-aside", aside);
   }
 
   clear() {

@@ -19,7 +19,7 @@ export function showFacts(list, card) {
   const { name, site, address, attached, accounts, disk_bytes, state, copies } = card;
   /** @type {[term: string, value: string | SiteAccount[] | false][]} */
   const all = [
-    ["Health", STATES[state].health],
+    ["Health", !card.job && STATES[state].health],
     ["Address", `\`${address}\``],
     ["Pack", `\`${name}\``],
     ["Name in tasks", site !== name && `\`${site}\``],

@@ -66,15 +66,20 @@ export function prunedInWords({ containers, networks, volumes, images }) {
  * What to ask before a job that is slow to do or to undo.
  * @param {SiteCard} card @param {SiteAction} action @returns {Question | undefined}
  */
-export function questionBefore({ title, state, disk_bytes }, action) {
+export function questionBefore({ title, description, state, disk_bytes }, action) {
   if (action === "remove") {
     const text =
       "This removes its containers, its snapshot and the images that were built for it. Its tasks are unavailable until it is prepared again. Stored attempts stay.";
     return { title: `Remove ${title}?`, text, yes: "Remove", look: "danger" };
   }
   if (action === "down" || state !== "unprepared" || disk_bytes === 0) return undefined;
-  const text = `It needs about ${bytes(disk_bytes)} of free disk space, and downloads what is not here yet. That can take hours. You can cancel at any time, and a download resumes where it stopped.`;
-  return { title: `Prepare ${title}?`, text, yes: "Download and prepare", look: "primary" };
+  const text = `${description}\n\nIt needs about ${bytes(disk_bytes)} of free disk space, and downloads what is not here yet. That can take hours. You can cancel at any time, and a download resumes where it stopped.`;
+  return {
+    title: `Prepare ${title}?`,
+    text: text.trim(),
+    yes: "Download and prepare",
+    look: "primary",
+  };
 }
 
 /** @type {Question} */

@@ -144,7 +144,7 @@ export class SitesPage extends Page {
   /** Not done at every poll, so that a row never moves from under the pointer. */
   #arrange() {
     const focused = document.activeElement;
-    const rows = [...this.#rows.values()].sort((a, b) => rank(a.card) - rank(b.card));
+    const rows = [...this.#rows.values()].sort(inOrder);
     fill(this.#table, this.#table.tHead, ...rows.map((row) => row.element));
     if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
   }
@@ -153,7 +153,7 @@ export class SitesPage extends Page {
     if (!this.#wanted || this.#rows.size === 0) return;
     const named = [...this.#rows.values()]
       .filter(({ card }) => [card.name, card.site].map(encodeURIComponent).includes(this.#wanted))
-      .sort((a, b) => rank(a.card) - rank(b.card));
+      .sort(inOrder);
     this.#wanted = "";
     for (const row of named) row.unfold(true);
     named[0]?.focus();
@@ -228,6 +228,11 @@ export class SitesPage extends Page {
   }
 }
 customElements.define("ty-sites-page", SitesPage);
+
+/** @param {SiteRow} one @param {SiteRow} other */
+function inOrder({ card: one }, { card: other }) {
+  return rank(one) - rank(other) || one.title.localeCompare(other.title, "en");
+}
 
 /** Sites in use come first, then those that are quick to get. @param {SiteCard} card */
 function rank({ state, job, problem, has_tasks, disk_bytes }) {

@@ -49,7 +49,7 @@ export class SuiteDialog extends HTMLElement {
       ),
       choice(
         "Real applications",
-        "Tasks on sites that run in containers. They need Docker, and use the seed above.",
+        "They run in Docker. Their tasks use the seed above.",
         this.#packSuites,
       ),
       choice(

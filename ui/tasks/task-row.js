@@ -24,15 +24,27 @@ export const TASK_COLUMNS = [
  */
 export function remedyFor({ missing_sites: missing }, packs, attachable) {
   if (missing.length === 0) return null;
-  const toAttach = missing.filter((name) => attachable.includes(name));
-  const toStart = missing.filter(
-    (name) => !toAttach.includes(name) || packs.some(({ site }) => site === name),
+  const packsOf = (/** @type {string} */ name) => packs.filter(({ site }) => site === name);
+  if (missing.every((name) => packsOf(name).some(({ job }) => job?.action === "up"))) {
+    return {
+      why: unavailable(missing, "starting"),
+      links: [["See the progress", siteLink(missing[0])]],
+    };
+  }
+  // A pack's own tasks need its seeded content and its queries.
+  const toAttach = missing.filter(
+    (name) => attachable.includes(name) && !packsOf(name).some((pack) => pack.has_tasks),
   );
+  const toStart = missing.filter((name) => packsOf(name).length > 0 || !toAttach.includes(name));
   /** @type {Remedy["links"]} */
   const links = toStart.map((name) => [`Start ${name}`, siteLink(name)]);
   if (toAttach.length > 0) links.push([`Attach ${toAttach.join(" and ")}`, "#/settings/sites"]);
-  const why = `Unavailable: ${missing.join(" and ")} ${missing.length > 1 ? "are" : "is"} not set up`;
-  return { why, links };
+  return { why: unavailable(missing, "not set up"), links };
+}
+
+/** @param {string[]} sites @param {string} state */
+function unavailable(sites, state) {
+  return `Unavailable: ${sites.join(" and ")} ${sites.length > 1 ? "are" : "is"} ${state}`;
 }
 
 /**

@@ -118,6 +118,7 @@ export class TasksPage extends Page {
 
   sitesChanged() {
     this.#load();
+    if (this.#tasks?.some((task) => task.missing_sites.length > 0)) this.#loadPacks();
   }
 
   /** @param {KeyboardEvent} event */

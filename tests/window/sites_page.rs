@@ -1,0 +1,133 @@
+//! The Sites page, on a tiny pack that can be made to fail.
+
+use std::{fs, os::unix::fs::PermissionsExt};
+
+use crate::{
+    app::App,
+    desktop::Desktop,
+    docker::{Guestbook, Held, Scope, docker},
+    site_row::SiteRow,
+    support::{Tiltyard, wait_until},
+};
+
+const SEARCH: &str = "ty-sites-page [type=search]";
+const QUESTION: &str = "ty-confirm-dialog dialog";
+const ANSWERS: &str = "ty-confirm-dialog .button";
+const SEED: &str = r#"["guestbook", "seed"]"#;
+
+#[test]
+fn a_person_takes_a_site_through_its_life() {
+    let Some(scope) = Scope::new() else { return };
+    let Some(desktop) = Desktop::start() else { return };
+    let tiltyard = Tiltyard::in_scope(scope.name());
+    let guestbook = Guestbook::copy_into(&tiltyard.data().join("packs"));
+    let app = App::start_as(&desktop, tiltyard.command(&[]).env("PATH", with_opener(&desktop)));
+    let row = SiteRow { app: &app, pack: "guestbook" };
+    app.go_to("Sites");
+    app.fill(SEARCH, "guestbook");
+    app.see_count("[data-site]", 1);
+    desktop.press("Down");
+    desktop.press("Return");
+    row.see(".site-account", "ada ada-secret");
+
+    decline_a_large_pack(&row, &guestbook, &scope);
+    cancel_a_start(&row, &guestbook, &scope);
+    fail_and_try_again(&row, &guestbook);
+
+    row.see("td.figure", "B");
+    row.press("Open");
+    let opened = || fs::read_to_string(desktop.path("opened")).unwrap_or_default();
+    wait_until("the browser is opened", || opened().trim() == guestbook.address());
+    row.press("Logs");
+    app.see("ty-logs-dialog pre", "The guestbook is open");
+    desktop.press("Escape");
+
+    app.click(SEARCH, "");
+    let sick = scope.running("standing");
+    docker(&["exec", &sick[0], "guestbook", "break"]);
+    row.see(".badge", "Unhealthy");
+    row.see("ty-problem-note", "503");
+    app.see_focus(SEARCH);
+    row.work("Reset", "Running");
+
+    row.work("Check", "Running");
+    let steps = app.all(&row.part(".site-proof li"));
+    assert!(steps.len() > 4 && steps.iter().all(|step| step.says("Passed")), "{steps:#?}");
+
+    row.work("Stop Guestbook", "Prepared");
+    assert_eq!(scope.running("standing"), [""; 0]);
+    row.press("Remove");
+    app.click(ANSWERS, "Remove");
+    row.see(".badge", "Not prepared");
+    app.click("ty-sites-page header button", "Clear leftovers");
+    app.click(ANSWERS, "Clear");
+    app.see("ty-sites-page header", "no leftovers");
+    assert_eq!(scope.held(), Held::default());
+}
+
+#[test]
+fn a_missing_engine_and_a_broken_pack_are_explained_in_place() {
+    let Some(desktop) = Desktop::start() else { return };
+    let tiltyard = Tiltyard::new();
+    let packs = tiltyard.data().join("packs");
+    fs::create_dir_all(&packs).unwrap();
+    fs::write(packs.join("mine.toml"), r#""<b>bold</b>" = 1"#).unwrap();
+    let host = format!("unix://{}", desktop.path("absent.sock").display());
+    let app = App::start_as(&desktop, tiltyard.command(&[]).env("DOCKER_HOST", host));
+
+    app.go_to("Sites");
+    let warnings = app.see_count(".site-warnings section", 2);
+    assert!(warnings[0].says("absent.sock"), "{warnings:#?}");
+    assert!(warnings[1].says("mine") && warnings[1].says("<b>bold</b>"), "{warnings:#?}");
+    let row = SiteRow { app: &app, pack: "mediawiki" };
+    row.see(".badge", "Unavailable");
+    assert!(!app.see(&row.part(".button"), "Start").enabled);
+
+    fs::remove_file(packs.join("mine.toml")).unwrap();
+    app.see_count(".site-warnings section", 1);
+    row.press("Tasks");
+    app.see("[data-unavailable]", "mediawiki is not set up");
+}
+
+fn decline_a_large_pack(row: &SiteRow, guestbook: &Guestbook, scope: &Scope) {
+    let size = "disk = \"70 GB\"\ntitle =";
+    guestbook.edit("title =", size);
+    row.see(".site-actions", "Needs 70 GB");
+    row.press("Start");
+    row.app.see(QUESTION, "70 GB");
+    row.app.desktop.press("Return");
+    row.app.see_count(QUESTION, 0);
+    guestbook.edit(size, "title =");
+    row.app.until(&row.part(".site-actions"), |cells| !cells[0].says("Needs"));
+    row.settles_as("Not prepared");
+    assert_eq!(scope.held(), Held::default());
+}
+
+fn cancel_a_start(row: &SiteRow, guestbook: &Guestbook, scope: &Scope) {
+    let endless = r#""sleep 86400""#;
+    guestbook.edit(SEED, endless);
+    row.press("Start");
+    wait_until("the site is being prepared", || !scope.running("preparing").is_empty());
+    row.press("Cancel");
+    row.settles_as("Not prepared");
+    wait_until("its container has gone", || scope.held().containers.is_empty());
+    guestbook.edit(endless, SEED);
+}
+
+fn fail_and_try_again(row: &SiteRow, guestbook: &Guestbook) {
+    let failing = r#""echo '<i>no seed</i>' >&2; exit 3""#;
+    guestbook.edit(SEED, failing);
+    row.press("Start");
+    row.see("ty-problem-note", "<i>no seed</i>");
+    guestbook.edit(failing, SEED);
+    row.work("Try again", "Running");
+    row.app.see_count(&row.part("ty-problem-note p"), 0);
+}
+
+/// A `PATH` on which `xdg-open` only notes its address in the file `opened`.
+fn with_opener(desktop: &Desktop) -> String {
+    let opener = desktop.path("xdg-open");
+    fs::write(&opener, "#!/bin/sh\necho \"$1\" > \"$HOME/opened\"\n").unwrap();
+    fs::set_permissions(&opener, fs::Permissions::from_mode(0o755)).unwrap();
+    format!("{}:{}", opener.parent().unwrap().display(), std::env::var("PATH").unwrap())
+}
