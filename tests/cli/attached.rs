@@ -4,17 +4,18 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::{
-    stand_in::{StandIn, page_task, question},
-    support::{Tiltyard, has_webview, text, wait_until},
+    stand_in::{NOTE, StandIn, page_task, question},
+    support::{Tiltyard, has_webview, send, text, wait_until},
 };
-
-const NOTE: (&str, &str, &str) =
-    ("__SHOPPING__/note", "document.querySelector('#note').outerText", "milk");
 
 fn logged_in_attempt_is_scored_on_its_pages(browser: &str) {
     let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
     let unsent = ("last", "document.querySelector('#message').value", "not sent yet");
-    let served = site.serve(&tiltyard, page_task(&[unsent, NOTE]), &["--browser", browser]);
+    let served = site.serve(
+        &tiltyard,
+        page_task(&[unsent, NOTE]),
+        &["--browser", browser, "--limits", "none"],
+    );
     assert_eq!(served.begin(json!({"task": 0})).step("stop []")["verdict"], "fail");
 
     let mut attempt = served.begin(json!({"task": "0"}));
@@ -142,4 +143,15 @@ fn a_run_leaves_out_tasks_whose_site_is_missing_and_says_so() {
         ran.stderr.contains("1 of 2 tasks are left out") && ran.stderr.contains("gitlab"),
         "{ran:?}"
     );
+}
+
+#[test]
+fn a_person_is_told_that_it_is_another_attempts_turn() {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    let served = site.serve(&tiltyard, page_task(&[NOTE]), &[]);
+    let _holding = served.begin(json!({"task": 0}));
+    let request = json!({"task": "0", "mode": "practice"});
+    let (status, reply) = send(served.as_operator(Method::POST, "/stage"), request);
+    assert_eq!(status, 429, "{reply}");
+    assert!(text(&reply["error"]["message"]).contains("another attempt is using"), "{reply}");
 }

@@ -11,6 +11,7 @@ mod docker;
 mod error_pages;
 mod faults;
 mod logins;
+mod network_changes;
 mod official;
 mod page_checks;
 mod real_sites;

@@ -168,6 +168,7 @@ export async function restsFor(periodMs) {
     children.every(Boolean) &&
     document.readyState === "complete" &&
     stirredAt < from &&
+    ![...loadingElements.keys()].some((element) => element.isConnected) &&
     !hasWorkBefore(from + periodMs) &&
     !document.getAnimations().some(willEnd) &&
     !document.querySelector("meta[http-equiv=refresh i]")

@@ -87,6 +87,8 @@ if ("requestIdleCallback" in window) {
 for (const [owner, name] of /** @type {[object | undefined, string][]} */ ([
   [window.Worker?.prototype, "postMessage"],
   [window.IDBFactory?.prototype, "open"],
+  [window.Geolocation?.prototype, "getCurrentPosition"],
+  [window.Geolocation?.prototype, "watchPosition"],
 ])) {
   if (!owner) continue;
   wrap(owner, name, (call) => {

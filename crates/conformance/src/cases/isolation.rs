@@ -49,7 +49,9 @@ async fn a_session_starts_with_its_cookies(backend: Backend) -> Result<()> {
     let rig = Rig::open(backend.0.as_ref(), &["echo"], |spec| spec.cookies = given.clone()).await?;
     rig.shows("Cookies visit=abc.").await?;
     rig.has_value("document.cookie", "").await?;
-    same(rig.session.cookies(&[format!("{HOME}/")]).await?, given)?;
+    same(rig.session.cookies(&[format!("{HOME}/")]).await?, given.clone())?;
+    rig.session.set_cookies(&[Cookie { value: "new".into(), ..given[0].clone() }]).await?;
+    rig.steps(&[("reload()", "Cookies visit=new.")]).await?;
     rig.steps(&[("goto [http://two.test/echo]", "Cookies .")]).await
 }
 

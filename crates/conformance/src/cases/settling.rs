@@ -1,7 +1,9 @@
 //! A step waits for what its action set off, and for nothing else. No case measures time: a step
 //! that is wrongly held shows as one that reached its deadline.
 
-use anyhow::{Context, Result};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
 
 use crate::rig::Backend;
 
@@ -12,6 +14,7 @@ cases![
     an_unanswered_request_holds_one_step,
     endless_work_holds_no_step,
     a_long_poll_holds_only_the_first_load,
+    a_page_rests_while_it_has_nothing_planned,
 ];
 
 async fn a_step_waits_for_what_it_set_off(backend: Backend) -> Result<()> {
@@ -59,6 +62,24 @@ async fn a_long_poll_holds_only_the_first_load(backend: Backend) -> Result<()> {
     for action in ["click [<button 'timer'>]", "reload()"] {
         rig.act(action).await?;
         rig.is_settled(true).await.context(action)?;
+    }
+    Ok(())
+}
+
+async fn a_page_rests_while_it_has_nothing_planned(backend: Backend) -> Result<()> {
+    const HOUR: Duration = Duration::from_secs(3600);
+    for (plan, rests) in [
+        ("0", true),
+        ("setTimeout(() => {}, 7200e3)", true),
+        ("clearTimeout(setTimeout(() => {}, 1800e3))", true),
+        ("setTimeout(() => {}, 1800e3)", false),
+        ("setInterval(() => {}, 1800e3)", false),
+        ("setTimeout('0', 1800e3)", false),
+        ("document.body.animate({ opacity: 0 }, 1800e3).id", false),
+    ] {
+        let rig = backend.open("text.html").await?;
+        rig.session.evaluate(plan).await?;
+        ensure!(rig.session.rests_for(HOUR).await == rests, "after `{plan}` it should be {rests}");
     }
     Ok(())
 }

@@ -133,7 +133,7 @@ impl Life {
     /// What the actor set off counts, though a slow site has not answered yet. Gives the cause if
     /// the site is still at work on a page or a form at the deadline.
     async fn let_site_finish(&self) -> Option<String> {
-        let (mut traffic, mut view) = (self.traffic.clone(), self.session.view());
+        let (mut traffic, mut view) = (self.lookout.gateway.traffic(), self.session.view());
         let sent = traffic.borrow().begun;
         let was_loading = view.borrow().loading;
         let is_write = |open: &OpenRequest| open.serial < sent && open.method != "GET";

@@ -5,6 +5,7 @@ mod clock;
 mod ending;
 mod life;
 mod person;
+mod record;
 mod start;
 mod upkeep;
 

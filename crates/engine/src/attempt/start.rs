@@ -54,7 +54,7 @@ impl Engine {
             // A container knows better than a page why it failed.
             Err(error) => return Err(side.lease.fault().await.map_or(error, EngineError::Site)),
         };
-        let (session, traffic) = (Arc::new(session), lookout.gateway.traffic());
+        let session = Arc::new(session);
         let observe = Observe { tree: true, ..setup.observe };
         let first = Arc::new(session.observe(observe).await?);
 
@@ -65,7 +65,7 @@ impl Engine {
             side.clone(),
             task.clone(),
             setup.rules,
-            traffic.clone(),
+            lookout.gateway.traffic(),
             session.view(),
             progress.clone(),
         ));
@@ -104,7 +104,6 @@ impl Engine {
             start,
             side,
             lookout,
-            traffic,
             keeper,
             session,
             live,

@@ -8,13 +8,19 @@ use tiltyard_model::Exchange;
 use super::life::{Done, Life};
 use crate::{
     exchanges::{REDACTED, header, is_page, is_write, same_page},
-    login::{Keeper, Renewal, SignIn},
+    login::SignIn,
     secrets::Secrets,
     side::await_load,
 };
 
 const WRITE_LOST: &str =
     "the login had expired, so the site may not have taken this; it is renewed, so do it again";
+
+enum Renewal {
+    NotNeeded,
+    Done,
+    Failed(String),
+}
 
 impl Life {
     /// The cause, if the latest step met a site that is broken.
@@ -88,9 +94,19 @@ impl Life {
     }
 
     async fn renew(&mut self, login: &SignIn) -> Renewal {
-        let (lookout, traffic) = (&mut self.lookout, self.traffic.clone());
-        let has_logged_out = || lookout.requests().iter().any(|it| Keeper::is_logout(login, it));
-        Keeper::renew(login, &self.side, &self.session, traffic, has_logged_out).await
+        // If it cannot be told, the site is at fault, which is found out elsewhere.
+        if login.holds_for(&self.side, &self.session).await != Ok(false) {
+            return Renewal::NotNeeded;
+        }
+        let cookies = login.again(&self.side).await;
+        // A person may have logged out meanwhile.
+        let open = self.lookout.gateway.traffic().borrow().open.clone();
+        let ended = self.lookout.requests().iter().map(|request| &request.url);
+        if open.iter().map(|request| &request.url).chain(ended).any(|url| login.is_logout(url)) {
+            return Renewal::NotNeeded;
+        }
+        let set = async { self.session.set_cookies(&cookies?).await.map_err(|it| it.to_string()) };
+        set.await.map_or_else(Renewal::Failed, |()| Renewal::Done)
     }
 
     /// Shows the page that the actor had asked for. A form is never sent again.

@@ -1,5 +1,6 @@
 //! Fills in one site's login form, and tells whether its login still holds.
 
+use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tiltyard_browser::{
@@ -20,6 +21,10 @@ use crate::{
 
 const FOCUS_CONTROL: &str = include_str!("../../page/focus_control.js");
 const LOGIN_SIGNS: &str = include_str!("../../page/login_signs.js");
+
+/// For a pack that does not say how its site logs out.
+const USUAL_LOGOUTS: [&str; 7] =
+    ["logout", "log_out", "log-out", "logoff", "signout", "sign_out", "sign-out"];
 
 /// A form that has worked in this attempt. Errors are causes, in words.
 #[derive(Clone)]
@@ -81,6 +86,15 @@ impl SignIn {
         Ok(true)
     }
 
+    /// Tries the actor's own cookies on the side.
+    pub async fn holds_for(&self, side: &Side, actor: &Session) -> Result<bool, String> {
+        let cookies = actor.cookies(&self.cookie_urls).await.map_err(|error| error.to_string())?;
+        let page = side.open(cookies).await?;
+        let holds = self.holds(&page).await;
+        page.close().await;
+        holds
+    }
+
     /// Opens the page that confirms the login.
     pub async fn holds(&self, page: &SidePage) -> Result<bool, String> {
         let LoginForm { confirm_url, confirm_text, .. } = &self.form;
@@ -88,7 +102,7 @@ impl SignIn {
         let plain = |url: &str| {
             let url = Url::parse(url).map_or_else(|_| url.to_owned(), String::from);
             let url = url.split('#').next().unwrap_or_default().trim_end_matches('/');
-            Vec::from_iter(percent_encoding::percent_decode_str(url))
+            Vec::from_iter(percent_decode_str(url))
         };
         let stayed = plain(&page.url()) == plain(confirm_url);
         let Some(text) = confirm_text else { return Ok(stayed) };
@@ -118,6 +132,16 @@ impl SignIn {
 
     pub fn serves(&self, url: &str) -> bool {
         same_origin(url, &self.form.confirm_url)
+    }
+
+    pub fn is_logout(&self, url: &str) -> bool {
+        let plain = |text| percent_decode_str(text).decode_utf8_lossy().to_lowercase();
+        let address = plain(url);
+        self.serves(url)
+            && match &self.form.logout {
+                Some(part) => address.contains(&plain(part)),
+                None => USUAL_LOGOUTS.iter().any(|part| address.contains(part)),
+            }
     }
 
     pub fn cookie_urls(&self) -> &[String] {

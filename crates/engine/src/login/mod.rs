@@ -9,10 +9,7 @@ use tiltyard_browser::Browser;
 use tiltyard_host::{Access, HostError, Lease};
 use tiltyard_model::{Cookie, Login, Viewport};
 
-pub(crate) use self::{
-    form::SignIn,
-    keeper::{Keeper, Renewal},
-};
+pub(crate) use self::{form::SignIn, keeper::Keeper};
 use crate::{EngineError, side::Device};
 
 /// A new login session on each site.
@@ -34,14 +31,30 @@ pub async fn prove_logins(
     let mut proofs = Vec::new();
     for account in pack.iter().flat_map(|pack| &pack.accounts) {
         let login = Login { site: site.to_owned(), account: Some(account.name.clone()) };
-        let proof = log_in(lease, &device, &[login]).await.map(drop).map_err(|error| match error {
-            EngineError::Login { cause, .. } => cause,
-            EngineError::Host(HostError::Login { problem, .. }) => problem,
-            other => other.to_string(),
-        });
-        proofs.push((account.name.clone(), proof));
+        proofs.push((account.name.clone(), prove(lease, &device, login).await));
     }
     proofs
+}
+
+async fn prove(lease: &Lease, device: &Device, login: Login) -> Result<(), String> {
+    let cause = |error| match error {
+        EngineError::Login { cause, .. } => cause,
+        EngineError::Host(HostError::Login { problem, .. }) => problem,
+        other => other.to_string(),
+    };
+    for login in log_in(lease, device, &[login]).await.map_err(cause)?.forms {
+        let stranger = device.open(lease, Vec::new()).await.map_err(cause)?;
+        let holds = login.holds(&stranger).await;
+        stranger.close().await;
+        if holds == Ok(true) {
+            return Err(format!(
+                "{} confirms the login even to a visitor who has none. Give `confirm` a page or a \
+                 text that only the account sees",
+                login.form.confirm_url
+            ));
+        }
+    }
+    Ok(())
 }
 
 pub(crate) async fn log_in(

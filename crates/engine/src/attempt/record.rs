@@ -1,0 +1,97 @@
+//! Puts a step on disk, with its checks and traces and without its passwords.
+
+use std::time::{Duration, Instant};
+
+use tiltyard_model::{Step, StepDetail, Verdict};
+use tokio::time::timeout;
+
+use super::life::{Done, Life};
+use crate::{EngineError, secrets::Secrets};
+
+/// How many of the latest steps [`super::Progress`] holds.
+const STEPS_SHOWN: usize = 50;
+/// How long a step waits for a container's state, so that it is stored with the checks it led to.
+const STATE_PATIENCE: Duration = Duration::from_secs(5);
+/// A person's next step would queue up behind it.
+const PERSONS_STATE_PATIENCE: Duration = Duration::from_millis(300);
+
+impl Life {
+    /// Stores the step with the latest observation, and only then shows it.
+    pub async fn record(&mut self, done: Done) -> Result<(), EngineError> {
+        let Done { at, mut turn, action, target, error, overtaken } = done;
+        if let Some(action) = &action {
+            let secret = target.as_ref().map(|target| target.secret);
+            if secret == Some(true) {
+                self.secrets.learn(action);
+            }
+            // A field that could not be found may have been a password field.
+            let masked = Secrets::mask(action);
+            if secret.unwrap_or(error.is_some()) && masked != *action {
+                turn.action = masked.to_string();
+            }
+        }
+        let mut traces = StepDetail::default();
+        if !overtaken {
+            self.last_checks = self.current_checks().await;
+            traces = self.traces()?;
+        }
+        let mut step = Step {
+            index: self.next_index,
+            by: self.start.actor.kind,
+            action: turn.action,
+            target: target.map(|target| target.to_string()),
+            error,
+            elapsed_ms: self.clock.elapsed_ms(at),
+            took_ms: at.elapsed().as_millis() as u64,
+            url: self.last.url.clone(),
+            settled: self.last.settled,
+            reasoning: turn.reasoning,
+            tokens: turn.tokens,
+            cost: turn.cost,
+            checks: self.last_checks.clone(),
+        };
+        let mut detail = StepDetail {
+            tree: self.last.tree.clone(),
+            screenshot: self.last.screenshot.clone(),
+            ..traces
+        };
+        let texts = [
+            Some(&mut step.action),
+            Some(&mut step.url),
+            step.reasoning.as_mut(),
+            step.error.as_mut(),
+            detail.tree.as_mut(),
+        ];
+        texts.into_iter().flatten().for_each(|text| self.secrets.scrub(text));
+
+        self.store.add_step(self.start.id, step.clone(), detail).await?;
+        self.next_index += 1;
+        if step.index > 0 {
+            self.progress.send_modify(|progress| {
+                progress.steps.push(step);
+                progress.steps.drain(..progress.steps.len().saturating_sub(STEPS_SHOWN));
+            });
+        }
+        Ok(())
+    }
+
+    /// The rows and requests since this was last called.
+    pub fn traces(&mut self) -> Result<StepDetail, EngineError> {
+        let changes = self.side.lease.take_changes()?;
+        let mut requests = self.lookout.take_requests();
+        self.keeper.note_requests(&requests);
+        self.secrets.scrub_requests(&mut requests);
+        Ok(StepDetail { changes, requests, ..StepDetail::default() })
+    }
+
+    async fn current_checks(&self) -> Vec<Verdict> {
+        let since = Instant::now();
+        if self.is_persons() {
+            let _ = timeout(PERSONS_STATE_PATIENCE, self.live.catch_up()).await;
+        } else {
+            let _ = timeout(STATE_PATIENCE, self.live.catch_up()).await;
+            self.clock.excuse(since);
+        }
+        self.live.refresh().await
+    }
+}
