@@ -46,6 +46,17 @@ fn doing_nothing_passes_none() {
     every_task(&Tiltyard::new(), "builtin", &["--agent=noop"], "fail");
 }
 
+/// Stored results are found by it, so it may change only with the tasks or the world.
+#[test]
+fn its_hash_is_the_released_one() {
+    let tiltyard = Tiltyard::new();
+    tiltyard.lines(&["run", "--agent=noop", "--seed=0", "--only=shop/add-to-wish-list.0"]);
+    assert_eq!(
+        tiltyard.column("SELECT suite_hash FROM attempts"),
+        ["88c2d929cc913f5ebbb64ec563727ef21ee37a02d916de33fa42b3d648b698b5"]
+    );
+}
+
 #[test]
 fn tasks_are_proven_on_other_seeds() {
     let full = std::env::var_os("TILTYARD_FULL_TESTS").is_some();

@@ -140,7 +140,10 @@ fn the_official_file_loads_whole() {
     if !data.exists() {
         return eprintln!("skipped: ../shared/webarena is absent");
     }
-    let tasks = read(data.join("test.raw.json")).unwrap().resolve(&BTreeMap::new()).unwrap().tasks;
+    let suite = read(data.join("test.raw.json")).unwrap().resolve(&BTreeMap::new()).unwrap();
+    // Stored results are found by it.
+    assert_eq!(suite.id.hash, "84b9167befeb33d2f0f4824ddb95266086fcec85d5f2a6b82bec257b71a4ad62");
+    let tasks = suite.tasks;
     let checks = tasks.iter().flat_map(|task| &task.checks);
     assert_eq!(tasks.len(), 812);
     assert_eq!(checks.filter(|check| matches!(check.source, Source::Page(_))).count(), 651);
