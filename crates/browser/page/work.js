@@ -106,7 +106,13 @@ function setTimer(key, delayMs, repeats) {
   const renewedMs = renewal && now - renewal.firedAt < RENEWAL_MS ? renewal.delayedMs : 0;
   const before = runningChain ?? { beganAt: now, delayedMs: renewedMs };
   const chain = { ...before, delayedMs: before.delayedMs + delayMs };
-  timers.set(key, { chain, delayMs, dueAt: now + delayMs, repeats, isFirst: runningChain === null });
+  timers.set(key, {
+    chain,
+    delayMs,
+    dueAt: now + delayMs,
+    repeats,
+    isFirst: runningChain === null,
+  });
 }
 
 /** @param {string} key */

@@ -8,7 +8,6 @@ use tiltyard_pack::{Account, LoginStep, Pack, Password};
 use url::Url;
 
 #[derive(Debug, Clone, PartialEq)]
-#[expect(clippy::large_enum_variant, reason = "there is one for each login, and it is not kept")]
 pub enum Access {
     /// A session that is already open.
     Cookies(Vec<Cookie>),
