@@ -65,6 +65,7 @@ struct State {
     /// After a failure copies are started only on demand, so that a broken site does not loop.
     failure: Option<ContainerError>,
     last_wait: Option<Duration>,
+    is_retired: bool,
 }
 
 struct Member {
@@ -130,6 +131,11 @@ impl Pool {
         }
     }
 
+    /// It still serves those who ask, but keeps no copy for later.
+    pub(crate) fn retire(&self) {
+        self.0.update(|state| state.is_retired = true);
+    }
+
     /// Removes its copies. Those in use go when they are handed back.
     pub async fn close(&self) {
         self.0.closed.cancel();
@@ -193,7 +199,10 @@ impl Shared {
             state.in_use += 1;
             served.push((waiter, Taken { copy, pool: self.clone(), may_be_clean: false }));
         }
-        let spare = if state.failure.is_some() { 0 } else { self.warm };
+        if state.is_retired {
+            state.ready.clear();
+        }
+        let spare = if state.failure.is_some() || state.is_retired { 0 } else { self.warm };
         let wanted = (state.waiting.len() + spare).min(if is_shared { 1 } else { usize::MAX });
         let lacking = wanted.saturating_sub(state.ready.len() + state.coming);
         state.coming += lacking;

@@ -91,13 +91,13 @@ impl Pools {
         let docker = self.docker().await?.clone();
         let mut pools = self.pools.lock();
         if let Some(pool) = pools.get(&pack.name).filter(is_current)
-            && pool.snapshot().version == snapshot.version
+            && pool.snapshot().id == snapshot.id
         {
             return Ok(pool.clone());
         }
         let pool = Pool::new(docker, snapshot, self.warm.unwrap_or(pack.warm));
         if let Some(outdated) = pools.insert(pack.name.clone(), pool.clone()) {
-            tokio::spawn(async move { outdated.close().await });
+            outdated.retire();
         }
         Ok(pool)
     }

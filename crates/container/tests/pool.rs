@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use futures_util::future::join_all;
-use tiltyard_container::{Pool, Taken};
+use tiltyard_container::{DockerOptions, Pool, Pools, Taken};
 
 use crate::{
     docker::docker,
@@ -12,6 +12,11 @@ use crate::{
 
 async fn pool_of(rig: &Rig, warm: usize) -> Pool {
     Pool::new(rig.docker.clone(), rig.prepare().await, warm)
+}
+
+fn pools_of(rig: &Rig, warm: usize) -> Pools {
+    let options = DockerOptions::from_environment(rig.folder.path().join("downloads"));
+    Pools::new(DockerOptions { scope: rig.scope.name().into(), ..options }, Some(warm))
 }
 
 fn id(taken: &Taken) -> String {
@@ -96,4 +101,33 @@ async fn a_site_that_cannot_start_fails_its_waiter_and_is_not_started_in_a_loop(
     assert_says(&pool.take().await.err().unwrap(), &["exit code 7"]);
     until("it has given up", || pool.status().starting == 0).await;
     assert!(pool.status().problem.unwrap().contains("exit code 7"));
+}
+
+#[tokio::test]
+async fn a_snapshot_that_was_removed_under_its_pool_is_made_again() {
+    let Some(rig) = Rig::new().await else { return };
+    let (pools, pack) = (pools_of(&rig, 0), rig.pack());
+    let first = pools.pool(&pack).await.unwrap();
+    docker(&["rmi", "--no-prune", &rig.snapshot_images()[0]]);
+    assert_says(&first.take().await.err().unwrap(), &["was removed"]);
+
+    let second = pools.pool(&pack).await.unwrap();
+    assert_eq!(second.snapshot().version, first.snapshot().version);
+    second.take().await.unwrap();
+    pools.shut_down().await;
+}
+
+#[tokio::test]
+async fn a_pack_that_is_read_again_fails_nobody_who_has_the_earlier_pool() {
+    let Some(rig) = Rig::new().await else { return };
+    let pools = pools_of(&rig, 1);
+    let earlier = pools.pool(&rig.pack()).await.unwrap();
+    let later = pools.pool(&rig.pack()).await.unwrap();
+    earlier.take().await.unwrap().hand_back();
+    until("only the later pool keeps a copy", || {
+        let kept = [&earlier, &later].map(|pool| (pool.status().ready, pool.status().starting));
+        kept == [(0, 0), (1, 0)] && rig.scope.running("pooled").len() == 1
+    })
+    .await;
+    pools.shut_down().await;
 }

@@ -6,6 +6,7 @@ use std::{
         Arc,
         atomic::{AtomicUsize, Ordering},
     },
+    time::Duration,
 };
 
 use parking_lot::Mutex;
@@ -19,6 +20,8 @@ use super::{
     removal::Objects,
 };
 use crate::{ContainerError, Docker};
+
+const RETRY_PAUSE: Duration = Duration::from_secs(3);
 
 pub(crate) struct Claim {
     /// Stands for the engine and the scope in names.
@@ -127,12 +130,30 @@ impl Docker {
             trail.calls.close();
             trail.calls.wait().await;
             let objects = std::mem::take(&mut *trail.objects.lock());
-            match docker.remove_objects(objects).await {
+            match docker.remove_objects(objects.clone()).await {
                 Ok(_) => _ = docker.claim.unsettled.fetch_sub(1, Ordering::SeqCst),
-                Err(error) => tracing::warn!(%error, "this is left for the next start to clear"),
+                Err(error) => {
+                    tracing::warn!(%error, "this will be cleared later, or by the next start");
+                    tokio::spawn(docker.keep_removing(objects));
+                }
             }
             drop(pending);
         }))
+    }
+
+    /// As after a restart of the engine. No other process clears what a living one has left, and
+    /// a turn that is left would be waited for without end.
+    async fn keep_removing(self, objects: Objects) {
+        loop {
+            tokio::time::sleep(RETRY_PAUSE).await;
+            if self.claim.state.lock().is_shut_down {
+                return;
+            }
+            if self.remove_objects(objects.clone()).await.is_ok() {
+                self.claim.unsettled.fetch_sub(1, Ordering::SeqCst);
+                return;
+            }
+        }
     }
 }
 
@@ -171,4 +192,53 @@ impl Drop for Group {
 
 fn shutting_down() -> ContainerError {
     ContainerError::Failed("Tiltyard is shutting down; start it again to use the site".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::{Json, Router, http::StatusCode, routing::delete};
+    use serde_json::json;
+    use tokio::{net::TcpListener, sync::watch};
+
+    use super::*;
+    use crate::DockerOptions;
+
+    #[derive(Clone, Copy, PartialEq)]
+    enum Engine {
+        Failing,
+        Back,
+        Emptied,
+    }
+
+    #[tokio::test]
+    async fn a_removal_that_failed_is_made_once_the_engine_is_back() {
+        let engine = watch::Sender::new(Engine::Failing);
+        let state = engine.clone();
+        let remove = delete(async move || {
+            if *state.borrow() == Engine::Failing {
+                return StatusCode::INTERNAL_SERVER_ERROR;
+            }
+            state.send_replace(Engine::Emptied);
+            StatusCode::NO_CONTENT
+        });
+        let version = async || Json(json!({"ApiVersion": "1.41"}));
+        let mock = Router::new().route("/v1.41/volumes/turn", remove).fallback(version);
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let host = Some(format!("tcp://{}", listener.local_addr().unwrap()));
+        tokio::spawn(axum::serve(listener, mock).into_future());
+        let options = DockerOptions { host, scope: names::new_id(), downloads: "unused".into() };
+        let docker = Docker::connect(options).await.unwrap();
+
+        let group = docker.group("pack", names::TURN_ROLE).unwrap();
+        group.objects.lock().volumes.push("turn".into());
+        group.remove().await;
+        engine.send_replace(Engine::Back);
+        let settled = async {
+            while docker.claim.unsettled.load(Ordering::SeqCst) > 0 {
+                tokio::time::sleep(Duration::from_millis(50)).await;
+            }
+        };
+        tokio::time::timeout(Duration::from_secs(120), settled).await.unwrap();
+        assert!(*engine.borrow() == Engine::Emptied);
+    }
 }

@@ -36,7 +36,8 @@ pub struct Snapshot {
     pub pack: Arc<Pack>,
     /// The pack's name and revision, and its images' ids. Attempts record it.
     pub version: String,
-    id: String,
+    /// A snapshot that is made again has the same version, but another id.
+    pub(crate) id: String,
     /// One for each of the pack's containers, in their order.
     parts: Vec<Part>,
 }
