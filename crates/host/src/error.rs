@@ -20,6 +20,11 @@ pub enum HostError {
          does not allow. Leave `{site}` unattached, so that Tiltyard starts it"
     )]
     NeedsContainer { task: String, site: String },
+    #[error(
+        "the pack `{pack}` has the same host and port as the task's site `{other}`; give it an \
+         `address` of its own"
+    )]
+    SameOrigin { pack: String, other: String },
     #[error(transparent)]
     Container(#[from] ContainerError),
     #[error(

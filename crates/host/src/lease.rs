@@ -6,13 +6,12 @@ use futures_util::future::{join_all, select_all};
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 use tiltyard_container::{Replica, Taken};
-use tiltyard_model::{Login, QueryError, RowChange, Rows, SiteVersion, Traffic, WorldQuery};
+use tiltyard_model::{Login, QueryError, RowChange, Rows, SiteVersion, WorldQuery};
 use tiltyard_pack::Pack;
-use tokio::sync::watch;
-use tokio_util::sync::CancellationToken;
 
 use crate::{
     Access, Gateway, HostError, LoginForm, WorldCopy,
+    gateway::GatewayHandle,
     site::{Kind, Site},
     turn::Turn,
 };
@@ -41,10 +40,10 @@ pub struct Use {
 pub(crate) struct Held {
     /// By site.
     pub copies: BTreeMap<String, Taken>,
-    pub turns: Vec<Turn>,
+    turns: Vec<Turn>,
     /// The task is one that changes its sites, which a GET can do too.
     pub is_for_change: bool,
-    gateways: Vec<(CancellationToken, watch::Receiver<Traffic>)>,
+    gateways: Vec<GatewayHandle>,
     usage: Option<Use>,
 }
 
@@ -55,7 +54,7 @@ impl Lease {
         let homepage = self.homepage.as_ref().map(|site| site.route.clone());
         let gateway = Gateway::start_leased(routes, self.world().cloned(), homepage).await?;
         let mut held = self.held.lock();
-        held.as_mut().ok_or(HostError::Released)?.gateways.push((gateway.stopper(), gateway.traffic()));
+        held.as_mut().ok_or(HostError::Released)?.gateways.push(gateway.handle());
         Ok(gateway)
     }
 
@@ -181,20 +180,30 @@ impl Lease {
     }
 }
 
+impl Held {
+    /// From here on their sites count as changed, until the attempt is known to have spared them.
+    pub fn hold(&mut self, turns: Vec<Turn>) {
+        self.turns = turns;
+        self.turns.iter_mut().for_each(|turn| turn.is_clean = false);
+    }
+}
+
 impl Drop for Held {
     fn drop(&mut self) {
         if self.copies.is_empty() && self.turns.is_empty() {
             return;
         }
-        let is_quiet = || self.gateways.iter().all(|(_, traffic)| traffic.borrow().open.is_empty());
+        let is_quiet = || self.gateways.iter().all(GatewayHandle::is_quiet);
         let was_quiet = is_quiet();
         // A page that is still open must not reach a site that the next attempt has.
-        self.gateways.iter().for_each(|(stop, _)| stop.cancel());
+        self.gateways.iter().for_each(GatewayHandle::stop);
         let is_settled = was_quiet && is_quiet();
-        let Some(usage) = self.usage.filter(|usage| is_settled && !usage.unfinished) else { return };
+        let Some(usage) = self.usage.filter(|usage| is_settled && !usage.unfinished) else {
+            return;
+        };
         std::mem::take(&mut self.copies).into_values().for_each(Taken::hand_back);
         if !usage.wrote && !self.is_for_change {
-            self.turns.drain(..).for_each(Turn::leave_clean);
+            self.turns.iter_mut().for_each(|turn| turn.is_clean = true);
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::{process::Stdio, time::Duration};
 
-use reqwest::{Client, StatusCode, redirect::Policy};
+use reqwest::{Client, StatusCode, header::HOST, redirect::Policy};
 use tokio::{
     process::Command,
     time::{Instant, sleep, timeout},
 };
-use url::Url;
+use url::{Position, Url};
 
-use crate::{HostError, site::Site};
+use crate::{HostError, Upstream, site::Site};
 
 /// WebArena's GitLab takes about five minutes to start.
 const RESET_DEADLINE: Duration = Duration::from_secs(30 * 60);
@@ -104,11 +104,17 @@ async fn call(client: &Client, url: &Url) -> Result<(), String> {
 
 async fn wait_for_return(client: &Client, site: &Site) -> Result<(), String> {
     // The gateway does not read HTTPS, so its certificate need not be one that this client trusts.
-    let is_plain = site.route.origin.scheme() == "http";
+    let origin = &site.route.origin;
+    let is_plain = origin.scheme() == "http";
+    // By the same way as the gateway's requests.
+    let Upstream::Address(upstream) = &site.route.upstream else { return Ok(()) };
+    let url = format!("http://{upstream}{}", &origin[Position::BeforePath..]);
+    let host = &origin[Position::BeforeHost..Position::AfterPort];
+    let ask = || client.get(&url).header(HOST, host).timeout(RETURN_DEADLINE).send();
     let deadline = Instant::now() + RETURN_DEADLINE;
     loop {
         let answer = match is_plain {
-            true => match client.get(&site.address).timeout(RETURN_DEADLINE).send().await {
+            true => match ask().await {
                 Ok(response) if response.status().is_server_error() => {
                     Err(format!("it answers {}", response.status()))
                 }

@@ -51,6 +51,8 @@ impl Site {
         let address = address.trim().trim_end_matches('/').to_owned();
         let origin = parse_address(&name, &address)?;
         let host = origin.host_str().unwrap_or_default();
+        // Browsers take any name under `localhost` for this machine, but not every system does.
+        let host = if host.ends_with(".localhost") { "localhost" } else { host };
         let port = origin.port_or_known_default().unwrap_or_default();
         let route = Route { upstream: Upstream::Address(format!("{host}:{port}")), origin };
         Ok(Self { name, address, route, kind: Kind::Attached { pack, reset } })

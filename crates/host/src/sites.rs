@@ -145,15 +145,9 @@ impl Sites {
         held.is_for_change = task.kind == TaskKind::Change;
         let mut resets = Vec::new();
         for site in self.in_turns(task) {
-            let turn = Turn::take(site).await?;
-            if let Kind::Attached { reset: Some(reset), .. } = &site.kind
-                && !turn.found_clean
-            {
-                resets.push(reset.run(site));
-            }
-            held.turns.push(turn);
+            resets.push(Turn::take(site).await?.cleaned(site));
         }
-        try_join_all(resets).await?;
+        held.hold(try_join_all(resets).await?);
 
         let provide = async |name: &String| match self.sites.get(name) {
             Some(site) => site.check_reachable().await.map(|()| (site.clone(), None)),
@@ -173,6 +167,8 @@ impl Sites {
             held.copies.extend(copy.map(|copy| (site.name.clone(), copy)));
             sites.push(site);
         }
+
+        require_own_origins(&sites)?;
 
         let mut world = None;
         if sites.iter().any(|site| site.as_builtin().is_some()) {
@@ -229,6 +225,20 @@ impl Lease {
 async fn take_copy(pool: &Pool) -> Result<(Site, tiltyard_container::Taken), HostError> {
     let copy = pool.take().await?;
     Ok((Site::container(copy.replica(), pool.snapshot().version.clone())?, copy))
+}
+
+/// The gateway tells sites apart by origin, so the actor would never reach the second.
+fn require_own_origins(sites: &[Site]) -> Result<(), HostError> {
+    for site in sites {
+        let Kind::Container { pack, .. } = &site.kind else { continue };
+        let origin = site.route.origin.origin();
+        let mut others = sites.iter().filter(|other| other.name != site.name);
+        if let Some(other) = others.find(|other| other.route.origin.origin() == origin) {
+            let (pack, other) = (pack.name.clone(), other.name.clone());
+            return Err(HostError::SameOrigin { pack, other });
+        }
+    }
+    Ok(())
 }
 
 fn missing(task: &Task, site: &str) -> HostError {

@@ -9,7 +9,10 @@ use std::{
 
 use sha2::{Digest, Sha256};
 
-use crate::{HostError, site::Site};
+use crate::{
+    HostError,
+    site::{Kind, Site},
+};
 
 const POLL: Duration = Duration::from_millis(50);
 
@@ -19,7 +22,8 @@ static CLEAN_MARK: LazyLock<String> = LazyLock::new(|| uuid::Uuid::new_v4().to_s
 /// The system ends it however the process ends.
 pub(crate) struct Turn {
     lock: File,
-    pub found_clean: bool,
+    /// The site is as its reset left it. The next turn hears of that.
+    pub is_clean: bool,
 }
 
 impl Turn {
@@ -29,7 +33,7 @@ impl Turn {
             let mut mark = String::new();
             lock.read_to_string(&mut mark)?;
             lock.set_len(0)?;
-            io::Result::Ok(Self { lock, found_clean: mark == *CLEAN_MARK })
+            io::Result::Ok(Self { lock, is_clean: mark == *CLEAN_MARK })
         };
         take.await.map_err(|cause| HostError::Turn { site: site.name.clone(), cause })
     }
@@ -41,14 +45,29 @@ impl Turn {
         }
     }
 
-    pub fn leave_clean(mut self) {
-        // Without the mark the site is only reset once more.
-        self.lock.write_all(CLEAN_MARK.as_bytes()).ok();
+    /// Resets the site unless it is clean. A reset cannot be called back, and would wipe what the
+    /// next attempt does, so it keeps the turn to its end even if nobody waits for it.
+    pub async fn cleaned(mut self, site: &Site) -> Result<Self, HostError> {
+        let reset = match &site.kind {
+            Kind::Attached { reset: Some(reset), .. } if !self.is_clean => reset.clone(),
+            _ => return Ok(self),
+        };
+        let (name, site) = (site.name.clone(), site.clone());
+        let resetting = tokio::spawn(async move {
+            reset.run(&site).await?;
+            self.is_clean = true;
+            Ok(self)
+        });
+        resetting.await.map_err(|end| HostError::Reset { site: name, problem: end.to_string() })?
     }
 }
 
 impl Drop for Turn {
     fn drop(&mut self) {
+        if self.is_clean {
+            // Without the mark the site is only reset once more.
+            self.lock.write_all(CLEAN_MARK.as_bytes()).ok();
+        }
         // Closing is not enough while a child that is being started holds a copy of the handle.
         self.lock.unlock().ok();
     }

@@ -1,7 +1,10 @@
 //! The gateway's books: which requests are open, which may have changed state, and the log.
 
 use std::{
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Instant, SystemTime, UNIX_EPOCH},
 };
 
@@ -20,6 +23,8 @@ const LOG_BYTES: usize = 32 << 20;
 pub(super) struct Ledger {
     traffic: watch::Sender<Traffic>,
     log: Mutex<Log>,
+    /// A request for a page ended before its answer began. A link can change a site too.
+    pub left_page: Arc<AtomicBool>,
 }
 
 #[derive(Default)]
@@ -31,7 +36,8 @@ struct Log {
 
 impl Ledger {
     pub fn new() -> Self {
-        Self { traffic: watch::Sender::new(Traffic::default()), log: Mutex::default() }
+        let (traffic, log, left_page) = Default::default();
+        Self { traffic, log, left_page }
     }
 
     pub fn traffic(&self) -> watch::Receiver<Traffic> {
@@ -71,6 +77,7 @@ impl Ledger {
             request_body: None,
             response_body: None,
             change: None,
+            is_page: false,
         }
     }
 
@@ -105,6 +112,7 @@ pub(super) struct Entry {
     pub request_body: Option<Arc<Mutex<Capture>>>,
     pub response_body: Option<Capture>,
     pub change: Option<ChangeWatch>,
+    pub is_page: bool,
 }
 
 impl Entry {
@@ -138,6 +146,9 @@ impl Entry {
 
 impl Drop for Entry {
     fn drop(&mut self) {
+        if self.is_page && self.exchange.status.is_none() {
+            self.ledger.left_page.store(true, Ordering::SeqCst);
+        }
         let serial = self.exchange.serial;
         self.ledger.keep(Exchange {
             took_ms: self.since.elapsed().as_millis() as u64,

@@ -10,7 +10,10 @@ mod upstream;
 
 use std::{
     net::{Ipv4Addr, SocketAddr},
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
@@ -79,9 +82,9 @@ impl Gateway {
         self.proxy.sites.iter().find_map(|site| site.fault())
     }
 
-    /// Cancelling it stops the gateway, as dropping it does.
-    pub(crate) fn stopper(&self) -> CancellationToken {
-        self.proxy.tasks.stop.clone()
+    pub(crate) fn handle(&self) -> GatewayHandle {
+        let (stop, traffic) = (self.proxy.tasks.stop.clone(), self.traffic());
+        GatewayHandle { stop, traffic, left_page: self.proxy.ledger.left_page.clone() }
     }
 
     /// Routers work on `world`. The task does not need `optional`, so its failure is no fault.
@@ -104,6 +107,24 @@ impl Gateway {
             Arc::new(Proxy { sites, ledger: Arc::new(Ledger::new()), tasks: tasks.clone() });
         tasks.spawn(accept(listener, proxy.clone()));
         Ok(Self { address, proxy, _stop: tasks.stop.drop_guard() })
+    }
+}
+
+/// What a lease keeps of a gateway that it gave out.
+pub(crate) struct GatewayHandle {
+    stop: CancellationToken,
+    traffic: watch::Receiver<Traffic>,
+    left_page: Arc<AtomicBool>,
+}
+
+impl GatewayHandle {
+    pub fn stop(&self) {
+        self.stop.cancel();
+    }
+
+    /// No request is open, and no site can still be at work on a page that the browser left.
+    pub fn is_quiet(&self) -> bool {
+        self.traffic.borrow().open.is_empty() && !self.left_page.load(Ordering::SeqCst)
     }
 }
 

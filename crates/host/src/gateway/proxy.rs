@@ -144,6 +144,7 @@ impl Proxy {
         let may_write = !request.method().is_safe();
         let accepts = request.headers().get(ACCEPT).map(HeaderValue::as_bytes);
         let is_page = accepts.is_some_and(|types| types.starts_with(b"text/html"));
+        entry.is_page = is_page && !site.is_local();
         let must_finish = may_write || site.is_local();
         let watch = ChangeWatch::new(&self.ledger, may_write, site.world());
         let delivery = async move {

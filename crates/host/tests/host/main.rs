@@ -5,6 +5,7 @@ mod forwarding;
 mod leases;
 mod log;
 mod notes;
+mod resets;
 mod support;
 mod traffic;
 mod world;
