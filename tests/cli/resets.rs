@@ -73,6 +73,22 @@ fn a_reset_can_be_a_url_in_the_settings() {
 }
 
 #[test]
+fn a_saved_reset_is_not_run_for_another_address() {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    let log = tiltyard.file("resets", "");
+    fs::create_dir(tiltyard.data()).unwrap();
+    let file = tiltyard.file("tasks.json", question().to_string());
+    for (saved, resets) in [("http://localhost:1".into(), 0), (format!("{}/", site.url), 1)] {
+        let settings = format!("sites.shopping = '{saved}'\nresets.shopping = 'echo >> {log}'");
+        tiltyard.file("data/settings.toml", settings);
+        let ran = tiltyard.run(&["run", "--agent=noop", "--tasks", &file, &site.attach()]);
+        assert_eq!(ran.lines[0]["verdict"], "fail", "{ran:#?}");
+        assert_eq!(fs::read(&log).unwrap().len(), resets);
+        assert_eq!(ran.stderr.contains("is not reset"), resets == 0, "{ran:#?}");
+    }
+}
+
+#[test]
 fn a_reset_that_fails_leaves_the_attempt_undecided() {
     let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
     let file = tiltyard.file("tasks.json", question().to_string());

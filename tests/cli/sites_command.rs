@@ -17,6 +17,8 @@ use crate::{
 const RUN: [&str; 6] =
     ["run", "--tasks=guestbook", "--agent=solution", "--only=*/sign.*", "-j", "2"];
 
+const GO_THERE: &str = "kind = 'navigate'\nintent = 'Go there.'\n[[check]]\nurl = '/there'";
+
 fn with_guestbook(scope: &Scope) -> (Tiltyard, Guestbook) {
     let tiltyard = Tiltyard::in_scope(scope.name());
     let book = Guestbook::copy_into(&tiltyard.data().join("packs"));
@@ -57,6 +59,7 @@ fn a_site_goes_up_is_reset_goes_down_and_is_pruned() {
     assert!(front_page(&book).unwrap().contains("ada: Mine"));
     docker(&["exec", standing, "guestbook", "break"]);
     assert_eq!(state(&tiltyard), "unhealthy");
+    tiltyard.run(&["sites", "up", "guestbook"]).refused(1, &["answers 503", "reset the site"]);
     assert_eq!(tiltyard.lines(&["sites", "reset", "guestbook"])[0]["state"], "running");
     assert!(!front_page(&book).unwrap().contains("Mine"));
 
@@ -65,7 +68,11 @@ fn a_site_goes_up_is_reset_goes_down_and_is_pruned() {
     tiltyard.lines(&["sites", "prune"]);
     assert_eq!(state(&tiltyard), "prepared");
 
+    tiltyard.lines(&["sites", "up", "guestbook"]);
     book.edit("port = 80", "prot = 80");
+    tiltyard.lines(&["sites", "down", "guestbook"]);
+    scope.assert_no_copies();
+    tiltyard.run(&["sites", "down", "guestbook"]).refused(2, &["prot"]);
     tiltyard.run(&["sites", "prune"]).refused(1, &["`guestbook` cannot be read", "prot"]);
     book.edit("prot = 80", "port = 80");
     assert_eq!(tiltyard.lines(&["sites", "prune", "guestbook"])[0]["state"], "unprepared");
@@ -116,8 +123,7 @@ fn without_an_engine_container_tasks_are_left_out_and_the_cause_is_named() {
     let folder = tiltyard.data().with_file_name("mixed");
     fs::create_dir(&folder).unwrap();
     for site in ["shop", "mediawiki"] {
-        let task = "kind = 'navigate'\nintent = 'Go there.'\n[[check]]\nurl = '/there'";
-        fs::write(folder.join(format!("{site}.toml")), format!("sites = ['{site}']\n{task}"))
+        fs::write(folder.join(format!("{site}.toml")), format!("sites = ['{site}']\n{GO_THERE}"))
             .unwrap();
     }
     let ran = run(&["run", "--agent=noop", "--tasks", folder.to_str().unwrap()]);
@@ -135,6 +141,44 @@ fn a_run_never_begins_a_large_download() {
     tiltyard.run(&run).refused(2, &["`tiltyard sites up shopping`"]);
     let verified = [&run[..], &["--pack=verified-shopping"]].concat();
     tiltyard.run(&verified).refused(2, &["`tiltyard sites up verified-shopping`"]);
+}
+
+#[test]
+fn a_broken_pack_stops_the_suites_that_need_it_and_no_others() {
+    let tiltyard = Tiltyard::new();
+    fs::create_dir_all(tiltyard.data().join("packs")).unwrap();
+    for pack in ["shopping", "wordpress"] {
+        tiltyard.file(&format!("data/packs/{pack}.toml"), "titel = 'Mine'");
+    }
+    let official = tiltyard.file("tasks.json", question().to_string());
+    let run = ["run", "--agent=noop", "--tasks", &official];
+    tiltyard.run(&run).refused(2, &["shopping.toml", "titel"]);
+    let attached = [&run[..], &["--site=shopping=http://localhost:1"]].concat();
+    tiltyard.run(&attached).refused(2, &["shopping.toml", "titel"]);
+    let chosen = [&run[..], &["--pack=verified-shopping"]].concat();
+    tiltyard.run(&chosen).refused(2, &["`tiltyard sites up verified-shopping`"]);
+
+    let folder = tiltyard.data().with_file_name("own");
+    fs::create_dir(&folder).unwrap();
+    tiltyard.file("own/go.toml", format!("sites = ['wordpress']\n{GO_THERE}"));
+    let list = ["tasks", "list", "--tasks", folder.to_str().unwrap()];
+    tiltyard.run(&list).refused(2, &["wordpress.toml", "titel"]);
+    let others = ["tasks", "list", "--tasks=mediawiki", "--site=wordpress=http://localhost:1"];
+    assert!(!tiltyard.lines(&others).is_empty());
+}
+
+#[test]
+fn two_sites_of_a_task_cannot_share_a_containers_address() {
+    let Some(scope) = Scope::new() else { return };
+    let (tiltyard, book) = with_guestbook(&scope);
+    let _other = std::net::TcpListener::bind(("127.0.0.1", book.port)).unwrap();
+    let both = format!("sites = ['guestbook', 'map']\n{GO_THERE}");
+    fs::write(book.folder.join("tasks/both.toml"), both).unwrap();
+    let map = format!("--site=map={}", book.address());
+    let run = ["run", "--tasks=guestbook", "--agent=noop", "--only=*/both.*", "--pool=0", &map];
+    let line = &tiltyard.lines(&run)[0];
+    assert_eq!(line["verdict"], "undecided");
+    assert!(text(&line["detail"]).contains("same host and port"), "{line}");
 }
 
 #[test]
@@ -211,8 +255,6 @@ fn stopping_a_preparation_leaves_nothing() {
 
 #[track_caller]
 fn assert_only_the_snapshot_is_left(tiltyard: &Tiltyard, scope: &Scope) {
-    let held = scope.held();
-    assert_eq!((held.containers, held.networks), (vec![], vec![]));
-    assert!(held.volumes.iter().all(|name| name.contains("snapshot")), "{:?}", held.volumes);
+    scope.assert_no_copies();
     assert_eq!(state(tiltyard), "prepared");
 }

@@ -17,7 +17,7 @@ use crate::{
     AppError, Options, SiteOptions,
     fetch::webarena_path,
     settings::Settings,
-    sites::{Shelf, other_sites},
+    sites::{Shelf, other_sites, require_readable_packs},
 };
 
 pub struct Catalog {
@@ -65,6 +65,7 @@ impl Catalog {
         let others = other_sites(choice.settings, &choice.packs, pack, choice.pools.clone())?;
         let attached = others.attached.clone();
         let sites = Arc::new(Sites::with(vec![Arc::new(Shop)], others)?);
+        let is_official = matches!(set, TaskSet::WebArena(_));
         let suite = match set {
             TaskSet::WebArena(tasks) => {
                 let mut addresses =
@@ -72,9 +73,20 @@ impl Catalog {
                 addresses.retain(|name, _| WEBARENA_SITES.iter().any(|site| site.name == name));
                 tasks.resolve(&addresses)?
             }
-            TaskSet::Templates(templates) => instantiate(&templates, &sites, choice.seed).await?,
+            TaskSet::Templates(templates) => {
+                let (mut used, builtin) = (templates.sites(), sites.builtin_addresses());
+                used.retain(|site| {
+                    !builtin.contains_key(site) && pack.is_none_or(|pack| pack.site != *site)
+                });
+                require_readable_packs(&used, choice.settings, &choice.packs)?;
+                instantiate(&templates, &sites, choice.seed).await?
+            }
         };
-        let tasks = choice.selection.apply(&suite)?.into_iter().map(Arc::new).collect();
+        let tasks: Vec<_> = choice.selection.apply(&suite)?.into_iter().map(Arc::new).collect();
+        if is_official && choice.pools.is_some() {
+            let used = tasks.iter().flat_map(|task| &task.sites);
+            require_readable_packs(used, choice.settings, &choice.packs)?;
+        }
         Ok(Self {
             source: choice.source.to_owned(),
             id: suite.id,

@@ -57,6 +57,7 @@ impl From<HostError> for AppError {
             HostError::MissingSite { .. }
             | HostError::Unprepared { .. }
             | HostError::NeedsContainer { .. }
+            | HostError::SameOrigin { .. }
             | HostError::BadSite { .. } => Self::Input(error.to_string()),
             _ => Self::Unavailable(error.to_string()),
         }

@@ -38,7 +38,19 @@ impl Settings {
         let mut settings = Self::read(&options.data)?;
         settings.chromium = options.chromium.clone().or(settings.chromium);
         settings.viewport = options.viewport.or(settings.viewport);
-        settings.sites.extend(options.sites.clone());
+        for (name, address) in &options.sites {
+            let saved = settings.sites.insert(name.clone(), address.clone());
+            // That reset would leave this site as it is, and wipe one that may be in use.
+            if saved.is_some_and(|saved| whole_address(&saved) != whole_address(address))
+                && settings.resets.remove(name).is_some()
+                && !sites.resets.contains_key(name)
+            {
+                tracing::warn!(
+                    "`{name}` is not reset, since the reset in {FILE_NAME} is for the address \
+                     there; give this one its own with `--reset`"
+                );
+            }
+        }
         settings.resets.extend(sites.resets.clone());
         settings.packs.extend(sites.packs.clone());
         settings.pool = sites.pool.or(settings.pool);
@@ -87,6 +99,12 @@ impl Settings {
     pub fn person(&self) -> String {
         self.person.clone().unwrap_or_else(|| "person".into())
     }
+}
+
+/// An attached site's address as it was typed, with a scheme and no trailing slash.
+pub(crate) fn whole_address(typed: &str) -> String {
+    let address = typed.trim().trim_end_matches('/');
+    if address.contains("://") { address.into() } else { format!("http://{address}") }
 }
 
 /// Reads `1280x720`.

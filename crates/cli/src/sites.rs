@@ -61,7 +61,7 @@ pub(crate) async fn sites(
     match command {
         SitesCommand::List => list(app, output).await,
         SitesCommand::Up { names } => change(app, names, SiteAction::Up, output).await,
-        SitesCommand::Down { names } => change(app, names, SiteAction::Down, output).await,
+        SitesCommand::Down { names } => down(app, names, output).await,
         SitesCommand::Reset { names } => change(app, names, SiteAction::Reset, output).await,
         SitesCommand::Logs { name, lines } => logs(app, name, *lines, output).await,
         SitesCommand::Check { name } => check(app, name, output).await,
@@ -82,6 +82,17 @@ async fn list(app: &App, output: Output) -> Result<(), AppError> {
     }
     note(format!("Your own packs go in {}", view.folder));
     Ok(())
+}
+
+async fn down(app: &Arc<App>, names: &[String], output: Output) -> Result<(), AppError> {
+    let mut others = Vec::new();
+    for name in names {
+        match app.take_down_stray_site(name).await? {
+            true => note(format!("`{name}` is down. Its pack is gone or cannot be read.")),
+            false => others.push(name.clone()),
+        }
+    }
+    change(app, &others, SiteAction::Down, output).await
 }
 
 async fn change(

@@ -7,7 +7,10 @@ use tiltyard_host::{OtherSites, Reset};
 use tiltyard_pack::{Pack, Packs};
 use tiltyard_task::WEBARENA_SITES;
 
-use crate::{AppError, settings::Settings};
+use crate::{
+    AppError,
+    settings::{Settings, whole_address},
+};
 
 /// `source` is the pack whose tasks are open, if any.
 pub(crate) fn other_sites(
@@ -16,7 +19,9 @@ pub(crate) fn other_sites(
     source: Option<&Arc<Pack>>,
     pools: Option<Arc<Pools>>,
 ) -> Result<OtherSites, AppError> {
-    let known = attachable_sites(packs);
+    let mut known = attachable_sites(packs);
+    // These stop only a suite that needs them, and then with their own problems.
+    known.extend(packs.broken.iter().map(|(name, _)| name.clone()));
     let check = |name: &String, purpose: &str| match known.contains(name) {
         true => Ok(name.clone()),
         false => Err(AppError::Input(format!(
@@ -26,9 +31,7 @@ pub(crate) fn other_sites(
     };
     let mut others = OtherSites { pools, ..OtherSites::default() };
     for (name, address) in &settings.sites {
-        let address = address.trim().trim_end_matches('/');
-        let scheme = if address.contains("://") { "" } else { "http://" };
-        others.attached.insert(check(name, "attach")?, format!("{scheme}{address}"));
+        others.attached.insert(check(name, "attach")?, whole_address(address));
     }
     for (name, reset) in &settings.resets {
         others.resets.insert(check(name, "reset")?, Reset::parse(name, reset)?);
@@ -44,6 +47,18 @@ pub(crate) fn other_sites(
     others.packs = packs.packs.iter().filter(may_serve).cloned().collect();
     others.packs.sort_by_key(|pack| pack.name != pack.site);
     Ok(others)
+}
+
+/// Otherwise another pack would stand in for a broken one, or an attached site get no login.
+pub(crate) fn require_readable_packs<'a>(
+    sites: impl IntoIterator<Item = &'a String>,
+    settings: &Settings,
+    packs: &Packs,
+) -> Result<(), AppError> {
+    let chosen: Vec<_> = settings.packs.iter().filter_map(|name| packs.get(name).ok()).collect();
+    let mut open = sites.into_iter().filter(|site| chosen.iter().all(|pack| pack.site != **site));
+    let broken = open.find_map(|site| packs.broken.iter().find(|(name, _)| name == site));
+    broken.map_or(Ok(()), |(_, problems)| Err(problems.clone().into()))
 }
 
 pub(crate) fn attachable_sites(packs: &Packs) -> Vec<String> {

@@ -130,7 +130,8 @@ impl Claim {
                     report(stage("Removing the standing copy"));
                     docker.remove_standing(name).await?;
                 }
-                docker.start_standing(&snapshot, report).await?;
+                // One that was running already has not been probed.
+                docker.start_standing(&snapshot, report).await?.health().await?;
             }
             SiteAction::Down => {
                 report(stage("Removing its copies"));

@@ -18,7 +18,7 @@ use tokio::sync::watch;
 pub use self::jobs::JobReporter;
 use self::jobs::Record;
 pub(crate) use self::{
-    choice::{attachable_sites, other_sites},
+    choice::{attachable_sites, other_sites, require_readable_packs},
     shelf::Shelf,
 };
 use crate::{
@@ -62,6 +62,15 @@ impl App {
     /// Fails if there is no such pack, or it cannot be read.
     pub fn require_pack(&self, name: &str) -> Result<(), AppError> {
         self.containers.pack(name).map(drop)
+    }
+
+    /// Removes the standing copy of a pack that is gone or cannot be read. `false` if it has none.
+    pub async fn take_down_stray_site(&self, name: &str) -> Result<bool, AppError> {
+        if self.containers.pack(name).is_ok() {
+            return Ok(false);
+        }
+        let Ok(docker) = self.containers.pools.docker().await else { return Ok(false) };
+        Ok(docker.remove_standing(name).await?)
     }
 
     /// The last lines of each container of each of the site's copies, the standing one first.
