@@ -87,10 +87,13 @@ impl<'a> App<'a> {
         self.desktop.click_at(self.on_screen(element.area).centre(), 1);
     }
 
-    /// Clicks a field, and replaces its text.
+    /// Focuses a field, and replaces its text.
     #[track_caller]
     pub fn fill(&self, selector: &str, text: &str) {
-        self.click(selector, "");
+        // WebKit can let keys overtake a click, and only a change of focus shows that it has landed.
+        if !self.see(selector, "").focused {
+            self.click(selector, "");
+        }
         self.see_focus(selector);
         self.desktop.press("ctrl+a");
         self.desktop.type_text(text);

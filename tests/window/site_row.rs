@@ -27,20 +27,18 @@ impl SiteRow<'_> {
         self.app.click(&self.part(".button"), button);
     }
 
-    /// Waits for the job that `button` begins, which must leave the site in `state`.
+    /// Presses `button`, and waits until its job has brought the site to another `state`.
     #[track_caller]
     pub fn work(&self, button: &str, state: &str) {
         self.press(button);
-        self.see(".badge[data-site-state=working]", "");
-        self.settles_as(state);
-    }
-
-    #[track_caller]
-    pub fn settles_as(&self, state: &str) {
-        let badge = wait_up_to(JOB_PATIENCE, "the job to end", || {
-            let idle = self.app.all(&self.part(".badge:not([data-site-state=working])"));
-            idle.into_iter().next().ok_or("a job".into())
+        // A quick job can begin and end between two looks.
+        let mut has_begun = false;
+        let ended_as = wait_up_to(JOB_PATIENCE, "the job to end", || {
+            let idle = self.app.all(&self.part(".badge:not([data-site-state=working])")).pop();
+            has_begun |= idle.is_none();
+            let ended = idle.filter(|badge| has_begun || badge.text == state);
+            ended.map(|badge| badge.text).ok_or(format!("no `{state}`"))
         });
-        assert_eq!(badge.text, state, "{:#?}", self.app.all(&self.part("ty-problem-note")));
+        assert_eq!(ended_as, state, "{:#?}", self.app.all(&self.part("ty-problem-note")));
     }
 }

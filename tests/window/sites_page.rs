@@ -13,6 +13,7 @@ use crate::{
 const SEARCH: &str = "ty-sites-page [type=search]";
 const QUESTION: &str = "ty-confirm-dialog dialog";
 const ANSWERS: &str = "ty-confirm-dialog .button";
+const LOG: &str = "ty-logs-dialog pre";
 const SEED: &str = r#"["guestbook", "seed"]"#;
 
 #[test]
@@ -39,18 +40,13 @@ fn a_person_takes_a_site_through_its_life() {
     let opened = || fs::read_to_string(desktop.path("opened")).unwrap_or_default();
     wait_until("the browser is opened", || opened().trim() == guestbook.address());
     row.press("Logs");
-    app.see("ty-logs-dialog pre", "The guestbook is open");
+    app.see(LOG, "The guestbook is open");
     desktop.press("Escape");
 
-    app.click(SEARCH, "");
-    let sick = scope.running("standing");
-    docker(&["exec", &sick[0], "guestbook", "break"]);
-    row.see(".badge", "Unhealthy");
-    row.see("ty-problem-note", "503");
-    app.see_focus(SEARCH);
-    row.work("Reset", "Running");
-
-    row.work("Check", "Running");
+    break_and_reset(&row, &scope);
+    row.press("Check");
+    row.see(".site-proof li", "change gone");
+    row.see(".badge", "Running");
     let steps = app.all(&row.part(".site-proof li"));
     assert!(steps.len() > 4 && steps.iter().all(|step| step.says("Passed")), "{steps:#?}");
 
@@ -99,7 +95,7 @@ fn decline_a_large_pack(row: &SiteRow, guestbook: &Guestbook, scope: &Scope) {
     row.app.see_count(QUESTION, 0);
     guestbook.edit(size, "title =");
     row.app.until(&row.part(".site-actions"), |cells| !cells[0].says("Needs"));
-    row.settles_as("Not prepared");
+    row.see(".badge", "Not prepared");
     assert_eq!(scope.held(), Held::default());
 }
 
@@ -109,7 +105,7 @@ fn cancel_a_start(row: &SiteRow, guestbook: &Guestbook, scope: &Scope) {
     row.press("Start");
     wait_until("the site is being prepared", || !scope.running("preparing").is_empty());
     row.press("Cancel");
-    row.settles_as("Not prepared");
+    row.see(".badge", "Not prepared");
     wait_until("its container has gone", || scope.held().containers.is_empty());
     guestbook.edit(endless, SEED);
 }
@@ -122,6 +118,25 @@ fn fail_and_try_again(row: &SiteRow, guestbook: &Guestbook) {
     guestbook.edit(failing, SEED);
     row.work("Try again", "Running");
     row.app.see_count(&row.part("ty-problem-note p"), 0);
+}
+
+fn break_and_reset(row: &SiteRow, scope: &Scope) {
+    let app = row.app;
+    app.click(SEARCH, "");
+    let container = scope.running("standing").remove(0);
+    docker(&["exec", &container, "guestbook", "break"]);
+    row.see(".badge", "Unhealthy");
+    row.see("ty-problem-note", "503");
+    app.see_focus(SEARCH);
+
+    // Each probe adds a line to the output that the note quotes.
+    app.click(&row.part("ty-problem-note button"), "Dismiss");
+    row.press("Logs");
+    let lines = app.see(LOG, "broken").text.matches("broken").count();
+    app.until(LOG, |log| log[0].text.matches("broken").count() > lines + 1);
+    app.desktop.press("Escape");
+    assert_eq!(app.all(&row.part("ty-problem-note p")), []);
+    row.work("Reset", "Running");
 }
 
 /// A `PATH` on which `xdg-open` only notes its address in the file `opened`.

@@ -1,6 +1,6 @@
 // An attempt's verdict, checks and conditions.
 
-import { el } from "../lib/dom.js";
+import { el, withCode } from "../lib/dom.js";
 import { counted, duration, ENDINGS, MODES, moment, suiteTitle } from "../lib/format.js";
 import { icon } from "../parts/icons.js";
 import {
@@ -63,7 +63,9 @@ function explanation({ summary: { ending, verdict }, ending_detail, score }) {
   const general =
     (ending && NOT_THE_ACTORS_RESULT[ending]) || (verdict === "undecided" && UNDECIDED);
   const lines = [...new Set([ending_detail, score?.cause, general])].filter(Boolean);
-  const paragraphs = lines.map((line) => el("p", {}, line));
+  const paragraphs = lines.map((line) =>
+    el("p", {}, ...(ending === "fault" ? withCode(`${line}`) : [line])),
+  );
   return lines.length > 0 && el("div", { class: "explanation" }, ...paragraphs);
 }
 

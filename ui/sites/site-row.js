@@ -39,8 +39,8 @@ export class SiteRow {
   #asked;
   /** What "Try again" repeats. @type {SiteAction | undefined} */
   #lastAction;
-  /** @type {string | null} */
-  #shownProblem = null;
+  /** @type {string | undefined} */
+  #shownCause;
 
   #title = el("span");
   #opener = el(
@@ -195,12 +195,16 @@ export class SiteRow {
     this.#logs.ariaDisabled = String(!this.#hasEngine);
   }
 
-  /** A note that was dismissed stays away until there is another problem. */
+  /**
+   * A note holds still, or stays dismissed, until there is another cause. That is the first line:
+   * the rest is a container's output, to which every probe may add.
+   */
   #drawProblem() {
     const { state } = this.card;
     const problem = this.#action() ? null : this.card.problem;
-    if (problem === this.#shownProblem) return;
-    this.#shownProblem = problem;
+    const cause = problem?.split("\n")[0];
+    if (cause === this.#shownCause) return;
+    this.#shownCause = cause;
     if (this.#problem.contains(document.activeElement)) this.#opener.focus({ preventScroll: true });
     if (!problem) return this.#problem.clear();
     const failed = this.#lastAction;
