@@ -6,16 +6,26 @@ use std::fs;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::{BuildFile, Command, Container, Download, Image, Volume, VolumeContent};
+use crate::{BuildFile, Command, Container, Download, Image, Pack, Volume, VolumeContent};
 
 /// A larger file is known by its name, since a pack is read at every start.
 const LARGEST_HASHED_BYTES: u64 = 64 << 20;
 
 /// `steps` are `setup` and `after_start`, since both have run when the snapshot is taken.
 pub(crate) fn revision(address: &str, containers: &[Container], steps: [&[Command]; 2]) -> String {
-    let containers: Vec<_> = containers.iter().map(container).collect();
-    let steps: Vec<_> = steps.into_iter().flatten().map(command).collect();
+    let [containers, steps] = describe(containers, steps);
     digest(json!([address, containers, steps]).to_string().as_bytes())
+}
+
+/// The same without the address, which is no part of a suite's identity.
+pub(crate) fn content(pack: &Pack) -> String {
+    let described = json!(describe(&pack.containers, [&pack.setup, &pack.after_start]));
+    let origin: Vec<_> = pack.address.split('/').take(3).collect();
+    digest(described.to_string().replace(&origin.join("/"), "").as_bytes())
+}
+
+fn describe(containers: &[Container], steps: [&[Command]; 2]) -> [Value; 2] {
+    [containers.iter().map(container).collect(), steps.into_iter().flatten().map(command).collect()]
 }
 
 fn digest(bytes: &[u8]) -> String {

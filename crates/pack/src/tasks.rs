@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use tiltyard_task::{ContainerSite, Place, Problems, StateQuery, TaskSet, TaskSource, Templates};
 
-use crate::{Pack, Query, QuerySource, folder::shipped_texts};
+use crate::{Pack, Query, QuerySource, folder::shipped_texts, revision::content};
 
 /// They are read only on demand, so a broken template leaves its site usable.
 #[derive(Debug, Clone)]
@@ -41,6 +41,7 @@ impl Pack {
             (name.clone(), StateQuery { parameters: query.parameters.clone(), definition })
         };
         ContainerSite {
+            content: content(self),
             queries: self.queries.iter().map(offered).collect(),
             accounts: self.accounts.iter().map(|account| account.name.clone()).collect(),
         }

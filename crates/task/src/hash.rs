@@ -8,19 +8,19 @@ use tiltyard_model::Task;
 
 /// `tasks` must not have their sites' addresses yet. `world` is a version and a seed.
 pub(crate) fn suite_hash(tasks: &[Task], world: Option<(&str, u64)>) -> String {
-    suite_hash_with_queries(tasks, world, &BTreeSet::new())
+    suite_hash_with_packs(tasks, world, &BTreeSet::new())
 }
 
-/// `queries` are the definitions behind the tasks' `state` checks, each with its site and name.
-pub(crate) fn suite_hash_with_queries(
+/// `packs` is what the tasks' container sites contribute: their content and their queries.
+pub(crate) fn suite_hash_with_packs(
     tasks: &[Task],
     world: Option<(&str, u64)>,
-    queries: &BTreeSet<[&str; 3]>,
+    packs: &BTreeSet<[&str; 3]>,
 ) -> String {
     let mut tasks = tasks.to_vec();
     tasks.sort_by(|a, b| a.id.cmp(&b.id));
     tasks.iter_mut().flat_map(|task| &mut task.checks).for_each(|check| check.label.clear());
-    let mut content = json!({ "tasks": tasks, "world": world, "queries": queries });
+    let mut content = json!({ "tasks": tasks, "world": world, "packs": packs });
     drop_unset_fields(&mut content);
     content.sort_all_objects();
     hex::encode(Sha256::digest(content.to_string()))

@@ -31,11 +31,13 @@ fn a_packs_templates_make_a_suite_of_its_name() {
 }
 
 #[test]
-fn a_suites_hash_follows_the_queries_that_judge_it() {
+fn a_suites_hash_follows_its_sites_content_and_the_queries_that_judge_it() {
     let shelf = Shelf::new();
     shelf.put("notes/tasks/upload.toml", TEMPLATE);
     let hash = |text: &str| suite(&shelf.pack(text)).unwrap().id.hash;
     assert_ne!(hash(&full_with("ls /uploads", "ls /elsewhere")), hash(FULL));
+    assert_ne!(hash(&format!("{FULL}\n[[setup]]\nrun = 'seed more'")), hash(FULL));
+    assert_eq!(hash(&full_with(":8100", ":8101")), hash(FULL));
     assert_eq!(hash(&full_with("count(*)", "max(id)")), hash(FULL));
 }
 

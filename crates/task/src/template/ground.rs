@@ -21,6 +21,8 @@ pub struct Ground<'a> {
 /// What a site's pack offers to templates.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ContainerSite {
+    /// Stands for its images and set-up in a suite's hash, as the world's version does.
+    pub content: String,
     pub queries: BTreeMap<String, StateQuery>,
     pub accounts: Vec<String>,
 }
@@ -70,14 +72,17 @@ impl<'a> Ground<'a> {
         (!known.contains(&account)).then_some(problem)
     }
 
-    /// The site, name and definition of each query that the tasks' checks use.
-    pub(super) fn queries_behind<'t>(&'t self, tasks: &'t [Task]) -> BTreeSet<[&'t str; 3]> {
+    /// The site, name and definition of each query that the tasks' checks use, and under no name
+    /// the content of each of their container sites.
+    pub(super) fn packs_behind<'t>(&'t self, tasks: &'t [Task]) -> BTreeSet<[&'t str; 3]> {
         let behind = |source: &'t Source| {
             let Source::State { site, query, .. } = source else { return None };
             let definition = &self.containers.get(site)?.queries.get(query)?.definition;
             Some([site, query, definition].map(String::as_str))
         };
         let checks = tasks.iter().flat_map(|task| &task.checks);
-        checks.filter_map(|check| behind(&check.source)).collect()
+        let content = |site: &'t String| Some([site, "", &self.containers.get(site)?.content]);
+        let contents = tasks.iter().flat_map(|task| &task.sites).filter_map(content);
+        checks.filter_map(|check| behind(&check.source)).chain(contents).collect()
     }
 }

@@ -25,7 +25,7 @@ use self::sql::Sql;
 use self::steps::Steps;
 use self::text::{Address, Text};
 use crate::file::TextFile;
-use crate::hash::suite_hash_with_queries;
+use crate::hash::suite_hash_with_packs;
 use crate::slots::Variables;
 use crate::{Place, Problem, Problems};
 
@@ -60,7 +60,7 @@ impl Templates {
         }
         problems.or(())?;
         let world = ground.world_of(&self.sites()).map(|(_, version)| (version, ground.seed));
-        let hash = suite_hash_with_queries(&tasks, world, &ground.queries_behind(&tasks));
+        let hash = suite_hash_with_packs(&tasks, world, &ground.packs_behind(&tasks));
         tasks.iter_mut().for_each(|task| give_addresses(task, ground.addresses));
         let id = SuiteId { name: self.name.clone(), hash, seed: Some(ground.seed) };
         Ok(Suite { id, rules: Rules::Fair, tasks })

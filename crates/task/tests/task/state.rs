@@ -38,8 +38,11 @@ fn suite_in(world: Option<&str>, template: &str) -> Result<Suite, Problems> {
         world: world.map(|version| (&Sevens as &dyn WorldQuery, version)),
         seed: 0,
         addresses: &["wiki", "shop"].map(|it| (it.into(), format!("http://{it}.test"))).into(),
-        containers: &[("wiki".into(), ContainerSite { queries, accounts: vec!["Ada".into()] })]
-            .into(),
+        containers: &[(
+            "wiki".into(),
+            ContainerSite { queries, accounts: vec!["Ada".into()], ..Default::default() },
+        )]
+        .into(),
     })
 }
 
