@@ -104,6 +104,9 @@ fn a_reset_needs_its_site_attached() {
     tiltyard.run(&["serve", "--reset=shopping=true"]).refused(2, &["--site shopping=URL"]);
     let empty = ["serve", "--site=shopping=http://localhost:1", "--reset=shopping= "];
     tiltyard.run(&empty).refused(2, &["its reset is empty"]);
+    fs::create_dir_all(tiltyard.data()).unwrap();
+    tiltyard.file("data/settings.toml", "resets.gone = 'true'");
+    tiltyard.run(&["serve"]).refused(2, &["no site `gone` to reset", "settings.toml"]);
 }
 
 #[test]

@@ -25,7 +25,8 @@ pub(crate) fn other_sites(
     let check = |name: &String, purpose: &str| match known.contains(name) {
         true => Ok(name.clone()),
         false => Err(AppError::Input(format!(
-            "there is no site `{name}` to {purpose}; the names are {}",
+            "there is no site `{name}` to {purpose}; the names are {}\n  \
+             hint: correct the flag, or `settings.toml` in the data folder",
             known.join(", ")
         ))),
     };
