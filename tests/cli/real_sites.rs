@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     builtin::{assert_proven, every_task},
-    docker::{Scope, try_docker},
+    docker::{Held, Scope, try_docker},
     support::{Tiltyard, skip_unless, text},
 };
 
@@ -26,6 +26,8 @@ fn prove(pack: &str) {
         assert_proven(&tiltyard(), &["--tasks", pack]);
     }
     assert_eq!(scope.held().containers, [""; 0]);
+    tiltyard().lines(&["sites", "prune", pack]);
+    assert_eq!(scope.held(), Held::default());
 }
 
 #[test]

@@ -17,6 +17,7 @@ use crate::{
     ContainerError, Docker, PruneScope,
     docker::{PACK_LABEL, SCOPE_LABEL},
     error::status,
+    lifecycle::GROUP_LABEL,
 };
 
 /// An untagged image that is younger may be a step of a build that is under way.
@@ -125,8 +126,7 @@ fn may_be_in_the_making(image: &ImageSummary) -> bool {
     tags(image).next().is_none() && made.elapsed().unwrap_or_default() < ABANDONED_AFTER
 }
 
-/// A snapshot, or a user's own commit. Both inherit the further labels that copies have.
+/// A snapshot, or a user's own commit. Both inherit a label that only copies have.
 fn is_from_a_copy(image: &ImageSummary) -> bool {
-    let mut own = image.labels.keys().filter(|key| key.starts_with("tiltyard."));
-    own.any(|key| key != SCOPE_LABEL && key != PACK_LABEL)
+    image.labels.contains_key(GROUP_LABEL)
 }

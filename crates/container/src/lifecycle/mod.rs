@@ -24,6 +24,7 @@ use tiltyard_pack::Pack;
 
 pub(crate) use claim::Claim;
 pub use inventory::{CopyInfo, Holdings};
+pub(crate) use names::GROUP as GROUP_LABEL;
 pub use prune::PruneScope;
 pub use removal::Pruned;
 pub use replica::Replica;

@@ -147,7 +147,7 @@ async fn pruning_keeps_what_is_used_and_what_is_another_scopes() {
 async fn pruning_keeps_what_the_user_committed_from_a_copy() {
     let Some(engine) = Engine::connect().await else { return };
     let id = built(&engine, &pack("FROM scratch\nCMD nothing\n", &[], Vec::new())).await;
-    let copy = docker(&["create", "--label=tiltyard.role=standing", &id]);
+    let copy = docker(&["create", "--label=tiltyard.group=0123456789ab", &id]);
     let committed = docker(&["commit", &copy]);
     docker(&["rm", &copy]);
     assert_eq!(engine.docker.remove_built_images(&PruneScope::All).await.unwrap(), 0);
