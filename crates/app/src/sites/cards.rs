@@ -66,6 +66,7 @@ impl App {
                 Password::Variable(_) => None,
             },
         });
+        let total = copies.iter().filter(|copy| copy.role == Role::Pooled && copy.running).count();
         SiteCard {
             name: pack.name.clone(),
             site: pack.site.clone(),
@@ -78,10 +79,11 @@ impl App {
             memory_bytes,
             disk_bytes: pack.disk_bytes,
             copies: SiteCopies {
-                ready: pool.ready,
+                // The pool finds a dead copy only when an attempt asks for it.
+                ready: pool.ready.min(total),
                 starting: pool.starting,
                 in_use: pool.in_use,
-                total: copies.iter().filter(|copy| copy.role == Role::Pooled).count(),
+                total,
                 last_wait_ms: pool.last_wait.map(|wait| wait.as_millis() as u64),
             },
             has_tasks: pack.tasks.is_some(),
