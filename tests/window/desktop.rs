@@ -58,6 +58,8 @@ impl Desktop {
         let mut server = Running::start(
             Command::new("Xvfb")
                 .args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", &size])
+                // No auto-repeat: on a busy machine a key can be down for long enough to set it off.
+                .arg("-r")
                 .stdout(Stdio::piped())
                 .stderr(Stdio::null()),
         );
