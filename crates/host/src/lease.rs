@@ -10,7 +10,7 @@ use tiltyard_model::{Login, QueryError, RowChange, Rows, SiteVersion, WorldQuery
 use tiltyard_pack::Pack;
 
 use crate::{
-    Access, Gateway, HostError, LoginForm, WorldCopy,
+    Access, Gateway, HostError, PackLogin, WorldCopy,
     gateway::GatewayHandle,
     site::{Kind, Site},
     turn::Turn,
@@ -68,14 +68,21 @@ impl Lease {
             let cookies = builtin.log_in(&world.db().lock(), account);
             return cookies.map(Access::Cookies).map_err(|error| refuse(error.to_string()));
         }
-        let form = match (site.pack(), account) {
-            (Some(pack), _) => LoginForm::of_pack(pack, &site.address, account),
-            (None, None) => Ok(None),
-            (None, Some(name)) => Err(format!(
+        match (self.pack_login(login)?, account) {
+            (Some(found), _) => Ok(Access::Form(found.form)),
+            (None, None) => Ok(Access::None),
+            (None, Some(name)) => Err(refuse(format!(
                 "the password of the account `{name}` is not known. Write a pack for the site"
-            )),
-        };
-        Ok(form.map_err(refuse)?.map_or(Access::None, Access::Form))
+            ))),
+        }
+    }
+
+    /// All of the login, where [`Self::log_in`] gives a form.
+    pub fn pack_login(&self, login: &Login) -> Result<Option<PackLogin>, HostError> {
+        let Some(site) = self.site(&login.site) else { return Ok(None) };
+        let Some(pack) = site.pack() else { return Ok(None) };
+        PackLogin::of_pack(pack, &site.address, login.account.as_deref())
+            .map_err(|problem| HostError::Login { site: login.site.clone(), problem })
     }
 
     /// The site's base URL, with no trailing slash.

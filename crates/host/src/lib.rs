@@ -13,7 +13,7 @@ mod world;
 pub use error::HostError;
 pub use gateway::{Gateway, Route, Upstream};
 pub use lease::{Lease, Use};
-pub use login::{Access, Control, LoginForm};
+pub use login::{Access, Control, LoginForm, PackLogin};
 pub use reset::Reset;
 pub use sites::{OtherSites, Sites};
 pub use world::{World, WorldCopy};

@@ -19,8 +19,6 @@ pub enum Access {
 #[derive(Clone, PartialEq)]
 pub struct LoginForm {
     pub page_url: String,
-    /// What comes before the last form, as on a site that asks for the name first.
-    pub earlier: Vec<LoginStep>,
     /// Each field, with what to type into it.
     pub fields: Vec<(Control, String)>,
     pub button: Control,
@@ -28,14 +26,22 @@ pub struct LoginForm {
     /// that is given.
     pub confirm_url: String,
     pub confirm_text: Option<String>,
+}
+
+/// A login form, with the rest of what its pack says.
+#[derive(Clone)]
+pub struct PackLogin {
+    /// What comes before the last form, as on a site that asks for the name first.
+    pub earlier: Vec<LoginStep>,
+    pub form: LoginForm,
     /// Part of the address that logs out.
     pub logout: Option<String>,
     pub account: String,
     pub password: String,
 }
 
-impl LoginForm {
-    /// The form of the pack's site as it runs at `base`, for its usual account unless one is named.
+impl PackLogin {
+    /// The login of the pack's site as it runs at `base`, for its usual account unless one is named.
     /// `None` if the site has no login. The error is the cause and the remedy.
     pub fn of_pack(pack: &Pack, base: &str, account: Option<&str>) -> Result<Option<Self>, String> {
         let name = &pack.name;
@@ -76,32 +82,31 @@ impl LoginForm {
         }
         // Enter in its last field sends a form too.
         let button = button.or_else(|| Some(fields.last()?.0.clone()));
-        Ok(Some(Self {
+        let form = LoginForm {
             page_url: page(&login.page_url),
             button: button.ok_or_else(|| format!("the `[login]` of `{name}` has no steps"))?,
             confirm_url: page(&login.confirm_url),
             confirm_text: login.confirm_text.as_deref().map(in_text),
-            logout: login.logout.as_deref().map(in_url),
-            earlier,
             fields,
-            account,
-            password,
-        }))
+        };
+        let logout = login.logout.as_deref().map(in_url);
+        Ok(Some(Self { earlier, form, logout, account, password }))
     }
 
     /// All that is to be done on the login page, in order.
     pub fn steps(&self) -> Vec<LoginStep> {
-        let fills = self.fields.iter().cloned().map(|(field, text)| LoginStep::Fill(field, text));
-        let send = LoginStep::Click(self.button.clone());
+        let LoginForm { fields, button, .. } = &self.form;
+        let fills = fields.iter().cloned().map(|(field, text)| LoginStep::Fill(field, text));
+        let send = LoginStep::Click(button.clone());
         self.earlier.iter().cloned().chain(fills).chain([send]).collect()
     }
 }
 
-/// It leaves the password out.
+/// It leaves out the fields, which hold the password.
 impl fmt::Debug for LoginForm {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let mut form = formatter.debug_struct("LoginForm");
-        form.field("page_url", &self.page_url).field("account", &self.account);
+        form.field("page_url", &self.page_url).field("confirm_url", &self.confirm_url);
         form.finish_non_exhaustive()
     }
 }
@@ -173,9 +178,10 @@ mod tests {
         let (name, password) = ("Ann & {{password}}", "{{account}}#1");
         let steps = vec![fill("Name", "{{account}}"), click("Next"), fill("Pin", "{{password}}")];
         let pack = pack(&[(name, Password::Written(password.into()))], steps);
-        let form = LoginForm::of_pack(&pack, "http://far:1/back", None).unwrap().unwrap();
+        let login = PackLogin::of_pack(&pack, "http://far:1/back", None).unwrap().unwrap();
         let steps = [fill("Name", name), click("Next"), fill("Pin", password), click("Pin")];
-        assert_eq!(form.steps(), steps);
+        assert_eq!(login.steps(), steps);
+        let form = login.form;
         assert_eq!(form.confirm_url, "http://far:1/back/user/Ann%20%26%20%7B%7Bpassword%7D%7D");
         assert!(!format!("{form:?}").contains("#1"));
     }
@@ -184,7 +190,7 @@ mod tests {
     fn a_password_that_is_not_known_is_explained() {
         let accounts = [("Ann", Password::Variable("TILTYARD_TEST_UNSET".into()))];
         let pack = pack(&accounts, vec![click("Go")]);
-        let refusal = |account| LoginForm::of_pack(&pack, &pack.address, account).unwrap_err();
+        let refusal = |account| PackLogin::of_pack(&pack, &pack.address, account).err().unwrap();
         assert!(refusal(None).contains("variable TILTYARD_TEST_UNSET to the password of `Ann`"));
         assert!(refusal(Some("Zed")).contains("`Zed` is not known. Use `Ann`"));
     }

@@ -8,7 +8,7 @@ use tiltyard_browser::{
     action::{Chord, Place},
     driver::{Key, Modifiers, Point},
 };
-use tiltyard_host::{Control, LoginForm};
+use tiltyard_host::{Control, LoginForm, PackLogin};
 use tiltyard_model::Cookie;
 use tiltyard_pack::LoginStep;
 use url::Url;
@@ -30,7 +30,7 @@ const USUAL_LOGOUTS: [&str; 7] =
 #[derive(Clone)]
 pub(crate) struct SignIn {
     pub site: String,
-    pub form: LoginForm,
+    pub login: PackLogin,
     /// How the site's pages look while the login holds.
     usual: Signs,
     /// For each of its cookies, an address that it is sent to.
@@ -50,13 +50,13 @@ impl SignIn {
     pub async fn first(
         page: &SidePage,
         site: &str,
-        form: LoginForm,
+        login: PackLogin,
     ) -> Result<(Self, Vec<Cookie>), String> {
-        let cookie_urls = vec![form.page_url.clone(), form.confirm_url.clone()];
-        let mut this = Self { site: site.to_owned(), form, usual: Signs::default(), cookie_urls };
+        let cookie_urls = vec![login.form.page_url.clone(), login.form.confirm_url.clone()];
+        let mut this = Self { site: site.to_owned(), login, usual: Signs::default(), cookie_urls };
         let cookies = this.submit(page).await?;
         this.usual = this.signs(&page.session).await.unwrap_or_default();
-        if let Ok(base) = Url::parse(&this.form.confirm_url) {
+        if let Ok(base) = Url::parse(&this.login.form.confirm_url) {
             let urls = cookies.iter().filter_map(|cookie| base.join(&cookie.path).ok());
             this.cookie_urls.extend(urls.map(String::from));
         }
@@ -97,7 +97,7 @@ impl SignIn {
 
     /// Opens the page that confirms the login.
     pub async fn holds(&self, page: &SidePage) -> Result<bool, String> {
-        let LoginForm { confirm_url, confirm_text, .. } = &self.form;
+        let LoginForm { confirm_url, confirm_text, .. } = &self.login.form;
         page.load(confirm_url).await?;
         let plain = |url: &str| {
             let url = Url::parse(url).map_or_else(|_| url.to_owned(), String::from);
@@ -131,14 +131,14 @@ impl SignIn {
     }
 
     pub fn serves(&self, url: &str) -> bool {
-        same_origin(url, &self.form.confirm_url)
+        same_origin(url, &self.login.form.confirm_url)
     }
 
     pub fn is_logout(&self, url: &str) -> bool {
         let plain = |text| percent_decode_str(text).decode_utf8_lossy().to_lowercase();
         let address = plain(url);
         self.serves(url)
-            && match &self.form.logout {
+            && match &self.login.logout {
                 Some(part) => address.contains(&plain(part)),
                 None => USUAL_LOGOUTS.iter().any(|part| address.contains(part)),
             }
@@ -149,16 +149,17 @@ impl SignIn {
     }
 
     async fn signs(&self, session: &Session) -> Option<Signs> {
-        let arguments = [json!(self.form.page_url), json!(self.form.logout)];
+        let arguments = [json!(self.login.form.page_url), json!(self.login.logout)];
         let signs = call(session, LOGIN_SIGNS, "loginSigns", &arguments).await.ok()?;
         serde_json::from_value(signs).ok()
     }
 
     async fn submit(&self, page: &SidePage) -> Result<Vec<Cookie>, String> {
-        let LoginForm { page_url, confirm_url, account, password, .. } = &self.form;
+        let PackLogin { form: LoginForm { page_url, confirm_url, .. }, account, password, .. } =
+            &self.login;
         let submit = async {
             page.load(page_url).await?;
-            for step in self.form.steps() {
+            for step in self.login.steps() {
                 self.take_step(page, step).await?;
             }
             if !self.holds(page).await? {
@@ -189,7 +190,7 @@ impl SignIn {
             return Err(format!(
                 "{} has no `{wanted}` to fill in or press. Check that the address is the right \
                  site's, and the `[login]` in its pack",
-                self.form.page_url
+                self.login.form.page_url
             ));
         }
         let enter = Chord { modifiers: Modifiers::default(), key: Key::Enter };

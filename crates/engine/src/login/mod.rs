@@ -42,15 +42,15 @@ async fn prove(lease: &Lease, device: &Device, login: Login) -> Result<(), Strin
         EngineError::Host(HostError::Login { problem, .. }) => problem,
         other => other.to_string(),
     };
-    for login in log_in(lease, device, &[login]).await.map_err(cause)?.forms {
+    for signed_in in log_in(lease, device, &[login]).await.map_err(cause)?.forms {
         let stranger = device.open(lease, Vec::new()).await.map_err(cause)?;
-        let holds = login.holds(&stranger).await;
+        let holds = signed_in.holds(&stranger).await;
         stranger.close().await;
         if holds == Ok(true) {
             return Err(format!(
                 "{} confirms the login even to a visitor who has none. Give `confirm` a page or a \
                  text that only the account sees",
-                login.form.confirm_url
+                signed_in.login.form.confirm_url
             ));
         }
     }
@@ -64,18 +64,16 @@ pub(crate) async fn log_in(
 ) -> Result<LoggedIn, EngineError> {
     let mut all = LoggedIn::default();
     for login in logins {
-        match lease.log_in(login)? {
-            Access::None => {}
-            Access::Cookies(cookies) => all.cookies.extend(cookies),
-            Access::Form(form) => {
-                let page = device.open(lease, Vec::new()).await?;
-                let signed_in = SignIn::first(&page, &login.site, form).await;
-                page.close().await;
-                let (form, cookies) = signed_in
-                    .map_err(|cause| EngineError::Login { site: login.site.clone(), cause })?;
-                all.cookies.extend(cookies);
-                all.forms.push(form);
-            }
+        if let Some(found) = lease.pack_login(login)? {
+            let page = device.open(lease, Vec::new()).await?;
+            let signed_in = SignIn::first(&page, &login.site, found).await;
+            page.close().await;
+            let (form, cookies) = signed_in
+                .map_err(|cause| EngineError::Login { site: login.site.clone(), cause })?;
+            all.cookies.extend(cookies);
+            all.forms.push(form);
+        } else if let Access::Cookies(cookies) = lease.log_in(login)? {
+            all.cookies.extend(cookies);
         }
     }
     Ok(all)
