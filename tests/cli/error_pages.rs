@@ -44,6 +44,29 @@ fn an_error_page_is_no_evidence() {
 }
 
 #[test]
+fn ending_on_an_error_page_earns_a_failure_no_retry() {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    let beside_a_pass = [("last", HEADING, "oops"), ("last", HEADING, "welcome")];
+    let by_way_of_a_helper = [("func:reddit_get_post_url('__last_url__')", HEADING, "a post")];
+    for checks in [&beside_a_pass[..], &by_way_of_a_helper] {
+        let served = site.serve(&tiltyard, page_task(checks), &[]);
+        let mut attempt = served.begin(json!({"task": 0}));
+        attempt.step("goto [/error]");
+        let reply = attempt.step("stop []");
+        assert_eq!([&reply["verdict"], &reply["ending"]], ["fail", "answered"], "{checks:?}");
+    }
+}
+
+#[test]
+fn an_error_in_a_frame_does_not_stop_the_start() {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    let mut task = question();
+    task["start_url"] = json!("__SHOPPING__/framed");
+    let served = site.serve(&tiltyard, task, &[]);
+    assert_eq!(served.begin(json!({"task": 0})).step("stop [42]")["verdict"], "pass");
+}
+
+#[test]
 fn a_site_that_answers_only_500_spoils_attempts_and_starts_none() {
     let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
     let served = site.serve(&tiltyard, question(), &[]);

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::{
@@ -71,6 +72,45 @@ fn a_form_that_met_an_expired_login_is_no_silent_failure() {
         }
         assert_eq!(attempt.step("stop []")["verdict"], verdict);
     }
+}
+
+#[test]
+fn what_a_page_sends_by_itself_is_not_the_actors_lost_change() {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    let served = site.serve(&tiltyard, page_task(&[("last", NOTE.1, NOTE.2)]), &[]);
+    let mut attempt = served.begin(json!({"task": 0}));
+    site.expire_sessions();
+    assert_eq!(attempt.step("goto [/news]")["error"], Value::Null);
+    assert!(attempt.tree().contains("Hello, Emma"), "{}", attempt.tree());
+    assert_eq!(attempt.step("stop []")["verdict"], "fail");
+}
+
+#[test]
+fn a_persons_login_is_renewed_off_their_clock_and_in_no_step_of_theirs() {
+    const LOGIN: Duration = Duration::from_secs(2);
+    if !has_webview() {
+        return;
+    }
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    site.slow_down_logins(LOGIN);
+    let task = page_task(&[("last", "document.querySelector('label').outerText", "new note")]);
+    let file = tiltyard.file("tasks.json", task.to_string());
+    let window = tiltyard.start(&["--tasks", &file, &site.attach()]);
+    let stage = window.operator(Method::POST, "/stage", json!({"task": "0", "mode": "measured"}));
+    let (id, began) = (&stage["id"], Instant::now());
+    let post =
+        |what, body| window.operator(Method::POST, &format!("/attempts/{}/{what}", text(id)), body);
+
+    site.expire_sessions();
+    let browsed = post("browse", json!({"command": "goto", "address": "/note"}));
+    assert_eq!(browsed["error"], Value::Null);
+    let ended = post("finish", json!({"how": "answer", "answer": ""}));
+    assert_eq!((&ended["score"]["verdict"], site.logins()), (&json!("pass"), 2), "{ended}");
+    assert_eq!(tiltyard.actions(id), [format!("goto [{}/note]", site.url), "stop []".into()]);
+    let counted = Duration::from_millis(ended["summary"]["elapsed_ms"].as_u64().unwrap());
+    assert!(counted + LOGIN < began.elapsed(), "{counted:?} of {:?}", began.elapsed());
+    let log = format!("{:?}", tiltyard.requests(id));
+    assert!(!log.contains("emma.lopez") && !log.contains("/wishlist/"), "{log}");
 }
 
 #[test]

@@ -111,6 +111,8 @@ impl StandIn {
             .route(LOGIN_PAGE, get(Html(LOGIN)).post(log_in))
             .route("/wishlist/", get(note))
             .route("/note", get(note).post(save_note))
+            .route("/news", get(news))
+            .route("/framed", get(Html("<h1>Welcome</h1><iframe src=/error></iframe>")))
             .route("/late", get(Html(LATE)))
             .route("/customer/account/logout/", get(log_out))
             .route("/changing", get(Html(CHANGING)))
@@ -255,6 +257,15 @@ async fn note(State(state): State<Shared>, headers: HeaderMap) -> Response {
         "<p id=note>{note}</p><form method=post><label>New note <input name=note></label></form>"
     ))
     .into_response()
+}
+
+/// A public page that counts its readers.
+async fn news(State(state): State<Shared>, headers: HeaderMap) -> Html<String> {
+    let greeting = match is_logged_in(&state, &headers) {
+        true => "<h1>Hello, Emma</h1>".to_owned(),
+        false => format!("<a href={LOGIN_PAGE}>Sign In</a>"),
+    };
+    Html(format!("{greeting}<script>fetch('/seen', {{method: 'POST'}})</script>"))
 }
 
 async fn save_note(

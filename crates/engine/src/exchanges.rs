@@ -14,6 +14,21 @@ pub(crate) fn is_page(exchange: &Exchange) -> bool {
     header(&exchange.request_headers, "accept").is_some_and(|types| types.starts_with("text/html"))
 }
 
+/// A page that a tab shows, as far as can be told: not a frame's, nor a part that a script fetched.
+pub(crate) fn is_tabs_page(exchange: &Exchange) -> bool {
+    let sent = |name| header(&exchange.request_headers, name);
+    is_page(exchange)
+        && !matches!(sent("sec-fetch-dest"), Some("iframe" | "frame" | "object" | "embed"))
+        && sent("x-requested-with").is_none()
+}
+
+/// Whether a step's action sent a change. What a page sends once it is opened is the page's doing.
+pub(crate) fn actor_wrote(requests: &[Exchange]) -> bool {
+    let opened = requests.iter().filter(|it| is_tabs_page(it)).map(|it| it.serial).min();
+    let mut writes = requests.iter().filter(|it| is_write(it));
+    writes.any(|write| is_tabs_page(write) || opened.is_none_or(|serial| write.serial < serial))
+}
+
 pub(crate) fn may_write(method: &str) -> bool {
     !matches!(method, "GET" | "HEAD" | "OPTIONS" | "TRACE")
 }
@@ -46,7 +61,7 @@ pub(crate) struct ErrorPages(Vec<(String, u16)>);
 
 impl ErrorPages {
     pub fn note(&mut self, exchange: &Exchange) {
-        if is_page(exchange) && exchange.status.is_some() {
+        if is_tabs_page(exchange) && exchange.status.is_some() {
             self.0.retain(|(url, _)| *url != exchange.url);
             self.0.extend(server_error(exchange).map(|status| (exchange.url.clone(), status)));
         }

@@ -24,9 +24,13 @@ impl<'a> Seen<'a> {
             (_, Some(Reading::Failed(cause))) => {
                 Err(Finding::Broken(format!("It could not be read: {cause}")))
             }
-            (Source::Query { .. } | Source::State { .. }, Some(Reading::Rows(found))) => Ok(Self::Rows(&found.rows)),
+            (Source::Query { .. } | Source::State { .. }, Some(Reading::Rows(found))) => {
+                Ok(Self::Rows(&found.rows))
+            }
             (Source::Page(_), Some(Reading::Located(value))) => Ok(Self::Text(located_text(value))),
-            (Source::Query { .. } | Source::State { .. }, _) => Err(Finding::undecided("The site's data was not read.")),
+            (Source::Query { .. } | Source::State { .. }, _) => {
+                Err(Finding::undecided("The site's data was not read."))
+            }
             (Source::Page(_), _) => Err(Finding::undecided("The page was not read.")),
         }
     }

@@ -177,11 +177,13 @@ impl Life {
             logins: &self.keeper.kept,
         };
         let readings = aftermath.read().await;
+        let mut evidence =
+            Evidence { answer: Some(answer), reason, url: Some(url.clone()), readings };
+        aftermath.distrust_error_page(&mut evidence).await;
         let outage = match self.side.lease.fault().await {
             None => self.lookout.outage(&self.side).await,
             cause => cause,
         };
-        let evidence = Evidence { answer: Some(answer), reason, url: Some(url), readings };
         let mut score = tiltyard_score::score(&self.task, &evidence, rules, None).await;
 
         let unread = evidence.readings.values().filter_map(|reading| match reading {

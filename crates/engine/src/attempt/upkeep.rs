@@ -7,7 +7,7 @@ use tiltyard_model::Exchange;
 
 use super::life::{Done, Life};
 use crate::{
-    exchanges::{REDACTED, header, is_page, is_write, same_page},
+    exchanges::{REDACTED, actor_wrote, header, is_page, is_tabs_page, is_write, same_page},
     login::SignIn,
     secrets::Secrets,
     side::await_load,
@@ -58,7 +58,7 @@ impl Life {
                 Renewal::Failed(cause) => self.keeper.mishap = Some(cause),
                 Renewal::Done => {
                     renewed = true;
-                    if requests.iter().any(is_write) {
+                    if actor_wrote(&requests) {
                         done.error = Some(WRITE_LOST.into());
                         self.keeper.mishap = Some(format!(
                             "the login to `{}` expired as the actor sent a change. Start the task \
@@ -111,7 +111,7 @@ impl Life {
 
     /// Shows the page that the actor had asked for. A form is never sent again.
     async fn return_to_page(&self, login: &SignIn, requests: &[Exchange], shown: &str) {
-        let wanted = match requests.iter().find(|it| is_page(it)) {
+        let wanted = match requests.iter().find(|it| is_tabs_page(it)) {
             Some(page) if !is_write(page) => Some(page.url.as_str()),
             // What the site answered to a form may still hold what was typed.
             Some(form) if login.asks_password(&self.session).await => {
@@ -120,7 +120,7 @@ impl Life {
             _ => None,
         };
         let Some(wanted) = wanted.filter(|url| !url.contains(REDACTED)) else { return };
-        let was_form = requests.iter().any(|it| is_page(it) && is_write(it));
+        let was_form = requests.iter().any(|it| is_tabs_page(it) && is_write(it));
         let action = match same_page(wanted, shown) && !was_form {
             true => Action::Reload,
             false => Action::Goto(wanted.to_owned()),

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use tiltyard_model::{Expect, Locator, PageChoice, PageProbe, Reading, Verdict};
+use tiltyard_model::{Evidence, Expect, Helper, Locator, PageChoice, PageProbe, Reading, Verdict};
 use tokio::time::Instant;
 
 use super::{
@@ -29,11 +29,11 @@ struct Round {
 impl Aftermath<'_> {
     pub(super) async fn read_pages(&self) -> Readings {
         let all: Vec<_> = probes(self.task).collect();
-        let own = all.iter().take_while(|(_, probe)| probe.page == PageChoice::Last).count();
-        let (in_own_tab, elsewhere) = all.split_at(own);
+        let (in_own_tab, elsewhere) = split_by_tab(&all);
         let mut readings = Readings::new();
         for &(index, probe) in in_own_tab {
-            readings.insert(index, self.read_own_tab(index, probe).await);
+            let value = locate(self.side, self.actor, probe).await;
+            readings.insert(index, value.map_or_else(Reading::Failed, Reading::Located));
         }
         if !elsewhere.is_empty() {
             match self.open_as_actor().await {
@@ -48,16 +48,22 @@ impl Aftermath<'_> {
         readings
     }
 
-    /// An error page that the actor ends on can fail a check, but it proves nothing.
-    async fn read_own_tab(&self, index: usize, probe: &PageProbe) -> Reading {
-        let reading = locate(self.side, self.actor, probe).await;
-        let reading = reading.map_or_else(Reading::Failed, Reading::Located);
-        match self.error_page.filter(|_| !asks_shop(probe) && self.passes(index, &reading)) {
-            Some(status) => Reading::Failed(format!(
-                "the last page is the site's error page ({status}), which proves nothing. Look \
-                 for the reason in the site's log"
-            )),
-            None => reading,
+    /// An error page that the actor ends on proves nothing. That is moot if any check fails.
+    pub async fn distrust_error_page(&self, evidence: &mut Evidence) {
+        let Some(status) = self.error_page else { return };
+        let score = tiltyard_score::score(self.task, evidence, self.rules, None).await;
+        if score.verdict == Verdict::Fail {
+            return;
+        }
+        let cause = format!(
+            "the last page is the site's error page ({status}), which proves nothing. Look for \
+             the reason in the site's log"
+        );
+        let all: Vec<_> = probes(self.task).collect();
+        for &(index, probe) in split_by_tab(&all).0 {
+            if !asks_shop(probe) && score.checks[index].verdict == Verdict::Pass {
+                evidence.readings.insert(index, Reading::Failed(cause.clone()));
+            }
         }
     }
 
@@ -79,18 +85,24 @@ impl Aftermath<'_> {
     async fn read_round(&self, page: &SidePage, probes: &Probes<'_>) -> Round {
         let mut round = Round::default();
         let mut here = self.url.to_owned();
-        // When the page is complete, or why there is none.
-        let mut loaded = Ok(Instant::now());
+        // When the page is complete, or why there is none. `None` is the actor's own error page.
+        let mut loaded = Ok(Some(Instant::now()));
         for &(index, probe) in probes {
             if probe.page != PageChoice::Last {
                 let load = async {
                     let url = address(self.side, page, &probe.page, &here).await?;
-                    page.load(&url.unwrap_or_default()).await
+                    let url = url.unwrap_or_default();
+                    match page.load(&url).await {
+                        Ok(()) => Ok(Some(Instant::now() + LATE_CONTENT)),
+                        Err(_) if self.is_actors_error_page(&probe.page, &url) => Ok(None),
+                        Err(cause) => Err(cause),
+                    }
                 };
-                loaded = load.await.map(|()| Instant::now() + LATE_CONTENT);
+                loaded = load.await;
             }
             let reading = match &loaded {
-                Ok(complete_at) => self.read_complete(page, index, probe, *complete_at).await,
+                Ok(Some(complete_at)) => self.read_complete(page, index, probe, *complete_at).await,
+                Ok(None) => Reading::Located("".into()),
                 Err(cause) => Reading::Failed(cause.clone()),
             };
             round.readings.insert(index, reading);
@@ -130,6 +142,13 @@ impl Aftermath<'_> {
         read().await
     }
 
+    /// The helper has handed back the address that the actor chose to end on.
+    fn is_actors_error_page(&self, choice: &PageChoice, url: &str) -> bool {
+        matches!(choice, PageChoice::Helper(Helper::RedditPostUrl { .. }))
+            && self.error_page.is_some()
+            && url == self.url
+    }
+
     fn passes(&self, index: usize, reading: &Reading) -> bool {
         verdict_on(self.task, index, reading, self.rules) == Verdict::Pass
     }
@@ -146,6 +165,11 @@ impl Aftermath<'_> {
         urls.push(self.url.to_owned());
         side.open(self.actor.cookies(&urls).await.map_err(|error| error.to_string())?).await
     }
+}
+
+/// Those that are read in the actor's tab, and the rest.
+fn split_by_tab<'a, 'b>(all: &'a Probes<'b>) -> (&'a Probes<'b>, &'a Probes<'b>) {
+    all.split_at(all.iter().take_while(|(_, probe)| probe.page == PageChoice::Last).count())
 }
 
 /// Content that comes late cannot fail such a check once it has passed.
