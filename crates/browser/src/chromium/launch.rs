@@ -43,14 +43,27 @@ impl Process {
     pub async fn start(program: &Path) -> Result<Self, BrowserError> {
         // SAFETY: `geteuid` has no preconditions.
         let is_root = unsafe { libc::geteuid() } == 0;
-        let mut started = Self::try_start(program, !is_root, network_changes::CAN_BE_HIDDEN).await;
-        // A snap, or a sandbox that uses its setuid helper, cannot start with them hidden.
-        if network_changes::CAN_BE_HIDDEN && started.as_ref().is_err_and(|why| why != SILENT) {
-            started = Self::try_start(program, !is_root, false).await;
-        }
-        if !is_root && started.as_ref().is_err_and(|why| why.to_lowercase().contains("sandbox")) {
+        Self::start_preferring(program, !is_root).await
+    }
+
+    /// Does without the sandbox, or with network changes in sight, only where it must.
+    pub(super) async fn start_preferring(
+        program: &Path,
+        sandbox: bool,
+    ) -> Result<Self, BrowserError> {
+        let start = |sandbox| async move {
+            match Self::try_start(program, sandbox, network_changes::CAN_BE_HIDDEN).await {
+                // A snap or a setuid helper cannot start under the filter, and an emulator has none.
+                Err(why) if network_changes::CAN_BE_HIDDEN && why != SILENT => {
+                    Self::try_start(program, sandbox, false).await
+                }
+                started => started,
+            }
+        };
+        let mut started = start(sandbox).await;
+        if sandbox && started.as_ref().is_err_and(|why| why.to_lowercase().contains("sandbox")) {
             tracing::warn!("Chromium's sandbox cannot start here, so pages run without it");
-            started = Self::try_start(program, false, network_changes::CAN_BE_HIDDEN).await;
+            started = start(false).await;
         }
         started.map_err(|why| {
             unavailable(&format!("`{}` did not start as Chromium ({why})", program.display()))

@@ -4,7 +4,16 @@
 
 use std::io;
 
-pub const CAN_BE_HIDDEN: bool = cfg!(all(target_os = "linux", target_endian = "little"));
+/// The kernel's `AUDIT_ARCH_*`. Others open sockets through `socketcall`, or order bytes otherwise.
+const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
+    Some(0xC000_003E)
+} else if cfg!(all(target_arch = "aarch64", target_endian = "little")) {
+    Some(0xC000_00B7)
+} else {
+    None
+};
+
+pub const CAN_BE_HIDDEN: bool = cfg!(target_os = "linux") && ARCHITECTURE.is_some();
 
 /// Applies to this process and all that it starts, which can then gain no privileges by setuid.
 /// It makes only async-signal-safe calls.
@@ -19,6 +28,9 @@ pub fn hide() -> io::Result<()> {
     let argument = |index: usize| load(offset_of!(seccomp_data, args) + index * size_of::<u64>());
     let skip_unless = |value: u32, steps: u8| step(libc::BPF_JMP | libc::BPF_JEQ, value, steps);
     let mut steps = [
+        // A call's number means another call to a 32-bit program.
+        load(offset_of!(seccomp_data, arch)),
+        skip_unless(ARCHITECTURE.ok_or(io::ErrorKind::Unsupported)?, 7),
         load(offset_of!(seccomp_data, nr)),
         skip_unless(libc::SYS_socket as u32, 5),
         argument(0),
@@ -42,4 +54,28 @@ pub fn hide() -> io::Result<()> {
 #[cfg(not(target_os = "linux"))]
 pub fn hide() -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::{fs, os::unix::fs::PermissionsExt};
+
+    use crate::chromium::launch::Process;
+
+    const PARTICULAR: &str = r#"#!/bin/sh
+limits() { grep -E '^(Seccomp|NoNewPrivs)' "/proc/$1/status"; }
+[ "$(limits $$)" = "$(limits $PPID)" ] || { echo 'under a filter' >&2; exit 1; }
+case "$*" in *--no-sandbox*) echo 'free of both' ;; *) echo 'No usable sandbox' ;; esac >&2
+exit 1
+"#;
+
+    #[tokio::test]
+    async fn a_chromium_that_bears_neither_filter_nor_sandbox_is_started_without_both() {
+        let folder = tempfile::tempdir().unwrap();
+        let program = folder.path().join("chromium");
+        fs::write(&program, PARTICULAR).unwrap();
+        fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
+        let error = Process::start_preferring(&program, true).await.err().unwrap().to_string();
+        assert!(error.contains("free of both"), "{error}");
+    }
 }
