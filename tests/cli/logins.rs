@@ -75,6 +75,21 @@ fn a_form_that_met_an_expired_login_is_no_silent_failure() {
 }
 
 #[test]
+fn a_change_lost_without_a_sign_is_found_at_the_end() {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    let served = site.serve(&tiltyard, page_task(&[NOTE]), &[]);
+    for (saves, verdict) in [(false, "fail"), (true, "undecided")] {
+        let mut attempt = served.begin(json!({"task": 0}));
+        attempt.step("goto [/quick]");
+        site.expire_sessions();
+        if saves {
+            attempt.on("button 'Save'", "click [@]");
+        }
+        assert_eq!(attempt.step("stop []")["verdict"], verdict);
+    }
+}
+
+#[test]
 fn what_a_page_sends_by_itself_is_not_the_actors_lost_change() {
     let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
     let served = site.serve(&tiltyard, page_task(&[("last", NOTE.1, NOTE.2)]), &[]);

@@ -71,6 +71,10 @@ const ask = () => fetch(`/pause?${Math.random()}`).then(
 setTimeout(() => Array.from({ length: 40 }, ask), 700);
 </script>"#;
 
+/// It does not show what came of saving.
+const QUICK_NOTE: &str = r#"<button
+onclick="fetch('/note', {method: 'POST', body: new URLSearchParams({note: 'Milk'})})">Save</button>"#;
+
 const WHERE: &str = r#"<p></p><script>
 navigator.geolocation.getCurrentPosition(({ coords }) => {
   document.querySelector("p").append(`${coords.latitude},${coords.longitude}`);
@@ -113,6 +117,7 @@ impl StandIn {
             .route("/note", get(note).post(save_note))
             .route("/news", get(news))
             .route("/framed", get(Html("<h1>Welcome</h1><iframe src=/error></iframe>")))
+            .route("/quick", get(Html(QUICK_NOTE)))
             .route("/late", get(Html(LATE)))
             .route("/customer/account/logout/", get(log_out))
             .route("/changing", get(Html(CHANGING)))

@@ -195,7 +195,11 @@ impl Life {
         });
         let unread = unread.into_iter().next().filter(|_| score.verdict == Verdict::Undecided);
         // These may be why the actor failed. An outage also casts doubt on a pass.
-        let excuse = self.lookout.failure().or(too_slow).or(unread).or(self.keeper.mishap.take());
+        let mut excuse =
+            self.lookout.failure().or(too_slow).or(unread).or(self.keeper.mishap.take());
+        if score.verdict == Verdict::Fail && outage.is_none() && excuse.is_none() {
+            excuse = self.unnoticed_expiry().await;
+        }
         match outage.or(excuse.filter(|_| score.verdict != Verdict::Pass)) {
             Some(cause) => {
                 (score.verdict, score.cause) = (Verdict::Undecided, Some(cause.clone()));

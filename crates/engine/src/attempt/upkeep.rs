@@ -22,6 +22,14 @@ enum Renewal {
     Failed(String),
 }
 
+fn change_lost(login: &SignIn) -> String {
+    format!(
+        "the login to `{}` expired, and a change that the actor sent may be lost. Start the task \
+         again, and if it recurs let the site keep its sessions for longer",
+        login.site
+    )
+}
+
 impl Life {
     /// The cause, if the latest step met a site that is broken.
     pub(super) async fn site_fault(&mut self) -> Option<String> {
@@ -60,11 +68,7 @@ impl Life {
                     renewed = true;
                     if actor_wrote(&requests) {
                         done.error = Some(WRITE_LOST.into());
-                        self.keeper.mishap = Some(format!(
-                            "the login to `{}` expired as the actor sent a change. Start the task \
-                             again, and if it recurs let the site keep its sessions for longer",
-                            login.site
-                        ));
+                        self.keeper.mishap = Some(change_lost(&login));
                     }
                     // A person may have gone on meanwhile.
                     if self.active_url() == shown {
@@ -91,6 +95,19 @@ impl Life {
             self.clock.excuse(since);
         }
         self.keeper.put_off();
+    }
+
+    /// The cause, if the actor sent a change and a login turns out to have ended unnoticed. No
+    /// step shows that where a script sends the change, or the login page is slow to come.
+    pub(super) async fn unnoticed_expiry(&mut self) -> Option<String> {
+        self.lookout.last_write()?;
+        for login in self.keeper.kept.clone() {
+            // If a new login is not confirmed either, the actor may have changed the account.
+            if matches!(self.renew(&login).await, Renewal::Done) {
+                return Some(change_lost(&login));
+            }
+        }
+        None
     }
 
     async fn renew(&mut self, login: &SignIn) -> Renewal {
