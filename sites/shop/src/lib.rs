@@ -32,6 +32,10 @@ impl BuiltinSite for Shop {
         1
     }
 
+    fn effects(&self) -> &'static str {
+        include_str!("../data/effects.toml")
+    }
+
     fn generate(&self, connection: &Connection, seed: u64) -> Result<(), SiteError> {
         Ok(generate::generate(connection, seed)?)
     }
