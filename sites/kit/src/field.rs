@@ -4,7 +4,7 @@
 use askama::Template;
 use askama::filters::HtmlSafe;
 
-use crate::Form;
+use crate::{Form, Moment};
 
 #[derive(Template)]
 #[template(path = "field.html")]
@@ -18,6 +18,8 @@ pub struct Field<'a> {
     hint: &'a str,
     required: bool,
     choices: Vec<(&'a str, &'a str)>,
+    /// The attributes that make it one of the shared widgets.
+    widget: Vec<(&'static str, String)>,
 }
 
 impl HtmlSafe for Field<'_> {}
@@ -35,6 +37,7 @@ impl Form {
             hint: "",
             required: true,
             choices: vec![],
+            widget: vec![],
         }
     }
 }
@@ -56,5 +59,40 @@ impl<'a> Field<'a> {
 
     pub fn hint(self, hint: &'a str) -> Self {
         Self { hint, ..self }
+    }
+
+    /// Offers what `url` answers with [`crate::suggestions`].
+    pub fn suggest(self, url: &str) -> Self {
+        self.data("suggest", url)
+    }
+
+    /// Suggests each entry of a comma-separated list, which [`Form::list`] reads.
+    pub fn suggest_many(self, url: &str) -> Self {
+        self.suggest(url).data("multiple", "")
+    }
+
+    /// A date as `2026-03-18`, with a calendar. [`Form::date`] reads it.
+    pub fn date(self) -> Self {
+        self.data("date", &Moment::TODAY.iso_date())
+    }
+
+    /// A date as `03/18/2026`, with a calendar.
+    pub fn us_date(self) -> Self {
+        self.date().data("format", "us")
+    }
+
+    /// Shows the choices in a scripted list.
+    pub fn custom(self) -> Self {
+        self.data("custom", "")
+    }
+
+    /// Shows the choices in a scripted list with a search box.
+    pub fn filtered(self) -> Self {
+        self.custom().data("filter", "")
+    }
+
+    fn data(mut self, key: &'static str, value: &str) -> Self {
+        self.widget.push((key, value.to_owned()));
+        self
     }
 }

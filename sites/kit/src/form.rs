@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::Moment;
+
 /// Named values in order, with a message for each field that was refused. Each check returns the
 /// value and notes any problem, so one pass finds them all.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -45,6 +47,19 @@ impl Form {
 
     pub fn number(&self, name: &str) -> Option<i64> {
         self.get(name).parse().ok()
+    }
+
+    /// Every value sent under `name`, trimmed, without the empty ones.
+    pub fn all(&self, name: &str) -> Vec<&str> {
+        let named = self.pairs().filter(|(key, value)| *key == name && !value.is_empty());
+        named.map(|(_, value)| value).collect()
+    }
+
+    /// The entries of a comma-separated value, each once.
+    pub fn list(&self, name: &str) -> Vec<&str> {
+        let mut seen = std::collections::BTreeSet::new();
+        let entries = self.get(name).split(',').map(str::trim);
+        entries.filter(|entry| !entry.is_empty() && seen.insert(*entry)).collect()
     }
 
     pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -126,6 +141,15 @@ impl Form {
         })
     }
 
+    /// An empty field is no date and no problem.
+    pub fn date(&mut self, name: &str) -> Option<Moment> {
+        let date = Moment::parse_date(self.get(name));
+        if date.is_none() && self.has(name) {
+            self.refuse(name, "Enter a valid date, or pick one from the calendar.");
+        }
+        date
+    }
+
     /// `what` completes "Choose …".
     pub fn one_of<'a>(
         &mut self,
@@ -170,6 +194,12 @@ mod tests {
         let good = ["4125550142", "(412) 555-0142", "+1 412.555.0142"];
         check(Form::phone, &good.map(|typed| (typed, Some("412-555-0142"))));
         check(Form::phone, &["", "555-0142", "412555014x", "ééééé"].map(|bad| (bad, None)));
+    }
+
+    #[test]
+    fn several_values() {
+        let form = Form::parse(b"id=1&to=b,+a+,,b,&id=&id=2");
+        assert_eq!((form.all("id"), form.list("to")), (vec!["1", "2"], vec!["b", "a"]));
     }
 
     #[test]

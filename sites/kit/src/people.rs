@@ -1,5 +1,6 @@
 //! Invented people, and where they live.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use crate::Dice;
@@ -28,6 +29,38 @@ pub fn states() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 impl Person {
+    /// Whose account is the usual one on every site.
+    pub const NORA: Self = Self { first_name: "Nora", last_name: "Ellison" };
+
+    /// `count` people with different names, from more names than [`Self::draw`] uses. Nobody is
+    /// called Nora or Ellison.
+    pub fn crowd(dice: &mut Dice, count: usize) -> Vec<Self> {
+        let (firsts, lasts) = (&*ALL_FIRST_NAMES, &*ALL_LAST_NAMES);
+        let names = firsts.len() * lasts.len();
+        assert!(count <= names / 2, "there are too few names for {count} people");
+        let mut taken = BTreeSet::new();
+        let draws = std::iter::repeat_with(|| dice.below(names)).filter(|it| taken.insert(*it));
+        let person = |index: usize| Self {
+            first_name: firsts[index / lasts.len()],
+            last_name: lasts[index % lasts.len()],
+        };
+        draws.take(count).map(person).collect()
+    }
+
+    /// A user name such as `nellison` or `nora_e`. Two people may get the same.
+    pub fn handle(&self, dice: &mut Dice) -> String {
+        let (first, last) = (self.first_name.to_lowercase(), self.last_name.to_lowercase());
+        let initial = |name: &str| name.chars().take(1).collect::<String>();
+        match dice.below(7) {
+            0 | 1 => initial(&first) + &last,
+            2 => format!("{first}_{}", initial(&last)),
+            3 => format!("{first}{last}{}", dice.within(2..=99)),
+            4 => format!("{first}-{last}"),
+            5 => last + &initial(&first),
+            _ => first + &last,
+        }
+    }
+
     pub fn draw(dice: &mut Dice) -> Self {
         Self {
             first_name: dice.pick::<&str>(&FIRST_NAMES),
@@ -67,6 +100,12 @@ type Words = LazyLock<Vec<&'static str>>;
 
 static FIRST_NAMES: Words = LazyLock::new(|| words(include_str!("../data/first-names.txt")));
 static LAST_NAMES: Words = LazyLock::new(|| words(include_str!("../data/last-names.txt")));
+static ALL_FIRST_NAMES: Words = LazyLock::new(|| {
+    [FIRST_NAMES.clone(), words(include_str!("../data/more-first-names.txt"))].concat()
+});
+static ALL_LAST_NAMES: Words = LazyLock::new(|| {
+    [LAST_NAMES.clone(), words(include_str!("../data/more-last-names.txt"))].concat()
+});
 static STREETS: Words = LazyLock::new(|| words(include_str!("../data/streets.txt")));
 static CITIES: LazyLock<Vec<[&str; 4]>> = LazyLock::new(|| {
     let columns = |line: &'static str| line.split(',').collect::<Vec<_>>().try_into().ok();
@@ -75,4 +114,16 @@ static CITIES: LazyLock<Vec<[&str; 4]>> = LazyLock::new(|| {
 
 fn words(text: &str) -> Vec<&str> {
     text.split_whitespace().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crowd_repeats_no_name_and_leaves_out_the_usual_one() {
+        let crowd = Person::crowd(&mut Dice::new(0, "test"), 20_000);
+        assert_eq!(BTreeSet::from_iter(&crowd).len(), 20_000);
+        assert!(crowd.iter().all(|it| it.first_name != "Nora" && it.last_name != "Ellison"));
+    }
 }

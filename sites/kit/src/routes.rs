@@ -1,6 +1,6 @@
 //! Turns plain functions into a site's router. A handler runs off the async threads, all or nothing.
 
-use axum::body::to_bytes;
+use axum::body::{Bytes, to_bytes};
 use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, RawPathParams, Request};
 use axum::http::header::{ACCEPT, CACHE_CONTROL, CONTENT_TYPE, COOKIE, REFERER, SET_COOKIE};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, Uri};
@@ -9,9 +9,14 @@ use axum::routing::{MethodFilter, get, on};
 use axum::{RequestExt, Router};
 
 use crate::sql::atomically;
-use crate::{Bundle, Db, Form, PageError, PageRequest, Reply, Session, Upload, Visit, local_url};
+use crate::{
+    Bundle, Db, Form, Image, PageError, PageRequest, Reply, Session, Upload, Visit, local_url,
+};
 
 pub type Handler = fn(&Visit) -> Reply;
+
+/// Also gets the uploaded file, if that is an [`Image`].
+pub type ImageHandler = fn(&Visit, Option<&Image>) -> Reply;
 
 /// Shows an error in the site's own look.
 pub type ErrorPage = fn(&Visit, &PageError) -> Reply;
@@ -27,16 +32,21 @@ impl Routes {
     }
 
     pub fn get(self, path: &str, handler: Handler) -> Self {
-        self.on(MethodFilter::GET, path, handler)
+        self.on(MethodFilter::GET, path, Action::Plain(handler))
     }
 
     pub fn post(self, path: &str, handler: Handler) -> Self {
-        self.on(MethodFilter::POST, path, handler)
+        self.on(MethodFilter::POST, path, Action::Plain(handler))
     }
 
     /// A page that shows a form and receives it.
     pub fn form(self, path: &str, handler: Handler) -> Self {
         self.get(path, handler).post(path, handler)
+    }
+
+    /// A page that shows a form with a file field for a picture, and receives it.
+    pub fn form_with_image(self, path: &str, handler: ImageHandler) -> Self {
+        self.on(MethodFilter::GET.or(MethodFilter::POST), path, Action::WithImage(handler))
     }
 
     pub fn bundle(mut self, bundle: &'static Bundle) -> Self {
@@ -45,17 +55,18 @@ impl Routes {
     }
 
     pub fn finish(self) -> Router {
-        let missing = move |request| self.site.serve(|_| Err(PageError::NotFound), request);
+        let not_found = Action::Plain(|_| Err(PageError::NotFound));
+        let missing = move |request| self.site.serve(not_found, request);
         self.router
             .fallback(missing)
             .method_not_allowed_fallback(missing)
             .layer(DefaultBodyLimit::max(MOST_UPLOAD_BYTES))
     }
 
-    fn on(mut self, method: MethodFilter, path: &str, handler: Handler) -> Self {
+    fn on(mut self, method: MethodFilter, path: &str, action: Action) -> Self {
         let site = self.site;
         self.router =
-            self.router.route(path, on(method, move |request| site.serve(handler, request)));
+            self.router.route(path, on(method, move |request| site.serve(action, request)));
         self
     }
 }
@@ -64,13 +75,19 @@ const MOST_FORM_BYTES: usize = 1 << 20;
 const MOST_UPLOAD_BYTES: usize = 64 << 20;
 
 #[derive(Clone, Copy)]
+enum Action {
+    Plain(Handler),
+    WithImage(ImageHandler),
+}
+
+#[derive(Clone, Copy)]
 struct Site {
     host: &'static str,
     error_page: ErrorPage,
 }
 
 impl Site {
-    async fn serve(self, handler: Handler, mut request: Request) -> Response {
+    async fn serve(self, action: Action, mut request: Request) -> Response {
         let Some(db) = request.extensions().get::<Db>().cloned() else {
             return fault("the request carries no database");
         };
@@ -78,18 +95,32 @@ impl Site {
             request.headers().get_all(COOKIE).iter().filter_map(|line| line.to_str().ok());
         let cookies = cookies.collect::<Vec<_>>().join("; ");
         let mut page = self.read_head(&mut request).await;
-        let handler = match read_body(request, &mut page).await {
-            Some(()) => handler,
-            None => |_: &Visit| Err(PageError::Unreadable),
+        let is_from_widget = request.headers().contains_key("x-requested-with") && page.wants_json;
+        let file = read_body(request, &mut page).await;
+        let handler = move |visit: &Visit| match (action, file) {
+            (_, None) => Err(PageError::Unreadable),
+            (Action::Plain(handler), _) => handler(visit),
+            (Action::WithImage(handler), Some(file)) => handler(visit, Image::read(&file).as_ref()),
         };
-        match tokio::task::spawn_blocking(move || self.answer(handler, &db, &cookies, &page)).await
-        {
+        let answer = move || self.answer(handler, &db, &cookies, &page);
+        let mut response = match tokio::task::spawn_blocking(answer).await {
             Ok(reply) => reply.unwrap_or_else(fault),
             Err(panic) => fault(panic),
+        };
+        // `fetch` would follow the redirect and use up the flash. The script goes there instead.
+        if is_from_widget && response.status().is_redirection() {
+            *response.status_mut() = StatusCode::NO_CONTENT;
         }
+        response
     }
 
-    fn answer(self, handler: Handler, db: &Db, cookies: &str, request: &PageRequest) -> Reply {
+    fn answer(
+        self,
+        handler: impl FnOnce(&Visit) -> Reply,
+        db: &Db,
+        cookies: &str,
+        request: &PageRequest,
+    ) -> Reply {
         let db = &*db.lock();
         db.set_prepared_statement_cache_capacity(64);
         let visit = Visit { db, session: Session::resume(db, self.host, cookies)?, request };
@@ -131,13 +162,15 @@ impl Site {
     }
 }
 
-async fn read_body(request: Request, page: &mut PageRequest) -> Option<()> {
+/// Returns the content of the uploaded file, which is empty if there is none.
+async fn read_body(request: Request, page: &mut PageRequest) -> Option<Bytes> {
+    let mut file = Bytes::new();
     if !page.is_post {
-        return Some(());
+        return Some(file);
     }
     if !header(request.headers(), CONTENT_TYPE).starts_with("multipart/form-data") {
         page.form = Form::parse(&to_bytes(request.into_body(), MOST_FORM_BYTES).await.ok()?);
-        return Some(());
+        return Some(file);
     }
     let mut parts = Multipart::from_request(request, &()).await.ok()?;
     while let Some(part) = parts.next_field().await.ok()? {
@@ -147,7 +180,10 @@ async fn read_body(request: Request, page: &mut PageRequest) -> Option<()> {
         match file_name {
             // A file field that was left empty.
             Some(name) if name.is_empty() => {}
-            Some(name) => page.upload = Some(Upload { name, size_bytes: bytes.len() }),
+            Some(name) => {
+                page.upload = Some(Upload { name, size_bytes: bytes.len() });
+                file = bytes;
+            }
             None if bytes.len() > MOST_FORM_BYTES => return None,
             None => {
                 page.form =
@@ -155,7 +191,7 @@ async fn read_body(request: Request, page: &mut PageRequest) -> Option<()> {
             }
         }
     }
-    Some(())
+    Some(file)
 }
 
 fn header(headers: &HeaderMap, name: HeaderName) -> &str {

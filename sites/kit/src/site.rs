@@ -17,6 +17,16 @@ pub trait BuiltinSite: Send + Sync {
     /// Raised whenever the same seed would give other data.
     fn revision(&self) -> u32;
 
+    /// The sites whose tables it reads or extends. They are generated before it.
+    fn builds_on(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// TOML rules that put changed rows into words and grade them, as `docs/world.md` describes.
+    fn effects(&self) -> &'static str {
+        ""
+    }
+
     /// Creates and fills the site's tables. The same seed always gives the same rows.
     fn generate(&self, connection: &Connection, seed: u64) -> Result<(), SiteError>;
 

@@ -75,6 +75,18 @@ pub fn build_tables(connection: &Connection, fill: impl FnOnce() -> Result<()>) 
     })
 }
 
+/// Matches whatever contains `text`, in `LIKE ? ESCAPE '\'`.
+pub fn like_pattern(text: &str) -> String {
+    format!("%{}", like_prefix(text))
+}
+
+/// Matches whatever starts with `text`, in `LIKE ? ESCAPE '\'`.
+pub fn like_prefix(text: &str) -> String {
+    // SQLite fails on a pattern of more than 50,000 bytes.
+    let text: String = text.chars().take(2_000).collect();
+    text.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_") + "%"
+}
+
 /// A savepoint, since the caller may already be in a transaction.
 pub(crate) fn atomically<T, E: From<rusqlite::Error>>(
     connection: &Connection,
@@ -100,4 +112,19 @@ pub(crate) fn atomically<T, E: From<rusqlite::Error>>(
 
 fn select<T: Record>(from: &str) -> String {
     format!("SELECT {} FROM {from}", T::COLUMNS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wildcards_in_a_search_are_plain_text() {
+        let db = Connection::open_in_memory().unwrap();
+        let finds = |typed: &str, text: &str| {
+            db.value::<bool>(r"SELECT ? LIKE ? ESCAPE '\'", [text, &like_pattern(typed)]).unwrap()
+        };
+        assert!(finds(r"5%_\", r"a 5%_\ b"));
+        assert!(!finds("%", "a") && !finds("_", "a") && !finds(&"%".repeat(60_000), "a"));
+    }
 }

@@ -1,5 +1,6 @@
 //! What a handler is given, and what it gives back.
 
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use rusqlite::Connection;
 
@@ -28,7 +29,7 @@ pub struct PageRequest {
     pub referrer: Option<String>,
 }
 
-/// A file sent with a form. Its content is not kept.
+/// A file sent with a form. Only [`crate::Routes::form_with_image`] keeps its content.
 #[derive(Debug)]
 pub struct Upload {
     pub name: String,
@@ -52,7 +53,24 @@ pub enum PageError {
     Template(#[from] askama::Error),
 }
 
+impl PageError {
+    /// The status of the page that reports it.
+    pub fn status(&self) -> StatusCode {
+        match self {
+            Self::NotFound => StatusCode::NOT_FOUND,
+            Self::SignInFirst => StatusCode::UNAUTHORIZED,
+            Self::Unreadable => StatusCode::BAD_REQUEST,
+            Self::Database(_) | Self::Template(_) => StatusCode::INTERNAL_SERVER_ERROR,
+        }
+    }
+}
+
 impl Visit<'_> {
+    /// A script sent it, and can put parts of a page in place.
+    pub fn in_background(&self) -> bool {
+        self.request.wants_json
+    }
+
     pub fn account_id(&self) -> Result<i64, PageError> {
         self.session.account_id().ok_or(PageError::SignInFirst)
     }
