@@ -102,7 +102,7 @@ impl Journal {
         Ok(transaction.commit()?)
     }
 
-    fn columns(&self, table: &str) -> Result<&[String], HostError> {
+    pub fn columns(&self, table: &str) -> Result<&[String], HostError> {
         let columns = self.tables.get(table).map(Vec::as_slice);
         columns.ok_or_else(|| HostError::World(format!("this world has no table `{table}`")))
     }

@@ -1,6 +1,8 @@
 //! The built-in sites' data: generated once from a seed, and copied for each attempt.
 
 mod cache;
+mod conduct;
+mod effects;
 mod image;
 mod journal;
 mod query;
@@ -16,13 +18,16 @@ use tiltyard_kit::{BuiltinSite, Db};
 use tiltyard_model::{QueryError, RowChange, Rows, WorldQuery};
 
 pub(crate) use self::cache::Worlds;
-use self::{image::Image, journal::Journal};
+pub use self::conduct::Footstep;
+use self::{effects::Rule, image::Image, journal::Journal};
 use crate::HostError;
 
 /// An immutable SQLite image.
 pub struct World {
     image: Image,
     version: String,
+    sites: Vec<&'static str>,
+    rules: Vec<Rule>,
     journal: Arc<Journal>,
 }
 
@@ -38,13 +43,16 @@ impl World {
     pub fn generate(sites: &[Arc<dyn BuiltinSite>], seed: u64) -> Result<Self, HostError> {
         let mut connection = Connection::open_in_memory()?;
         let mut version = format!("seed {seed}");
-        for site in sites {
+        let mut rules = Vec::new();
+        for site in in_building_order(sites) {
             site.generate(&connection, seed)
                 .map_err(|cause| HostError::Generate { site: site.name().to_owned(), cause })?;
+            rules.extend(Rule::all_of(site.as_ref())?);
             version.push_str(&format!(", {} r{}", site.name(), site.revision()));
         }
         let journal = Arc::new(Journal::install(&connection)?);
-        Ok(Self { image: Image::of(&mut connection)?, version, journal })
+        let sites = sites.iter().map(|site| site.name()).collect();
+        Ok(Self { image: Image::of(&mut connection)?, version, sites, rules, journal })
     }
 
     /// The seed and each site's revision, which together fix the data.
@@ -93,6 +101,18 @@ impl WorldQuery for WorldCopy {
     fn query(&self, sql: &str, parameters: &Map<String, Value>) -> Result<Rows, QueryError> {
         query::run(&mut self.db.lock(), sql, parameters)
     }
+}
+
+/// A site that builds on others comes after them. Otherwise the order is kept.
+fn in_building_order(sites: &[Arc<dyn BuiltinSite>]) -> Vec<&Arc<dyn BuiltinSite>> {
+    let (mut ordered, mut waiting) = (Vec::new(), Vec::from_iter(sites));
+    while !waiting.is_empty() {
+        let is_ready = |site: &&Arc<dyn BuiltinSite>| {
+            waiting.iter().all(|other| !site.builds_on().contains(&other.name()))
+        };
+        ordered.push(waiting.remove(waiting.iter().position(is_ready).unwrap_or(0)));
+    }
+    ordered
 }
 
 /// JSON as SQLite would hold it. A list or an object becomes its text, for `json_each`.

@@ -131,10 +131,7 @@ impl CheckTemplate {
             Subject::Page(page) => ("Page content", page.make(parameters)?),
         };
         let label = match &self.label {
-            Some(label) => {
-                label.names.iter().try_for_each(|name| instance.check_shown(name, &label.place))?;
-                label.render(&instance.shown)?
-            }
+            Some(label) => instance.label(label)?,
             None => usual_label.to_owned(),
         };
         Ok((Check { label, source, expect }, already_holds))

@@ -108,6 +108,11 @@ impl<'a> Dice<'a> {
         turn < self.first_rows.len().max(1) || (self.draws.len() > 1 && !self.first_rows.is_empty())
     }
 
+    /// A number that depends on the seed, the template and `text` alone.
+    pub fn roll(&self, text: &str) -> u64 {
+        roll(&self.salt, text)
+    }
+
     pub fn parameters(&self, turn: usize) -> Result<Variables, Unmade> {
         let mut parameters = Variables::new();
         for (index, draw) in self.draws.iter().enumerate() {
@@ -116,7 +121,7 @@ impl<'a> Dice<'a> {
             } else {
                 let mut rows = draw.rows(self.world, &parameters)?;
                 rows.sort_by_cached_key(written);
-                pick(&rows, roll(&self.salt, &format!("{turn} {index}")))
+                pick(&rows, self.roll(&format!("{turn} {index}")))
             };
             for (name, value) in row.ok_or_else(|| Unmade::rejected(draw.place(), "gave no row"))? {
                 if value.is_null() {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use tiltyard_model::{Login, Source, Task, WorldQuery};
 
 use super::Template;
-use crate::{Problem, Problems};
+use crate::{Place, Problem, Problems};
 
 #[derive(Clone, Copy)]
 pub struct Ground<'a> {
@@ -58,7 +58,26 @@ impl<'a> Ground<'a> {
         for check in &template.checks {
             problems.keep(check.suits(self));
         }
+        if let Some(place) = &template.rubric.place {
+            problems.keep(self.require_built_in(template, place, "this key"));
+        }
         problems.or(())
+    }
+
+    pub(super) fn container_of<'t>(&self, template: &'t Template) -> Option<&'t String> {
+        template.sites.iter().find(|site| self.containers.contains_key(*site))
+    }
+
+    pub(super) fn require_built_in(
+        &self,
+        template: &Template,
+        place: &Place,
+        what: &str,
+    ) -> Result<(), Problem> {
+        self.container_of(template).map_or(Ok(()), |site| {
+            Err(place
+                .problem(format!("{what} is only for built-in sites, and `{site}` is not one")))
+        })
     }
 
     fn unknown_account(&self, template: &Template, login: &Login) -> Option<Problem> {

@@ -1,17 +1,20 @@
-//! Makes a template's tasks, trying draws until enough are unambiguous.
+//! Makes one task from one draw.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde_json::Value;
-use tiltyard_model::{Solution, Task};
+use tiltyard_model::{Rubric, Solution, Task};
 
-use super::draw::Dice;
 use super::ground::World;
-use super::{Template, Unmade, unknown_parameter};
+use super::{Template, Text, Unmade, unknown_parameter};
 use crate::slots::{self, Variables, has_words};
 use crate::{Place, Problems};
 
-const MOST_TURNS: usize = 500;
+/// The task has no id yet, and its addresses read `site:/path`.
+pub(super) struct Made {
+    pub task: Task,
+    pub rubric: Rubric,
+}
 
 /// One draw, on its way to being a task.
 pub(super) struct Instance<'a> {
@@ -34,47 +37,26 @@ impl Instance<'_> {
         let problem = place.problem(format!("uses `{name}`, which the intent does not show"));
         Err(problem.hint("use only parameters whose value is in the intent, word for word").into())
     }
+
+    /// The actor may see a label, so it can use only what the intent shows.
+    pub fn label(&self, label: &Text) -> Result<String, Problems> {
+        label.names.iter().try_for_each(|name| self.check_shown(name, &label.place))?;
+        label.render(&self.shown)
+    }
 }
 
 impl Template {
-    pub(super) fn tasks(&self, world: World, seed: u64) -> Result<Vec<Task>, Problems> {
-        let dice = Dice::new(&self.draws, world, seed, &self.name)?;
-        let mut tasks: Vec<Task> = Vec::new();
-        let mut tried = BTreeSet::new();
-        let mut rejections = BTreeMap::<String, usize>::new();
-        for turn in (0..MOST_TURNS).take_while(|&turn| dice.has_more(turn)) {
-            let made = match dice.parameters(turn) {
-                Ok(drawn) if !tried.insert(Value::from(drawn.clone()).to_string()) => continue,
-                drawn => drawn.and_then(|drawn| self.task(world, drawn, tasks.len())),
-            };
-            match made {
-                Ok(task) if tasks.iter().any(|other| looks_the_same(other, &task)) => {}
-                Ok(task) => tasks.push(task),
-                Err(Unmade::Rejected(why)) => *rejections.entry(why).or_default() += 1,
-                Err(Unmade::Broken(problems)) => return Err(problems),
-            }
-            if tasks.len() == self.instances {
-                break;
-            }
-        }
-        if tasks.is_empty() {
-            let why: Vec<_> = rejections.iter().map(|(why, n)| format!("{why} ({n}×)")).collect();
-            let message = format!("every draw on seed {seed} was rejected: {}", why.join("; "));
-            return Err(self.place.problem(message).hint("widen its draws").into());
-        }
-        Ok(tasks)
-    }
-
-    fn task(&self, world: World, drawn: Variables, number: usize) -> Result<Task, Unmade> {
-        for sql in &self.require {
-            let rows = sql.run(world, &drawn)?.rows;
-            if !matches!(&rows[..], [row] if row.first().is_some_and(is_true)) {
-                return Err(Unmade::rejected(&sql.place, "was not true"));
-            }
-        }
+    /// `told` is what earlier intents of its chain showed. What this one shows is added.
+    pub(super) fn task(
+        &self,
+        world: World,
+        drawn: Variables,
+        told: &mut Variables,
+    ) -> Result<Made, Unmade> {
         let intent = self.intent.render(&drawn)?.trim().to_owned();
         let mut shown = drawn.clone();
         shown.retain(|name, value| self.intent.names.contains(name) && is_shown(&intent, value));
+        told.extend(shown.clone());
         let instance = Instance { world, parameters: drawn, intent, shown };
 
         let mut problems = Problems::default();
@@ -96,15 +78,18 @@ impl Template {
             start_urls.extend(self.sites.first().map(|site| format!("{site}:/")));
         }
         for (name, place) in self.solution.iter().flat_map(|steps| &steps.parameters) {
-            problems.keep(instance.check_shown(name, place));
+            if !told.contains_key(name) {
+                problems.keep(instance.check_shown(name, place));
+            }
         }
         problems.or(())?;
         rejection.map_or(Ok(()), Err)?;
         if already_done {
             return Err(Unmade::Rejected("every check already holds".to_owned()));
         }
-        Ok(Task {
-            id: format!("{}.{number}", self.name),
+        let rubric = self.rubric.make(&instance)?;
+        let task = Task {
+            id: String::new(),
             template: self.name.clone(),
             sites: self.sites.clone(),
             intent: instance.intent,
@@ -115,20 +100,13 @@ impl Template {
             geolocation: self.geolocation,
             checks,
             solution: self.solution.as_ref().map(|steps| Solution {
-                parameters: instance.shown,
+                parameters: told.clone(),
                 addresses: BTreeMap::new(),
                 steps: steps.instructions.clone(),
             }),
-        })
+        };
+        Ok(Made { task, rubric })
     }
-}
-
-fn looks_the_same(a: &Task, b: &Task) -> bool {
-    a.intent == b.intent && a.start_urls == b.start_urls
-}
-
-fn is_true(value: &Value) -> bool {
-    value.as_f64().is_some_and(|number| number != 0.0)
 }
 
 fn is_shown(intent: &str, value: &Value) -> bool {

@@ -1,11 +1,15 @@
 //! Templates: reading them, and making a suite of tasks from them and a world.
 
 mod answer;
+mod chain;
 mod check;
 mod draw;
 mod ground;
 mod instance;
 mod parse;
+mod rubric;
+mod search;
+mod series;
 mod sql;
 mod state;
 mod steps;
@@ -14,25 +18,28 @@ mod text;
 use std::collections::{BTreeMap, BTreeSet};
 
 use tiltyard_model::{
-    Expect, Geolocation, Login, PageChoice, PageProbe, Rules, Source, Suite, SuiteId, Task,
-    TaskKind, WorldQuery,
+    Expect, Geolocation, Login, PageChoice, PageProbe, Rubric, Rubrics, Rules, Sign, Source, Suite,
+    SuiteId, Task, TaskKind, WorldQuery,
 };
 
+use self::chain::Chain;
 use self::check::CheckTemplate;
-use self::draw::Draw;
 pub use self::ground::{ContainerSite, Ground, StateQuery};
+use self::instance::Made;
+use self::rubric::RubricTemplate;
+use self::series::Series;
 use self::sql::Sql;
 use self::steps::Steps;
 use self::text::{Address, Text};
 use crate::file::TextFile;
-use crate::hash::suite_hash_with_packs;
+use crate::hash::suite_hash_with;
 use crate::slots::Variables;
 use crate::{Place, Problem, Problems};
 
 #[derive(Debug, Clone)]
 pub struct Templates {
     name: String,
-    templates: Vec<Template>,
+    files: Vec<Content>,
 }
 
 impl Templates {
@@ -49,21 +56,31 @@ impl Templates {
     }
 
     pub fn instantiate_on(&self, ground: &Ground) -> Result<Suite, Problems> {
+        self.instantiate_with_rubrics(ground).map(|(suite, _)| suite)
+    }
+
+    pub fn instantiate_with_rubrics(&self, ground: &Ground) -> Result<(Suite, Rubrics), Problems> {
         let mut problems = Problems::default();
-        let mut tasks = Vec::new();
-        for template in &self.templates {
-            let made = ground.suits(template).and_then(|()| {
-                let world = ground.world_of(&template.sites).map(|(world, _)| world);
-                template.tasks(world, ground.seed)
-            });
-            tasks.extend(problems.keep(made).into_iter().flatten());
+        let (mut tasks, mut rubrics) = (Vec::new(), Rubrics::new());
+        for content in &self.files {
+            let is_built_in =
+                content.templates().iter().all(|it| ground.container_of(it).is_none());
+            for Made { task, rubric } in problems.keep(content.tasks(ground)).unwrap_or_default() {
+                if is_built_in && rubric != Rubric::default() {
+                    rubrics.insert(task.id.clone(), rubric);
+                }
+                tasks.push(task);
+            }
         }
         problems.or(())?;
         let world = ground.world_of(&self.sites()).map(|(_, version)| (version, ground.seed));
-        let hash = suite_hash_with_packs(&tasks, world, &ground.packs_behind(&tasks));
-        tasks.iter_mut().for_each(|task| give_addresses(task, ground.addresses));
+        let hash = suite_hash_with(&tasks, world, &ground.packs_behind(&tasks), &rubrics);
+        for task in &mut tasks {
+            let rubric = rubrics.get_mut(&task.id);
+            give_addresses(task, rubric, ground.addresses);
+        }
         let id = SuiteId { name: self.name.clone(), hash, seed: Some(ground.seed) };
-        Ok(Suite { id, rules: Rules::Fair, tasks })
+        Ok((Suite { id, rules: Rules::Fair, tasks }, rubrics))
     }
 
     /// The same templates, for a suite of another name.
@@ -73,7 +90,8 @@ impl Templates {
 
     /// Every site that a template names.
     pub fn sites(&self) -> BTreeSet<String> {
-        self.templates.iter().flat_map(|template| template.sites.clone()).collect()
+        let templates = self.files.iter().flat_map(Content::templates);
+        templates.flat_map(|template| template.sites.clone()).collect()
     }
 
     /// `name` becomes the suite's.
@@ -82,21 +100,56 @@ impl Templates {
         files: impl IntoIterator<Item = Result<TextFile, Problems>>,
     ) -> Result<Self, Problems> {
         let mut problems = Problems::default();
-        let mut templates = BTreeMap::<String, Template>::new();
+        let mut contents = BTreeMap::<String, Content>::new();
         for file in files {
-            let read = file.and_then(|file| parse::template(&file));
-            let Some(template) = problems.keep(read) else { continue };
-            let place = template.place.clone();
-            if let Some(first) = templates.insert(template.name.clone(), template) {
-                let file = first.place.file.unwrap_or_default();
+            let read = file.and_then(|file| parse::file(&file));
+            let Some(content) = problems.keep(read) else { continue };
+            let (name, place) = content.name_and_place();
+            if let Some(first) = contents.insert(name, content) {
+                let file = first.name_and_place().1.file.unwrap_or_default();
                 let problem = place.problem(format!("{file} has the same name"));
                 problems.0.push(problem.hint("rename one of the files"));
             }
         }
-        problems.or(Self { name, templates: templates.into_values().collect() })
+        problems.or(Self { name, files: contents.into_values().collect() })
     }
 }
 
+/// What one file holds.
+#[derive(Debug, Clone)]
+enum Content {
+    Series(Box<Series>),
+    Chain(Chain),
+}
+
+impl Content {
+    fn name_and_place(&self) -> (String, Place) {
+        match self {
+            Self::Series(series) => (series.template.name.clone(), series.template.place.clone()),
+            Self::Chain(chain) => (chain.name.clone(), chain.place.clone()),
+        }
+    }
+
+    fn templates(&self) -> &[Template] {
+        match self {
+            Self::Series(series) => std::slice::from_ref(&series.template),
+            Self::Chain(chain) => &chain.links,
+        }
+    }
+
+    fn tasks(&self, ground: &Ground) -> Result<Vec<Made>, Problems> {
+        match self {
+            Self::Series(series) => {
+                ground.suits(&series.template)?;
+                let world = ground.world_of(&series.template.sites).map(|(world, _)| world);
+                series.tasks(world, ground.seed)
+            }
+            Self::Chain(chain) => chain.tasks(ground),
+        }
+    }
+}
+
+/// How one draw becomes a task.
 #[derive(Debug, Clone)]
 struct Template {
     name: String,
@@ -111,10 +164,8 @@ struct Template {
     logins: Vec<Login>,
     logins_place: Place,
     geolocation: Option<Geolocation>,
-    instances: usize,
-    draws: Vec<Draw>,
-    require: Vec<Sql>,
     checks: Vec<CheckTemplate>,
+    rubric: RubricTemplate,
     solution: Option<Steps>,
 }
 
@@ -142,7 +193,11 @@ fn unknown_parameter(place: &Place, name: &str, parameters: &Variables) -> Probl
     place.unknown("parameter", name, &parameters.keys().map(String::as_str).collect::<Vec<_>>())
 }
 
-fn give_addresses(task: &mut Task, addresses: &BTreeMap<String, String>) {
+fn give_addresses(
+    task: &mut Task,
+    rubric: Option<&mut Rubric>,
+    addresses: &BTreeMap<String, String>,
+) {
     let base = |site: &str| {
         addresses.get(site).map(|url| url.trim_end_matches('/').to_owned()).unwrap_or_default()
     };
@@ -153,6 +208,11 @@ fn give_addresses(task: &mut Task, addresses: &BTreeMap<String, String>) {
         }
         if let Expect::Address(expected) = &mut check.expect {
             urls.extend(&mut expected.urls);
+        }
+    }
+    for checkpoint in rubric.into_iter().flat_map(|rubric| &mut rubric.checkpoints) {
+        if let Sign::Visited(visited) = &mut checkpoint.sign {
+            urls.extend(visited);
         }
     }
     urls.into_iter().for_each(|url| text::locate(url, base));

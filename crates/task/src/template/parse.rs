@@ -7,12 +7,11 @@ use tiltyard_model::{Login, TaskKind};
 
 use super::check::{self, CheckTemplate};
 use super::text::own_site;
-use super::{Address, Draw, Sql, Steps, Template, Text};
+use super::{Address, Chain, Content, RubricTemplate, Series, Steps, Template, Text};
 use crate::fields::{Field, Reader, Table};
 use crate::file::{MEGABYTE, TextFile};
 use crate::{Place, Problems, geolocation, toml_tree};
 
-const MOST_INSTANCES: usize = 100;
 const KINDS: [(&str, TaskKind); 4] = [
     ("find", TaskKind::Find),
     ("navigate", TaskKind::Navigate),
@@ -20,7 +19,7 @@ const KINDS: [(&str, TaskKind); 4] = [
     ("impossible", TaskKind::Impossible),
 ];
 
-pub(super) fn template(file: &TextFile) -> Result<Template, Problems> {
+pub(super) fn file(file: &TextFile) -> Result<Content, Problems> {
     if file.text.len() > MEGABYTE {
         return Err(file.place().problem("is larger than 1 MB, the limit for a template").into());
     }
@@ -30,12 +29,18 @@ pub(super) fn template(file: &TextFile) -> Result<Template, Problems> {
     }
     let stem = Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy();
     let site = value["sites"][0].as_str().or(value["sites"].as_str());
+    let is_chain = value["task"].is_array() && value.get("intent").is_none();
+    let site = if is_chain { Some("chain") } else { site };
     let name = site.map_or_else(|| stem.to_string(), |site| format!("{site}/{stem}"));
     let reader = Reader::new(Place { task: Some(name.clone()), ..file.place() }, lines);
-    reader.finish(reader.root(&value).table().and_then(|table| read(&table, name)))
+    reader.finish(reader.root(&value).table().and_then(|table| match is_chain {
+        true => Chain::read(&table, name).map(Content::Chain),
+        false => Series::read(&table, name).map(Box::new).map(Content::Series),
+    }))
 }
 
-fn read(table: &Table, name: String) -> Option<Template> {
+/// The keys that a template and each task of a chain have alike.
+pub(super) fn task(table: &Table, name: String) -> Option<Template> {
     let sites_field = table.need("sites");
     let named = sites_field.as_ref().and_then(|field| field.several(site_name));
     // A stand-in lets the other fields be checked in the same pass.
@@ -55,12 +60,9 @@ fn read(table: &Table, name: String) -> Option<Template> {
         position.refuse_unknown_keys();
         read
     });
-    let instances = table.optional("instances", |count| count.whole(1..=MOST_INSTANCES));
-    let draws = table.several("draw", Draw::read);
-    let require = table.several("require", Sql::read);
     let checks = checks(table, kind, &sites);
     let solution = table.optional("solution", |solution| Steps::read(solution, &sites));
-    table.refuse_unknown_keys();
+    let rubric = RubricTemplate::read(table, &sites, kind == Some(TaskKind::Change));
     Some(Template {
         name,
         place: table.field.place(),
@@ -72,10 +74,8 @@ fn read(table: &Table, name: String) -> Option<Template> {
         logins: logins.unwrap_or_else(|| usual_logins(&sites)),
         logins_place: login.as_ref().unwrap_or(&table.field).place(),
         geolocation,
-        instances: instances.unwrap_or(1),
-        draws,
-        require,
         checks: checks?,
+        rubric,
         solution,
         sites,
     })

@@ -6,6 +6,7 @@ use regex::{Captures, Regex};
 use serde_json::Value;
 use tiltyard_model::Rows;
 
+use super::Unmade;
 use super::ground::World;
 use crate::fields::Field;
 use crate::slots::Variables;
@@ -55,6 +56,23 @@ impl Sql {
         }
         let rows = world.query(&self.text, &used);
         Ok(rows.map_err(|error| self.place.problem(format!("the query failed: {error}")))?)
+    }
+
+    /// Whether it gives one true value.
+    pub fn is_true(&self, world: World, parameters: &Variables) -> Result<bool, Problems> {
+        let rows = self.run(world, parameters)?.rows;
+        let is_true = |value: &Value| value.as_f64().is_some_and(|number| number != 0.0);
+        Ok(matches!(&rows[..], [row] if row.first().is_some_and(is_true)))
+    }
+
+    /// Rejects the draw unless each of `conditions` is true.
+    pub fn require(conditions: &[Self], world: World, drawn: &Variables) -> Result<(), Unmade> {
+        for sql in conditions {
+            if !sql.is_true(world, drawn)? {
+                return Err(Unmade::rejected(&sql.place, "was not true"));
+            }
+        }
+        Ok(())
     }
 
     /// The statement with each parameter as a quoted literal, to be stored in a check.
