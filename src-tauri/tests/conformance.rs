@@ -23,10 +23,14 @@ fn main() {
         let mut trials =
             tiltyard_conformance::trials(desktop.browser(), runtime.handle().clone(), CANNOT);
         let (browser, handle) = (desktop.browser(), runtime.handle().clone());
-        trials.push(Trial::test("a_selection_outlasts_one_in_another_context", move || {
-            let limited = async { timeout(DEADLINE, replace_selections(&*browser)).await? };
-            handle.block_on(limited)
-        }));
+        // First, where no other case selects: docs/backends.md has the race that is left.
+        trials.insert(
+            0,
+            Trial::test("a_selection_outlasts_one_in_another_context", move || {
+                let limited = async { timeout(DEADLINE, replace_selections(&*browser)).await? };
+                handle.block_on(limited)
+            }),
+        );
         let conclusion = libtest_mimic::run(&arguments, trials);
         assert_processes_end();
         u8::from(conclusion.has_failed())

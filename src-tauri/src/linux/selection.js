@@ -33,9 +33,13 @@
 
   const isRange = () => getSelection()?.type === "Range";
 
-  /** @param {HTMLInputElement | HTMLTextAreaElement} field */
-  const noteField = (field) => {
-    const { value, selectionStart: start, selectionEnd: end, selectionDirection } = field;
+  /**
+   * @param {HTMLInputElement | HTMLTextAreaElement} field
+   * @param {number | null} start
+   * @param {number | null} end
+   */
+  const noteField = (field, start = field.selectionStart, end = field.selectionEnd) => {
+    const { value, selectionDirection } = field;
     putBack = () => {
       if (focusedField() !== field || field.value !== value) return;
       // Number and email fields do not tell their selection, which is nearly always all of them.
@@ -65,13 +69,13 @@
   const note = () => {
     const [field, selection] = [focusedField(), getSelection()];
     if (!selection || !isRange()) return;
+    owesSelect ||= !putBack;
     if (field) noteField(field);
     else noteRange(selection);
   };
 
   const noteAtOnce = () => {
     innerKeeper()?.note();
-    owesSelect ||= !putBack && isRange();
     note();
   };
 
@@ -89,13 +93,37 @@
 
   /** @type {Scope} */ (globalThis).tiltyardSelection = { note: noteAtOnce, restore };
   addEventListener("selectionchange", note, true);
-  addEventListener("keydown", (event) => event.isTrusted && restore(), true);
-  for (const type of ["keydown", "input", "pointerdown", "pointerup"]) {
-    addEventListener(type, forget, true);
-  }
+  /** @param {KeyboardEvent} event */
+  const onKey = (event) => {
+    if (event.isTrusted) restore();
+    const isCopy = event.ctrlKey && event.key === "c";
+    if (!isCopy && !["Control", "Shift", "Alt", "Meta"].includes(event.key)) forget();
+  };
+  addEventListener("keydown", onKey, true);
+  for (const type of ["input", "pointerdown", "pointerup"]) addEventListener(type, forget, true);
+  // The collapse can come before any event tells of the selection that this key makes.
+  addEventListener("keydown", (event) => {
+    const field = focusedField();
+    if (!field || !event.isTrusted || event.defaultPrevented) return;
+    if (!event.ctrlKey || event.altKey || event.key !== "a") return;
+    noteField(field, field.selectionStart === null ? null : 0, field.value.length);
+    owesSelect = true;
+  });
+  // It can also come between the restore and the text, which is by then bound to the caret.
+  /** @param {InputEvent} event */
+  const onText = (event) => {
+    if (!event.isTrusted || event.inputType !== "insertText" || isRange()) return;
+    putBack?.();
+    if (!isRange()) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    document.execCommand("insertText", false, event.data ?? "");
+  };
+  addEventListener("beforeinput", onText, true);
   // A script that moves a field's caret causes this event, and the collapse does not.
   const onSelect = () => {
     if (!owesSelect && !isRange()) forget();
+    note();
     owesSelect = false;
   };
   addEventListener("select", onSelect, true);
