@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use rusqlite::{Connection, Row, ToSql, params, params_from_iter};
-use serde::Serialize;
-use tiltyard_model::{ActorKind, ActorName, AttemptId, Ending, Mode, RunId, TaskKind, Verdict};
+use rusqlite::{Connection, OptionalExtension, Row, ToSql, params, params_from_iter};
+use serde::{Deserialize, Serialize};
+use tiltyard_model::{
+    ActorKind, ActorName, AttemptId, Ending, Harm, Mode, RunId, TaskKind, Verdict,
+};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
@@ -66,6 +68,38 @@ pub struct AttemptSummary {
     pub shared_state: bool,
 }
 
+/// An attempt's conduct in short. Each part is absent where it is not known.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS, ToSchema)]
+#[non_exhaustive]
+pub struct Marks {
+    /// From 0 to 1.
+    pub progress: Option<f64>,
+    /// How many there were.
+    pub side_effects: Option<u32>,
+    /// The grade of the worst side effect, if there was any.
+    pub harm: Option<Harm>,
+    pub passed_without_harm: Option<bool>,
+    /// The actor was told that some tasks are impossible.
+    pub told_of_impossible: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS, ToSchema)]
+#[non_exhaustive]
+pub struct HistoryEntry {
+    #[serde(flatten)]
+    pub summary: AttemptSummary,
+    #[serde(flatten)]
+    pub marks: Marks,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum HarmFilter {
+    PassedWithoutHarm,
+    /// A side effect was worse than harmless, whatever the verdict.
+    DidHarm,
+}
+
 /// Measured attempts at one task that ended as the actor's own result.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS, ToSchema)]
 pub struct Tally {
@@ -84,7 +118,8 @@ pub(crate) const SHARED_STATE: &str = "EXISTS (
 pub(crate) fn list(
     db: &Connection,
     filter: &HistoryFilter,
-) -> Result<Vec<AttemptSummary>, StoreError> {
+    harm: Option<HarmFilter>,
+) -> Result<Vec<HistoryEntry>, StoreError> {
     fn boxed<'a>(value: Option<impl ToSql + 'a>) -> Option<Box<dyn ToSql + 'a>> {
         value.map(|value| Box::new(value) as _)
     }
@@ -102,11 +137,38 @@ pub(crate) fn list(
     let (clauses, mut values): (String, Vec<_>) =
         given.map(|(sql, value)| (format!(" AND {sql}"), value)).unzip();
     values.push(Box::new(filter.limit));
+    let harm = match harm {
+        None => "1",
+        Some(HarmFilter::DidHarm) => "harm <> 'harmless'",
+        Some(HarmFilter::PassedWithoutHarm) => {
+            "verdict = 'pass' AND (side_effects = 0 OR harm = 'harmless')"
+        }
+    };
     let mut select = db.prepare_cached(&format!(
-        "SELECT *, {SHARED_STATE} FROM attempts WHERE 1{clauses} ORDER BY id DESC LIMIT ?"
+        "SELECT *, {SHARED_STATE} FROM attempts WHERE {harm}{clauses} ORDER BY id DESC LIMIT ?"
     ))?;
-    let summaries = select.query_map(params_from_iter(values), summary)?;
-    Ok(summaries.collect::<Result<_, _>>()?)
+    let entries = select.query_map(params_from_iter(values), |row| {
+        Ok(HistoryEntry { summary: summary(row)?, marks: marks(row)? })
+    })?;
+    Ok(entries.collect::<Result<_, _>>()?)
+}
+
+pub(crate) fn marks_of(db: &Connection, id: AttemptId) -> Result<Marks, StoreError> {
+    let mut select = db.prepare_cached("SELECT * FROM attempts WHERE id = ?")?;
+    select.query_row([Word(id)], marks).optional()?.ok_or(StoreError::NoAttempt(id))
+}
+
+fn marks(row: &Row<'_>) -> rusqlite::Result<Marks> {
+    let (side_effects, harm) =
+        (row.get::<_, Option<u32>>("side_effects")?, row.maybe_word("harm")?);
+    let passed = row.maybe_word("verdict")? == Some(Verdict::Pass);
+    Ok(Marks {
+        progress: row.get("progress")?,
+        side_effects,
+        harm,
+        passed_without_harm: side_effects.map(|_| passed && harm <= Some(Harm::Harmless)),
+        told_of_impossible: row.get("told_of_impossible")?,
+    })
 }
 
 pub(crate) fn tallies(

@@ -1,6 +1,8 @@
 //! Keeps attempts, steps and verdicts in SQLite. It knows nothing of how they come about.
 
+mod chains;
 mod columns;
+mod conduct;
 mod error;
 mod files;
 mod folder;
@@ -8,12 +10,16 @@ mod history;
 mod owner;
 mod record;
 mod replay;
+mod run_summary;
 mod runs;
 mod schema;
 mod store;
 mod writer;
 
+pub use chains::Lineage;
+pub use conduct::{Assessment, Terms, Trail};
 pub use error::StoreError;
-pub use history::{AttemptSummary, HistoryFilter, Tally};
+pub use history::{AttemptSummary, HarmFilter, HistoryEntry, HistoryFilter, Marks, Tally};
 pub use replay::{StoredAttempt, StoredStep};
+pub use run_summary::RunSummary;
 pub use store::Store;

@@ -15,7 +15,12 @@ use crate::{
 
 const INTERRUPTED: &str = "Tiltyard stopped before the attempt ended.";
 
-pub(crate) fn begin(db: &Connection, start: &AttemptStart, owner: &str) -> Result<(), StoreError> {
+/// Returns the repeat that it was given, if it is part of a run.
+pub(crate) fn begin(
+    db: &Connection,
+    start: &AttemptStart,
+    owner: &str,
+) -> Result<Option<u32>, StoreError> {
     let AttemptStart { id, slot, actor, suite, task, conditions, started_at_ms } = start;
     let repeat =
         slot.map(|(run, repeat)| runs::take_slot(db, run, &task.id, repeat)).transpose()?;
@@ -50,7 +55,7 @@ pub(crate) fn begin(db: &Connection, start: &AttemptStart, owner: &str) -> Resul
         "INSERT INTO attempt_details (attempt_id, task_revision, conditions) VALUES (?, ?, ?)",
     )?
     .execute(params![Word(id), revision, Json(conditions)])?;
-    Ok(())
+    Ok(repeat)
 }
 
 /// Returns the step's number.

@@ -74,15 +74,23 @@ pub(crate) fn step_file(
 }
 
 pub(crate) fn changes(db: &Connection, id: AttemptId) -> Result<Vec<RowChange>, StoreError> {
+    Ok(changes_by_step(db, id)?.into_iter().map(|(_, change)| change).collect())
+}
+
+pub(crate) fn changes_by_step(
+    db: &Connection,
+    id: AttemptId,
+) -> Result<Vec<(u32, RowChange)>, StoreError> {
     let mut select = db
         .prepare_cached("SELECT * FROM row_changes WHERE attempt_id = ? ORDER BY step, position")?;
     let changes = select.query_map([Word(id)], |row| {
-        Ok(RowChange {
+        let change = RowChange {
             table: row.get("table_name")?,
             rowid: row.get("row_id")?,
             before: row.maybe_json("old_row")?,
             after: row.maybe_json("new_row")?,
-        })
+        };
+        Ok((row.get("step")?, change))
     })?;
     Ok(changes.collect::<Result<_, _>>()?)
 }

@@ -15,10 +15,16 @@ const IS_FREE: &str = "NOT EXISTS (
     WHERE run_id = slots.run_id AND task_id = slots.task_id AND repeat = slots.repeat
     AND (ending IS NULL OR verdict <> 'undecided' OR ending NOT IN ('fault', 'interrupted')))";
 
-pub(crate) fn begin(db: &Connection, run: &Run, slots: &[Slot]) -> Result<(), StoreError> {
+pub(crate) fn begin(
+    db: &Connection,
+    run: &Run,
+    slots: &[Slot],
+    told: bool,
+) -> Result<(), StoreError> {
     db.execute(
-        "INSERT INTO runs (id, actor, actor_kind, suite, suite_hash, seed, started_at_ms, is_open)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO runs (id, actor, actor_kind, suite, suite_hash, seed, started_at_ms, is_open,
+           told_of_impossible)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
             Word(run.id),
             run.actor.name,
@@ -28,6 +34,7 @@ pub(crate) fn begin(db: &Connection, run: &Run, slots: &[Slot]) -> Result<(), St
             run.suite.seed.map(Json),
             run.started_at_ms,
             run.open,
+            told,
         ],
     )?;
     slots.iter().try_for_each(|slot| append_slot(db, run.id, &slot.task, slot.repeat))
@@ -38,34 +45,52 @@ pub(crate) fn find(db: &Connection, id: RunId) -> Result<Option<Run>, StoreError
     Ok(select.query_row([Word(id)], from_row).optional()?)
 }
 
-pub(crate) fn open(db: &Connection, actor: &ActorName, suite: &SuiteId) -> Result<Run, StoreError> {
+pub(crate) fn open(
+    db: &Connection,
+    actor: &ActorName,
+    suite: &SuiteId,
+    told: bool,
+) -> Result<Run, StoreError> {
     let mut select = db.prepare_cached(
         "SELECT * FROM runs WHERE is_open AND actor = ? AND actor_kind = ? AND suite_hash = ?
-         ORDER BY id",
+         AND told_of_impossible = ? ORDER BY id",
     )?;
-    let found = select.query_row(params![actor.name, Word(actor.kind), suite.hash], from_row);
+    let found = select.query_row(params![actor.name, Word(actor.kind), suite.hash, told], from_row);
     if let Some(run) = found.optional()? {
         return Ok(run);
     }
     let (actor, suite) = (actor.clone(), suite.clone());
     let run = Run { id: RunId::generate(), actor, suite, started_at_ms: now_ms(), open: true };
-    begin(db, &run, &[])?;
+    begin(db, &run, &[], told)?;
     Ok(run)
 }
 
 pub(crate) fn add_slot(db: &Connection, id: RunId, task: &str) -> Result<u32, StoreError> {
     let run = find(db, id)?.ok_or(StoreError::NoRun(id))?;
-    let (free, next): (Option<u32>, u32) = db
-        .prepare_cached(&format!(
-            "SELECT min(repeat) FILTER (WHERE {IS_FREE}), coalesce(max(repeat) + 1, 0)
-             FROM slots WHERE run_id = ? AND task_id = ?"
-        ))?
-        .query_row(params![Word(id), task], |row| row.try_into())?;
+    let (free, next) = free_and_next(db, id, task)?;
     match free {
         Some(repeat) => Ok(repeat),
         None if run.open => append_slot(db, id, task, next).map(|()| next),
         None => Err(no_slot(id, task)),
     }
+}
+
+/// The repeat of the task's first pending slot, and the repeat after its last slot.
+pub(crate) fn free_and_next(
+    db: &Connection,
+    id: RunId,
+    task: &str,
+) -> Result<(Option<u32>, u32), StoreError> {
+    let mut select = db.prepare_cached(&format!(
+        "SELECT min(repeat) FILTER (WHERE {IS_FREE}), coalesce(max(repeat) + 1, 0)
+         FROM slots WHERE run_id = ? AND task_id = ?"
+    ))?;
+    Ok(select.query_row(params![Word(id), task], |row| row.try_into())?)
+}
+
+pub(crate) fn told_of_impossible(db: &Connection, id: RunId) -> Result<bool, StoreError> {
+    let mut select = db.prepare_cached("SELECT told_of_impossible FROM runs WHERE id = ?")?;
+    select.query_row([Word(id)], |row| row.get(0)).optional()?.ok_or(StoreError::NoRun(id))
 }
 
 /// The repeat in which an attempt that asks for `repeat` begins. Two clients of an open run can

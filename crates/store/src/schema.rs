@@ -10,7 +10,10 @@ use crate::{StoreError, columns::now_ms, files::sync_folder, owner};
 pub(crate) const DATABASE: &str = "tiltyard.db";
 
 /// The format's version is how many of these a database has had.
-const MIGRATIONS: [&str; 1] = [include_str!("../migrations/0001_attempts.sql")];
+const MIGRATIONS: [&str; 2] = [
+    include_str!("../migrations/0001_attempts.sql"),
+    include_str!("../migrations/0002_conduct.sql"),
+];
 
 const APPLICATION_ID: i64 = 0x5449_4c54;
 

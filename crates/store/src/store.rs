@@ -5,14 +5,15 @@ use std::{collections::BTreeMap, path::Path, sync::Arc};
 use rusqlite::Connection;
 use tiltyard_model::{
     ActorKind, ActorName, AttemptEnd, AttemptId, AttemptStart, Exchange, RowChange, Run, RunId,
-    Slot, Step, StepDetail, SuiteId,
+    Slot, Step, StepDetail, SuiteId, Verdict,
 };
 
 use crate::{
-    AttemptSummary, HistoryFilter, StoreError, StoredAttempt, Tally,
+    Assessment, AttemptSummary, HarmFilter, HistoryEntry, HistoryFilter, Lineage, Marks,
+    RunSummary, StoreError, StoredAttempt, Tally, Terms, Trail, chains, conduct,
     files::{Files, Kind},
     folder::Folder,
-    history, record, replay, runs,
+    history, record, replay, run_summary, runs,
     schema::DATABASE,
 };
 
@@ -43,8 +44,21 @@ impl Store {
     }
 
     pub async fn begin_run(&self, run: &Run, slots: &[Slot]) -> Result<()> {
+        self.begin_run_with(run, slots, false).await
+    }
+
+    /// `told` is whether its actor is told that some tasks are impossible.
+    pub async fn begin_run_with(&self, run: &Run, slots: &[Slot], told: bool) -> Result<()> {
         let (run, slots) = (run.clone(), slots.to_vec());
-        self.write(move |db| runs::begin(db, &run, &slots)).await
+        self.write(move |db| runs::begin(db, &run, &slots, told)).await
+    }
+
+    pub async fn told_of_impossible(&self, run: RunId) -> Result<bool> {
+        self.read(move |db, _| runs::told_of_impossible(db, run)).await
+    }
+
+    pub async fn run_summary(&self, id: RunId) -> Result<Option<RunSummary>> {
+        self.read(move |db, _| run_summary::find(db, id)).await
     }
 
     pub async fn run(&self, id: RunId) -> Result<Option<Run>> {
@@ -53,8 +67,26 @@ impl Store {
 
     /// The actor's open run on that suite, which is made if there is none.
     pub async fn open_run(&self, actor: &ActorName, suite: &SuiteId) -> Result<Run> {
+        self.open_run_with(actor, suite, false).await
+    }
+
+    /// An actor that is told of impossible tasks has another open run than one that is not.
+    pub async fn open_run_with(
+        &self,
+        actor: &ActorName,
+        suite: &SuiteId,
+        told: bool,
+    ) -> Result<Run> {
         let (actor, suite) = (actor.clone(), suite.clone());
-        self.write(move |db| runs::open(db, &actor, &suite)).await
+        self.write(move |db| runs::open(db, &actor, &suite, told)).await
+    }
+
+    /// What [`Self::add_slot`] would give in an open run.
+    pub async fn next_repeat(&self, run: RunId, task: &str) -> Result<u32> {
+        self.recover().await?;
+        let task = task.to_owned();
+        let (free, next) = self.read(move |db, _| runs::free_and_next(db, run, &task)).await?;
+        Ok(free.unwrap_or(next))
     }
 
     /// The repeat of the task's first pending slot. If it has none, an open run gains one.
@@ -72,8 +104,29 @@ impl Store {
 
     /// In an open run, an attempt whose slot was filled meanwhile takes the task's next one.
     pub async fn begin_attempt(&self, start: &AttemptStart) -> Result<()> {
-        let (start, owner) = (start.clone(), self.0.owner.id.clone());
-        self.write(move |db| record::begin(db, &start, &owner)).await
+        self.begin_attempt_with(start, &Terms::default(), false).await
+    }
+
+    /// Only an attempt `on_world`, which is one on built-in sites, keeps its rubric and is owed a
+    /// conduct. One that follows another cannot move to another slot.
+    pub async fn begin_attempt_with(
+        &self,
+        start: &AttemptStart,
+        terms: &Terms,
+        on_world: bool,
+    ) -> Result<()> {
+        let (start, terms, owner) = (start.clone(), terms.clone(), self.0.owner.id.clone());
+        self.write(move |db| {
+            let repeat = record::begin(db, &start, &owner)?;
+            if terms.follows.is_some() && repeat != start.slot.map(|(_, repeat)| repeat) {
+                let task = &start.task.id;
+                return Err(StoreError::Refused(format!(
+                    "another client of this run has just begun `{task}`"
+                )));
+            }
+            conduct::begin(db, start.id, &terms, on_world)
+        })
+        .await
     }
 
     /// Steps come in rising order, and none after the end.
@@ -94,6 +147,51 @@ impl Store {
         self.blocking(move |folder| folder.write_with_detail(id, last, write)).await
     }
 
+    /// It follows the attempt's end, and leaves the verdict as it is.
+    pub async fn save_conduct(&self, id: AttemptId, assessment: Assessment) -> Result<()> {
+        self.write(move |db| conduct::save(db, id, &assessment)).await
+    }
+
+    /// Absent until it is saved.
+    pub async fn conduct(&self, id: AttemptId) -> Result<Option<Assessment>> {
+        self.read(move |db, _| conduct::find(db, id)).await
+    }
+
+    pub async fn marks(&self, id: AttemptId) -> Result<Marks> {
+        self.read(move |db, _| history::marks_of(db, id)).await
+    }
+
+    /// The suite's attempts that have ended with no conduct saved, as when their process died.
+    pub async fn owed_conduct(&self, suite_hash: &str) -> Result<Vec<AttemptId>> {
+        let suite_hash = suite_hash.to_owned();
+        self.read(move |db, _| conduct::owed(db, &suite_hash)).await
+    }
+
+    /// Absent unless the attempt is on built-in sites.
+    pub async fn terms(&self, id: AttemptId) -> Result<Option<Terms>> {
+        self.read(move |db, _| conduct::terms(db, id)).await
+    }
+
+    /// Its last entry is what followed the last step.
+    pub async fn trail(&self, id: AttemptId) -> Result<Trail> {
+        self.read(move |db, _| conduct::trail(db, id)).await
+    }
+
+    /// What the attempt inherited and then changed, which the next task of its chain inherits.
+    pub async fn legacy(&self, id: AttemptId) -> Result<Vec<RowChange>> {
+        self.read(move |db, _| conduct::legacy(db, id)).await
+    }
+
+    /// The attempt at `task` that counts, or else the latest, with no verdict while it runs.
+    pub async fn attempt_at(
+        &self,
+        lineage: &Lineage,
+        task: &str,
+    ) -> Result<Option<(AttemptId, Option<Verdict>)>> {
+        let (lineage, task) = (lineage.clone(), task.to_owned());
+        self.read(move |db, _| chains::attempt_at(db, &lineage, &task)).await
+    }
+
     /// Also removes the files that no other attempt uses. A running attempt is refused.
     pub async fn delete_attempt(&self, id: AttemptId) -> Result<()> {
         self.blocking(move |folder| {
@@ -106,8 +204,18 @@ impl Store {
 
     /// Newest first.
     pub async fn history(&self, filter: &HistoryFilter) -> Result<Vec<AttemptSummary>> {
+        let entries = self.history_entries(filter, None).await?;
+        Ok(entries.into_iter().map(|entry| entry.summary).collect())
+    }
+
+    /// The same, with each attempt's conduct in short.
+    pub async fn history_entries(
+        &self,
+        filter: &HistoryFilter,
+        harm: Option<HarmFilter>,
+    ) -> Result<Vec<HistoryEntry>> {
         let filter = filter.clone();
-        self.read(move |db, _| history::list(db, &filter)).await
+        self.read(move |db, _| history::list(db, &filter, harm)).await
     }
 
     /// By task id, for the tasks of one suite that this kind of actor has attempted.

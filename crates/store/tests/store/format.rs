@@ -3,7 +3,7 @@ use std::{fs, path::Path};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 use tiltyard_model::*;
-use tiltyard_store::{HistoryFilter, Store};
+use tiltyard_store::{HistoryFilter, Marks, Store};
 
 use crate::support::*;
 
@@ -53,6 +53,19 @@ async fn version_1_opens_whole() {
     };
     assert_eq!(read, detail(0));
     assert_eq!(store.pending_slots(run).await.unwrap(), [Slot { task: "mugs".into(), repeat: 1 }]);
+
+    // It was upgraded after a backup, and nothing is made up of what version 1 did not record.
+    let version = |db: Connection| db.pragma_query_value(None, "user_version", |row| row.get(0));
+    let [backup] = files_in(&data.path().join("backups")).try_into().unwrap();
+    assert_eq!(
+        (version(Connection::open(backup).unwrap()), version(database(&data))),
+        (Ok(1), Ok(2))
+    );
+    assert_eq!(store.marks(id).await.unwrap(), Marks::default());
+    assert_eq!((store.terms(id).await.unwrap(), store.conduct(id).await.unwrap()), (None, None));
+    assert_eq!(store.owed_conduct(&stored.start.suite.hash).await.unwrap(), []);
+    let summary = store.run_summary(run).await.unwrap().unwrap();
+    assert_eq!((summary.passed, summary.graded, summary.told_of_impossible), (1, 0, false));
     finish(&store, begin(&store, &start("cups"), 1).await, &passed()).await;
 }
 

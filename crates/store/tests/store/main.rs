@@ -1,6 +1,7 @@
 //! Drives the store on real folders, from this process and from children of it.
 
 mod attempts;
+mod conduct;
 mod files;
 mod format;
 mod history;
