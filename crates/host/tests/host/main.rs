@@ -1,5 +1,6 @@
 //! Drives the gateway over real sockets, against small sites and servers made here.
 
+mod conduct;
 mod confinement;
 mod forwarding;
 mod leases;

@@ -1,6 +1,7 @@
 //! The readers, through the crate's public functions.
 
 mod answers;
+mod rubrics;
 mod selection;
 mod slots;
 mod state;

@@ -10,9 +10,9 @@ use tiltyard_task::{Problems, Selection, TaskSet, TaskSource};
 
 use crate::{as_people_save_it, saved, says};
 
-struct World(Mutex<Connection>);
+pub struct World(Mutex<Connection>);
 
-fn world() -> World {
+pub fn world() -> World {
     let connection = Connection::open_in_memory().unwrap();
     let data = "CREATE TABLE items (id, name, brand, cents);
         INSERT INTO items VALUES (1, 'Mug', 'Acme', 850), (2, 'Pot', 'Acme', 850),
