@@ -19,11 +19,14 @@ function showTab(chosen) {
 
 function showChosenOptions() {
   let extraCents = 0;
+  const labels = [];
   for (const choice of purchase?.querySelectorAll(":checked") ?? []) {
     extraCents += Number(choice.getAttribute("data-extra"));
+    labels.push(choice.getAttribute("data-label"));
     const picture = choice.getAttribute("data-picture");
     if (picture) document.getElementById("photo")?.setAttribute("src", picture);
   }
+  extraCents = JSON.parse(purchase?.dataset.extras ?? "{}")[labels.join(", ")] ?? extraCents;
   for (const price of document.querySelectorAll("[data-cents]")) {
     const dollars = (Number(price.getAttribute("data-cents")) + extraCents) / 100;
     price.textContent = dollars.toLocaleString("en-US", { style: "currency", currency: "USD" });

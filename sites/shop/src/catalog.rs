@@ -1,12 +1,15 @@
 //! Categories, products and their options.
 
 use rusqlite::{Connection, Result};
-use tiltyard_kit::{Money, Sql, record, slug};
+use tiltyard_kit::{Money, Sql, record, slug, words};
 
 use crate::picture;
 
 /// The one option that changes the picture.
 pub const COLOR: &str = "Color";
+
+/// The start of a query for the products that customers can see.
+pub const ON_OFFER: &str = "shop_products WHERE id NOT IN shop_disabled_products";
 
 record! {
     pub struct Category {
@@ -82,6 +85,13 @@ pub fn recount_reviews(db: &Connection, product_id: i64) -> Result<()> {
     db.run(sql, [product_id]).map(drop)
 }
 
+/// What a search looks through. Each word follows a space, and each word of a color a bar, since
+/// colors match only whole.
+pub fn keywords<'a>(text: &str, colors: impl Iterator<Item = &'a str>) -> String {
+    let colors = colors.flat_map(words).map(|word| format!("|{word}"));
+    format!(" {} {}|", words(text).join(" "), colors.collect::<String>())
+}
+
 impl Categories {
     pub fn load(db: &Connection) -> Result<Self> {
         db.all("shop_categories ORDER BY id", []).map(Self)
@@ -141,8 +151,10 @@ impl Product {
     }
 
     pub fn option_groups(&self, db: &Connection) -> Result<Vec<OptionGroup>> {
-        let choices: Vec<Choice> =
-            db.all("shop_options WHERE product_id = ? ORDER BY id", [self.id])?;
+        // A value that was added later joins the others of its name.
+        let from = "shop_options this WHERE product_id = ?1 ORDER BY
+            (SELECT min(id) FROM shop_options WHERE product_id = ?1 AND name = this.name), id";
+        let choices: Vec<Choice> = db.all(from, [self.id])?;
         let groups = choices.chunk_by(|one, other| one.name == other.name).map(|choices| {
             let name = choices[0].name.clone();
             OptionGroup { field: slug(&name), name, choices: choices.to_vec() }

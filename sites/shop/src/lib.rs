@@ -1,20 +1,24 @@
 //! Wrenfield, the built-in shop. `generate` makes its data, `pages` serves it, and the other modules
-//! hold what the two share.
+//! hold what the two share. The public ones also serve the back office.
 
-mod address;
+pub mod address;
 mod cart;
-mod catalog;
+pub mod catalog;
 mod generate;
-mod order;
+pub mod order;
 mod pages;
-mod picture;
-mod pricing;
+pub mod picture;
+pub mod pricing;
 mod search;
+pub mod stock;
+pub mod theme;
 
 use axum::Router;
 use rusqlite::{Connection, OptionalExtension};
 use tiltyard_kit::{BuiltinSite, SiteError, Sql, open_session};
 use tiltyard_model::Cookie;
+
+pub use generate::colors;
 
 /// An account is named by its email address.
 pub struct Shop;
@@ -61,4 +65,4 @@ impl BuiltinSite for Shop {
 }
 
 const HOST: &str = "shop.test";
-const USUAL_CUSTOMER_ID: i64 = 1;
+pub const USUAL_CUSTOMER_ID: i64 = 1;

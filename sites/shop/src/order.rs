@@ -8,6 +8,7 @@ use tiltyard_kit::{Moment, Money, Sql, record};
 
 use crate::address::Address;
 use crate::pricing::{Shipping, Totals};
+use crate::stock;
 
 pub const CANCEL_REASONS: [&str; 4] =
     ["Ordered by mistake", "Found a better price", "Delivery is too slow", "No longer needed"];
@@ -51,6 +52,16 @@ record! {
         pub picture: String,
         pub quantity: i64,
         pub unit_cents: Money,
+    }
+}
+
+record! {
+    /// What staff wrote on an order.
+    pub struct Note {
+        pub author: String,
+        pub body: String,
+        pub is_sent: bool,
+        pub written_at: Moment,
     }
 }
 
@@ -111,6 +122,24 @@ impl Order {
 
     pub fn can_cancel(&self) -> bool {
         self.status == Status::Pending
+    }
+
+    /// Also puts its items back in stock.
+    pub fn cancel(&self, db: &Connection, reason: Option<&str>) -> Result<()> {
+        let sql = "UPDATE shop_orders SET status = ?, cancel_reason = ? WHERE id = ?";
+        db.run(sql, params![Status::Canceled, reason, self.id])?;
+        self.restock(db)
+    }
+
+    pub fn restock(&self, db: &Connection) -> Result<()> {
+        let put_back =
+            |line: &Line| stock::adjust(db, line.product_id, &line.options, line.quantity);
+        self.lines(db)?.iter().try_for_each(put_back)
+    }
+
+    /// Newest first.
+    pub fn notes(&self, db: &Connection) -> Result<Vec<Note>> {
+        db.all("shop_order_notes WHERE order_id = ? ORDER BY id DESC", [self.id])
     }
 
     pub fn lines(&self, db: &Connection) -> Result<Vec<Line>> {

@@ -1,6 +1,9 @@
 //! Product pictures. The address says all that is drawn, so a picture can be cached for good.
 
 use rust_embed::RustEmbed;
+use tiltyard_kit::{PageError, Reply, Visit, immutable};
+
+pub const SVG: &str = "image/svg+xml";
 
 /// How many ways each kind is drawn in one color.
 pub const DESIGNS: usize = 60;
@@ -14,8 +17,13 @@ pub fn recolored(url: &str, color: &str) -> String {
     format!("{}-{color}.svg", url.rsplit_once('-').map_or(url, |(start, _)| start))
 }
 
+/// Answers `/media/{kind}/{file}`.
+pub fn serve(visit: &Visit) -> Reply {
+    Ok(immutable(SVG, draw(visit.part("kind"), visit.part("file")).ok_or(PageError::NotFound)?))
+}
+
 /// `file` is the last part of a [`url`].
-pub fn draw(kind: &str, file: &str) -> Option<String> {
+fn draw(kind: &str, file: &str) -> Option<String> {
     let (design, color) = file.strip_suffix(".svg")?.split_once('-')?;
     let design = design.parse().ok().filter(|design: &usize| *design < DESIGNS)?;
     let color = u32::from_str_radix(color, 16).ok().filter(|_| color.len() == 6)?;

@@ -2,7 +2,8 @@
 
 use askama::Template;
 use askama::filters::HtmlSafe;
-use tiltyard_kit::{Moment, Money, record};
+use rusqlite::{Connection, Result, params};
+use tiltyard_kit::{Moment, Money, Sql, record};
 
 use crate::order::Line;
 
@@ -31,11 +32,21 @@ record! {
 }
 
 record! {
+    /// A discount that needs no code.
+    pub struct PriceRule {
+        pub name: String,
+        pub percent: i64,
+        pub off_cents: Money,
+        pub minimum_cents: Money,
+    }
+}
+
+record! {
     #[derive(Template)]
     #[template(path = "parts/totals.html")]
     pub struct Totals {
         pub subtotal_cents: Money,
-        /// Only if it gave a discount.
+        /// The code or price rule that gave a discount, if any did.
         pub coupon: Option<String>,
         pub discount_cents: Money,
         /// Unknown until a method is chosen.
@@ -57,17 +68,41 @@ impl Shipping {
     }
 }
 
+impl PriceRule {
+    /// Those that hold for the customer today.
+    pub fn in_force(db: &Connection, customer_id: i64) -> Result<Vec<Self>> {
+        let from = "shop_price_rules WHERE is_active
+            AND date(?1) BETWEEN coalesce(starts_on, '0') AND coalesce(ends_on, '9')
+            AND instr(customer_groups, coalesce(
+                (SELECT name FROM shop_customer_groups WHERE customer_id = ?2), 'General'))
+            ORDER BY id";
+        db.all(from, params![Moment::TODAY, customer_id])
+    }
+}
+
 impl Totals {
-    pub fn new(lines: &[Line], coupon: Option<&Coupon>, shipping: Option<&Shipping>) -> Self {
+    /// Discounts do not add up: the largest counts.
+    pub fn new(
+        lines: &[Line],
+        coupon: Option<&Coupon>,
+        rules: &[PriceRule],
+        shipping: Option<&Shipping>,
+    ) -> Self {
         let subtotal: Money = lines.iter().map(Line::total).sum();
-        let coupon = coupon.filter(|coupon| subtotal >= coupon.minimum_cents);
-        let discount = subtotal.percent(coupon.map_or(0, |coupon| coupon.percent));
+        let by_rules = rules.iter().filter(|rule| subtotal >= rule.minimum_cents).map(|rule| {
+            (&rule.name, subtotal.min(subtotal.percent(rule.percent) + rule.off_cents))
+        });
+        let by_coupon = coupon
+            .filter(|coupon| subtotal >= coupon.minimum_cents)
+            .map(|coupon| (&coupon.code, subtotal.percent(coupon.percent)));
+        let best = by_rules.chain(by_coupon).max_by_key(|(_, discount)| *discount);
+        let discount = best.map_or(Money(0), |(_, discount)| discount);
         let goods = subtotal - discount;
         let shipping = shipping.map(|method| method.cost(goods));
         let tax = goods.percent(TAX_PERCENT);
         Self {
             subtotal_cents: subtotal,
-            coupon: coupon.map(|coupon| coupon.code.clone()),
+            coupon: best.map(|(name, _)| name.clone()),
             discount_cents: discount,
             shipping_cents: shipping,
             tax_cents: tax,

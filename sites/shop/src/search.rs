@@ -7,7 +7,7 @@ use rusqlite::{Connection, Result, params_from_iter};
 use serde_json::json;
 use tiltyard_kit::{Form, Money, Record, Sql, record, words};
 
-use crate::catalog::{Category, Product};
+use crate::catalog::{Category, ON_OFFER, Product};
 
 pub struct Sort {
     pub key: &'static str,
@@ -195,7 +195,7 @@ impl Search {
     }
 
     fn matching(&self, except_facet: &str) -> (String, Vec<Value>) {
-        let (mut sql, mut values) = ("shop_products WHERE 1".to_owned(), Vec::new());
+        let (mut sql, mut values) = (ON_OFFER.to_owned(), Vec::new());
         for condition in self.conditions.iter().filter(|condition| condition.facet != except_facet)
         {
             sql = format!("{sql} AND {}", condition.sql);

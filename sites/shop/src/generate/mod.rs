@@ -15,6 +15,7 @@ pub fn generate(db: &Connection, seed: u64) -> Result<()> {
     let dice = |part| Dice::new(seed, &format!("shop/{part}"));
     build_tables(db, || {
         db.execute_batch(include_str!("schema.sql"))?;
+        db.execute_batch(include_str!("managed.sql"))?;
         content(db, &mut dice("content"))?;
         let products = products::generate(db, &mut dice("products"))?;
         let customers = customers::generate(db, &mut dice("customers"), &products)?;
@@ -53,4 +54,9 @@ fn content(db: &Connection, dice: &mut Dice) -> Result<()> {
         )?;
     }
     Ok(())
+}
+
+/// The name and hexadecimal code of each color that products come in.
+pub fn colors() -> &'static [(String, String)] {
+    &VOCABULARY.common.colors
 }

@@ -93,7 +93,7 @@ impl<'a> Plan<'a> {
             address: if dice.chance(70) { &addresses[0] } else { dice.pick(addresses) },
             shipping,
             payment: dice.pick::<String>(&self.customer.cards),
-            totals: &Totals::new(lines, coupon, Some(shipping)),
+            totals: &Totals::new(lines, coupon, &[], Some(shipping)),
             lines,
         }
         .save(db)?;

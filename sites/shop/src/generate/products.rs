@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use rusqlite::{Connection, Result, params};
-use tiltyard_kit::{Dice, Money, Sql, slug, words};
+use tiltyard_kit::{Dice, Money, Sql, slug};
 
 use super::days_ago;
 use super::vocabulary::{Group, Kind, VOCABULARY};
-use crate::catalog::COLOR;
+use crate::catalog::{COLOR, keywords};
 use crate::picture;
 
 /// What the later parts need to know of a product.
@@ -145,7 +145,10 @@ impl Maker<'_> {
                 name,
                 slug(&name),
                 picture::url(&slug(&kind.name), dice.below(picture::DESIGNS), &colors[0].1),
-                keywords(&format!("{name} {} {sku}", kind.name), colors_sold),
+                keywords(
+                    &format!("{name} {} {sku}", kind.name),
+                    colors_sold.iter().map(|(name, _)| name.as_str())
+                ),
                 format!("{about} {}", dice.pick(&common.promises)),
             ],
         )?;
@@ -175,12 +178,6 @@ impl Maker<'_> {
 fn stock(dice: &mut Dice) -> i64 {
     let (least, most) = dice.weighted(&[((0, 0), 7), ((1, 5), 8), ((12, 240), 85)]);
     dice.within(least..=most)
-}
-
-/// Each word follows a space, and each word of a color a bar, since colors match only whole.
-fn keywords(text: &str, colors: &[&(String, String)]) -> String {
-    let colors = colors.iter().flat_map(|(name, _)| words(name)).map(|word| format!("|{word}"));
-    format!(" {} {}|", words(text).join(" "), colors.collect::<String>())
 }
 
 fn with_specs(text: String, kind: &Kind, values: &[String]) -> String {

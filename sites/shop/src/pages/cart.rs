@@ -56,9 +56,11 @@ pub fn add(visit: &Visit) -> Reply {
             }
         }
     }
-    let flash = match quantity(visit, 1, |quantity| cart.shortage(&product, quantity)) {
+    let variant = product.variant(choices);
+    let shortage = |quantity| cart.shortage(visit.db, &product, &variant.options, quantity);
+    let flash = match quantity(visit, 1, shortage)? {
         Ok(quantity) => {
-            cart.add(visit.db, &product, &product.variant(choices), quantity)?;
+            cart.add(visit.db, &product, &variant, quantity)?;
             Flash::done(format!("Added {quantity} × {} to your cart.", product.name))
         }
         Err(problem) => problem,
@@ -71,9 +73,11 @@ pub fn update(visit: &Visit) -> Reply {
     let Some(line) = line_in_form(visit, &cart) else { return already_gone(visit) };
     let product = Product::by_id(visit.db, line.product_id)?;
     let shortage = |quantity| {
-        cart.shortage(&product, quantity - line.quantity).filter(|_| quantity > line.quantity)
+        let shortage =
+            cart.shortage(visit.db, &product, &line.options, quantity - line.quantity)?;
+        Ok(shortage.filter(|_| quantity > line.quantity))
     };
-    match quantity(visit, 0, shortage) {
+    match quantity(visit, 0, shortage)? {
         Ok(0) => remove(visit),
         Ok(quantity) => {
             visit
@@ -121,12 +125,12 @@ struct Preview {
 fn quantity(
     visit: &Visit,
     least: i64,
-    shortage: impl Fn(i64) -> Option<String>,
-) -> Result<i64, Flash> {
+    shortage: impl Fn(i64) -> rusqlite::Result<Option<String>>,
+) -> rusqlite::Result<Result<i64, Flash>> {
     let mut form = visit.request.form.clone();
     let quantity = form.whole_number("quantity", "a quantity", least..=999);
-    let problem = form.problem("quantity").map(str::to_owned).or_else(|| shortage(quantity));
-    problem.map_or(Ok(quantity), |problem| Err(Flash::problem(problem)))
+    let problem = form.problem("quantity").map(str::to_owned).or(shortage(quantity)?);
+    Ok(problem.map_or(Ok(quantity), |problem| Err(Flash::problem(problem))))
 }
 
 fn line_in_form<'a>(visit: &Visit, cart: &'a Cart) -> Option<&'a Line> {

@@ -1,7 +1,7 @@
 //! The three steps from a cart to an order. A step that is not yet due leads to the one that is.
 
 use askama::{DynTemplate, Template};
-use tiltyard_kit::{Flash, Moment, Money, Reply, Sql, Visit, redirect};
+use tiltyard_kit::{Flash, Moment, Money, Reply, Visit, redirect};
 
 use super::account::Card;
 use super::layout::page;
@@ -11,6 +11,7 @@ use crate::cart::Cart;
 use crate::catalog::Product;
 use crate::order::{NewOrder, Order};
 use crate::pricing::{SHIPPING, Shipping, Totals};
+use crate::stock;
 
 pub fn address(visit: &Visit) -> Reply {
     let (cart, request) = (cart::load(visit)?, visit.request);
@@ -68,7 +69,8 @@ pub fn payment(visit: &Visit) -> Reply {
         );
     }
     for line in &cart.lines {
-        if let Some(shortage) = cart.shortage(&Product::by_id(db, line.product_id)?, 0) {
+        let product = Product::by_id(db, line.product_id)?;
+        if let Some(shortage) = cart.shortage(db, &product, &line.options, 0)? {
             return visit.redirect_with("/cart", Flash::problem(shortage));
         }
     }
@@ -84,10 +86,7 @@ pub fn payment(visit: &Visit) -> Reply {
     };
     let number = order.save(db)?;
     for line in &cart.lines {
-        db.run(
-            "UPDATE shop_products SET stock = stock - ? WHERE id = ?",
-            [line.quantity, line.product_id],
-        )?;
+        stock::adjust(db, line.product_id, &line.options, -line.quantity)?;
     }
     cart.clear(db)?;
     redirect(&format!("/checkout/done/{number}"))

@@ -4,14 +4,13 @@ use askama::Template;
 use tiltyard_kit::{PageError, Reply, Sql, Visit, count_of, record};
 
 use super::layout::{brand_url, page};
-use crate::catalog::{Category, Product};
+use crate::catalog::{Category, ON_OFFER, Product};
 use crate::pricing::Coupon;
 use crate::search::Tally;
 
 pub fn home(visit: &Visit) -> Reply {
     let shelf = |title, url, rest: &str| {
-        let products =
-            visit.db.all(&format!("shop_products WHERE stock > 0 {rest} LIMIT 5"), [])?;
+        let products = visit.db.all(&format!("{ON_OFFER} AND stock > 0 {rest} LIMIT 5"), [])?;
         Ok::<_, PageError>(Shelf { title, url, products })
     };
     let home = Home {
@@ -33,8 +32,8 @@ pub fn home(visit: &Visit) -> Reply {
 }
 
 pub fn brands(visit: &Visit) -> Reply {
-    let from = "(SELECT brand AS value, count(*) AS count FROM shop_products GROUP BY brand)";
-    page(visit, "Brands", &Brands { brands: visit.db.all(from, [])? })
+    let from = format!("(SELECT brand AS value, count(*) AS count FROM {ON_OFFER} GROUP BY brand)");
+    page(visit, "Brands", &Brands { brands: visit.db.all(&from, [])? })
 }
 
 pub fn content_page(visit: &Visit) -> Reply {

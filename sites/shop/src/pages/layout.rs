@@ -12,6 +12,7 @@ use serde_json::json;
 use tiltyard_kit::{Bundle, Flash, Form, Moment, PageError, Reply, Sql, Visit, record, redirect};
 
 use crate::catalog::{Categories, Product};
+use crate::theme::Theme;
 
 pub static STYLES: LazyLock<Bundle> = LazyLock::new(Bundle::styles::<Assets>);
 pub static SCRIPTS: LazyLock<Bundle> = LazyLock::new(Bundle::scripts::<Assets>);
@@ -42,6 +43,8 @@ pub fn page(visit: &Visit, title: &str, body: &dyn DynTemplate) -> Reply {
         shopper: shopper(visit)?,
         flash: visit.session.take_flash()?,
         categories: Categories::load(visit.db)?,
+        theme: visit.db.first("shop_themes WHERE is_active", [])?,
+        pages: visit.db.all("shop_pages ORDER BY id", [])?,
     })
 }
 
@@ -130,6 +133,21 @@ struct Layout<'a> {
     shopper: Option<Shopper>,
     flash: Option<Flash>,
     categories: Categories,
+    theme: Option<Theme>,
+    pages: Vec<PageLink>,
+}
+
+record! {
+    struct PageLink {
+        slug: String,
+        title: String,
+    }
+}
+
+impl PageLink {
+    fn is_help(&self) -> bool {
+        ["shipping", "returns"].contains(&self.slug.as_str())
+    }
 }
 
 #[derive(Template)]

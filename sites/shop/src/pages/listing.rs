@@ -1,8 +1,8 @@
 //! A category's products, or a search's.
 
 use askama::Template;
-use rusqlite::Connection;
-use tiltyard_kit::{Form, Money, PageError, Pager, Reply, Visit, redirect};
+use rusqlite::{Connection, params};
+use tiltyard_kit::{Form, Money, PageError, Pager, Reply, Sql, Visit, redirect};
 
 use super::facets::{Facet, Link, Place};
 use super::layout::page;
@@ -25,6 +25,13 @@ pub fn listing(visit: &Visit) -> Reply {
         Search::new(db, query, &category.map(|root| tree.family(root)).unwrap_or_default())?;
     let size = query.number("show").unwrap_or(PAGE_SIZES[0]);
     let pager = Pager::new(path, query, size, search.count(db)?);
+    if query.has("q") && query.pairs().count() == 1 {
+        db.run(
+            "INSERT INTO _shop_searches VALUES (lower(?), 1, ?)
+             ON CONFLICT DO UPDATE SET uses = uses + 1, results = excluded.results",
+            params![query.get("q"), pager.total],
+        )?;
+    }
     let place = Place { path, query };
     let mut prices = query.clone();
     check_prices(&mut prices);

@@ -1,4 +1,4 @@
-//! The storefront's addresses. A GET changes nothing but the session.
+//! The storefront's addresses. A GET changes nothing but the session and the counts of traffic.
 
 mod account;
 mod addresses;
@@ -17,7 +17,7 @@ mod saved;
 mod sign_in;
 
 use axum::Router;
-use tiltyard_kit::{PageError, Reply, Routes, Visit, immutable};
+use tiltyard_kit::{Routes, immutable};
 
 use crate::{HOST, picture};
 
@@ -25,8 +25,8 @@ pub fn router() -> Router {
     Routes::new(HOST, layout::error_page)
         .bundle(&layout::STYLES)
         .bundle(&layout::SCRIPTS)
-        .get("/favicon.ico", |_| Ok(immutable(SVG, include_str!("../../assets/logo.svg"))))
-        .get("/media/{kind}/{file}", product_picture)
+        .get("/favicon.ico", |_| Ok(immutable(picture::SVG, include_str!("../../assets/logo.svg"))))
+        .get("/media/{kind}/{file}", picture::serve)
         .get("/", home::home)
         .get("/help/{slug}", home::content_page)
         .get("/brands", home::brands)
@@ -71,11 +71,4 @@ pub fn router() -> Router {
         .post("/newsletter/subscribe", contact::subscribe)
         .post("/newsletter/unsubscribe", contact::unsubscribe)
         .finish()
-}
-
-const SVG: &str = "image/svg+xml";
-
-fn product_picture(visit: &Visit) -> Reply {
-    let svg = picture::draw(visit.part("kind"), visit.part("file")).ok_or(PageError::NotFound)?;
-    Ok(immutable(SVG, svg))
 }

@@ -9,7 +9,7 @@ use super::cart;
 use super::layout::account_page;
 use crate::address::Address;
 use crate::catalog::Product;
-use crate::order::{CANCEL_REASONS, Line, Order, Status};
+use crate::order::{CANCEL_REASONS, Line, Note, Order, Status};
 use crate::pricing::Totals;
 
 #[derive(Template)]
@@ -44,6 +44,7 @@ pub fn detail(visit: &Visit) -> Reply {
     let same = "shop_orders WHERE id = ?";
     let detail = Detail {
         lines: order.lines(db)?,
+        notes: order.notes(db)?.into_iter().filter(|note| note.is_sent).collect(),
         address: db.first(same, [order.id])?.ok_or(PageError::NotFound)?,
         totals: db.first(same, [order.id])?.ok_or(PageError::NotFound)?,
         order,
@@ -57,7 +58,7 @@ pub fn reorder(visit: &Visit) -> Reply {
     let (mut added, mut shortages) = (0, Vec::new());
     for line in order.lines(db)? {
         let (cart, product) = (cart::load(visit)?, Product::by_id(db, line.product_id)?);
-        if let Some(shortage) = cart.shortage(&product, line.quantity) {
+        if let Some(shortage) = cart.shortage(db, &product, &line.options, line.quantity)? {
             shortages.push(shortage);
             continue;
         }
@@ -85,14 +86,7 @@ pub fn cancel(visit: &Visit) -> Reply {
     }
     let reason =
         CANCEL_REASONS.into_iter().find(|reason| *reason == visit.request.form.get("reason"));
-    let sql = "UPDATE shop_orders SET status = ?, cancel_reason = ? WHERE id = ?";
-    visit.db.run(sql, params![Status::Canceled, reason, order.id])?;
-    for line in order.lines(visit.db)? {
-        visit.db.run(
-            "UPDATE shop_products SET stock = stock + ? WHERE id = ?",
-            [line.quantity, line.product_id],
-        )?;
-    }
+    order.cancel(visit.db, reason)?;
     visit.redirect_with(&order.url(), Flash::done(format!("Order {} has been canceled.", order.id)))
 }
 
@@ -116,6 +110,7 @@ struct History {
 struct Detail {
     order: Order,
     lines: Vec<Line>,
+    notes: Vec<Note>,
     address: Address,
     totals: Totals,
 }

@@ -1,17 +1,25 @@
 //! One product's page.
 
 use askama::Template;
+use serde_json::Value;
 use tiltyard_kit::{PageError, Reply, Sql, Visit, count_of};
 
 use super::layout::page;
 use super::reviews::ReviewList;
-use crate::catalog::{COLOR, Categories, Category, OptionGroup, Product, Spec};
+use crate::catalog::{COLOR, Categories, Category, ON_OFFER, OptionGroup, Product, Spec};
+use crate::stock::Stocked;
 
 pub fn product(visit: &Visit) -> Reply {
     let (db, product) = (visit.db, in_path(visit)?);
     let tree = Categories::load(db)?;
     let related =
-        "shop_products WHERE category_id = ? AND id <> ? ORDER BY abs(id - ?2), id LIMIT 5";
+        format!("{ON_OFFER} AND category_id = ? AND id <> ? ORDER BY abs(id - ?2), id LIMIT 5");
+    db.run(
+        "INSERT INTO _shop_views VALUES (?, 1) ON CONFLICT DO UPDATE SET views = views + 1",
+        [product.id],
+    )?;
+    let variants = Stocked::of(db, product.id)?;
+    let extras = variants.into_iter().map(|variant| (variant.options, variant.extra_cents.0));
     let star_count = |stars: i64| {
         let sql = "SELECT count(*) FROM shop_reviews WHERE product_id = ? AND stars = ?";
         Ok((stars, db.value(sql, [product.id, stars])?))
@@ -19,10 +27,11 @@ pub fn product(visit: &Visit) -> Reply {
     let body = ProductPage {
         trail: tree.trail(product.category_id),
         groups: product.option_groups(db)?,
+        extras: Value::from_iter(extras),
         specs: product.specs(db)?,
         reviews: ReviewList::load(visit, &product)?,
         star_counts: (1..=5).rev().map(star_count).collect::<rusqlite::Result<_>>()?,
-        related: db.all(related, [product.category_id, product.id])?,
+        related: db.all(&related, [product.category_id, product.id])?,
         shows_reviews: visit.request.query.has("page"),
         product,
     };
@@ -30,12 +39,15 @@ pub fn product(visit: &Visit) -> Reply {
 }
 
 pub fn in_path(visit: &Visit) -> Result<Product, PageError> {
-    visit.db.first("shop_products WHERE slug = ?", [visit.part("slug")])?.ok_or(PageError::NotFound)
+    visit
+        .db
+        .first(&format!("{ON_OFFER} AND slug = ?"), [visit.part("slug")])?
+        .ok_or(PageError::NotFound)
 }
 
 pub fn in_form(visit: &Visit) -> Result<Product, PageError> {
     let id = visit.request.form.number("product");
-    visit.db.first("shop_products WHERE id = ?", [id])?.ok_or(PageError::NotFound)
+    visit.db.first(&format!("{ON_OFFER} AND id = ?"), [id])?.ok_or(PageError::NotFound)
 }
 
 #[derive(Template)]
@@ -44,6 +56,8 @@ struct ProductPage<'a> {
     product: Product,
     trail: Vec<&'a Category>,
     groups: Vec<OptionGroup>,
+    /// What each variant adds to the price, if it has a price of its own.
+    extras: Value,
     specs: Vec<Spec>,
     reviews: ReviewList,
     star_counts: Vec<(i64, i64)>,

@@ -62,7 +62,10 @@ pub fn write(visit: &Visit) -> Reply {
         let body = form.required("body", "your review", 4_000);
         if form.is_valid() {
             visit.db.run(
-                "INSERT INTO shop_reviews VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
+                "INSERT INTO shop_reviews VALUES (
+                    1 + max((SELECT coalesce(max(id), 0) FROM shop_reviews),
+                        (SELECT coalesce(max(id), 0) FROM shop_held_reviews)),
+                    ?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
                 params![
                     product.id,
                     customer_id,

@@ -45,7 +45,7 @@ impl List {
     fn products(&self, visit: &Visit) -> Result<Vec<Product>, PageError> {
         let from = format!(
             "shop_products JOIN (SELECT id AS position, product_id FROM {} WHERE customer_id = ?)
-             ON product_id = id ORDER BY position",
+             ON product_id = id WHERE id NOT IN shop_disabled_products ORDER BY position",
             self.table
         );
         Ok(visit.db.all(&from, [visit.account_id()?])?)
