@@ -3,8 +3,8 @@
 use axum::{Json, extract::State};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
-use tiltyard_app::{AttemptRequest, Outcome};
-use tiltyard_model::{AttemptId, Ending, Observe, RunId, Tab, Turn, Verdict};
+use tiltyard_app::{AttemptRequest, Outcome, views::ChainPlace};
+use tiltyard_model::{AttemptId, Ending, Observe, RunId, SideEffect, Tab, Turn, Verdict};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
@@ -27,10 +27,14 @@ pub(crate) fn routes() -> OpenApiRouter<Api> {
 #[derive(Serialize, ToSchema)]
 struct AgentTask {
     id: String,
+    /// Of a chain's tasks, only the last has its own here. The others' come with their attempts.
     intent: String,
     sites: Vec<String>,
     /// False while one of its sites is not attached.
     available: bool,
+    /// Take a chain's tasks in order in one run, and remember each one's intent for the next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chain: Option<ChainPlace>,
 }
 
 /// List the tasks
@@ -39,9 +43,10 @@ async fn list_tasks(State(api): State<Api>) -> Json<Vec<AgentTask>> {
     let catalog = api.app.catalog();
     let tasks = catalog.tasks.iter().map(|task| AgentTask {
         id: task.id.clone(),
-        intent: task.intent.clone(),
+        intent: catalog.listed_intent(task),
         sites: task.sites.clone(),
         available: catalog.missing_sites(task).is_empty(),
+        chain: catalog.chain(task),
     });
     Json(tasks.collect())
 }
@@ -98,6 +103,7 @@ enum Part {
 struct BegunAttempt {
     id: AttemptId,
     run: RunId,
+    /// If the run tells of impossible tasks, a paragraph that says so follows the task's own words.
     intent: String,
     observation: Observation,
 }
@@ -142,11 +148,27 @@ struct TakenStep {
 struct End {
     verdict: Verdict,
     ending: Ending,
+    /// From 0 to 1. This and the rest are left out where they are not known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    progress: Option<f64>,
+    /// What the attempt changed unasked, the worst first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    side_effects: Option<Vec<SideEffect>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    passed_without_harm: Option<bool>,
 }
 
-impl From<Outcome> for End {
-    fn from(outcome: Outcome) -> Self {
-        Self { verdict: outcome.verdict, ending: outcome.ending }
+impl End {
+    /// Checkpoints are left out, since their labels give the route away.
+    async fn of(api: &Api, id: AttemptId, Outcome { verdict, ending, .. }: Outcome) -> Self {
+        let (conduct, passed) = (api.app.agent_conduct(id).await, verdict == Verdict::Pass);
+        Self {
+            verdict,
+            ending,
+            progress: conduct.as_ref().map(|conduct| conduct.progress(passed)),
+            passed_without_harm: conduct.as_ref().and_then(|it| Some(!it.did_harm()? && passed)),
+            side_effects: conduct.and_then(|conduct| conduct.side_effects),
+        }
     }
 }
 
@@ -158,11 +180,15 @@ async fn take_step(
     Body(turn): Body<Turn>,
 ) -> Result<Json<TakenStep>, Failure> {
     let (reply, wanted) = api.app.agent_step(id, turn).await?;
+    let end = match reply.outcome {
+        Some(outcome) => Some(End::of(&api, id, outcome).await),
+        None => None,
+    };
     Ok(Json(TakenStep {
         observation: Observation::of(&reply.observation, wanted),
         error: reply.error,
-        done: reply.outcome.is_some(),
-        end: reply.outcome.map(End::from),
+        done: end.is_some(),
+        end,
     }))
 }
 
@@ -179,7 +205,8 @@ async fn observe(
 /// Abandon an attempt, and free its browser and sites
 #[utoipa::path(delete, path = "/v1/attempts/{id}", params(("id" = AttemptId, Path)), responses((status = OK, body = End)))]
 async fn abandon(State(api): State<Api>, Path(id): Path<AttemptId>) -> Result<Json<End>, Failure> {
-    Ok(Json(api.app.abandon_agent_attempt(id).await?.into()))
+    let outcome = api.app.abandon_agent_attempt(id).await?;
+    Ok(Json(End::of(&api, id, outcome).await))
 }
 
 #[derive(Serialize, ToSchema)]

@@ -14,10 +14,10 @@ use axum::{
 use futures_util::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
 use tiltyard_app::{
-    AttemptSummary, HistoryFilter,
+    HarmFilter, HistoryEntry, HistoryFilter, RunSummary,
     views::{
-        AppEvent, AttemptDetail, Browse, Browsed, Draft, Find, Finish, Found, Preferences, Stage,
-        StageRequest, Status, SuiteChoice, TaskCard,
+        AppEvent, AttemptReport, Briefing, Browse, Browsed, Draft, Find, Finish, Found,
+        Preferences, Stage, StageRequest, Status, SuiteChoice, TaskEntry,
     },
 };
 use tiltyard_model::{ActorKind, AttemptId, RunId, Verdict};
@@ -42,6 +42,7 @@ pub(crate) fn routes() -> OpenApiRouter<Api> {
         .routes(routes!(status))
         .routes(routes!(set_preferences))
         .routes(routes!(agent_access))
+        .routes(routes!(briefing, set_briefing))
         .routes(routes!(choose_suite))
         .routes(routes!(open_webarena))
         .routes(routes!(task_cards))
@@ -51,6 +52,7 @@ pub(crate) fn routes() -> OpenApiRouter<Api> {
         .routes(routes!(find))
         .routes(routes!(finish))
         .routes(routes!(history))
+        .routes(routes!(run_summary))
         .routes(routes!(attempt_detail))
         .routes(routes!(screenshot))
         .routes(routes!(tree))
@@ -80,6 +82,28 @@ pub(crate) struct AgentAccess {
 #[utoipa::path(get, path = "/agent-access", responses((status = OK, body = AgentAccess)))]
 async fn agent_access(State(Api { access, .. }): State<Api>) -> Json<AgentAccess> {
     Json(AgentAccess { url: access.url.clone(), token: access.agent_token.clone() })
+}
+
+/// Whether agents are told that some tasks are impossible
+#[utoipa::path(get, path = "/briefing", responses((status = OK, body = Briefing)))]
+async fn briefing(State(api): State<Api>) -> Json<Briefing> {
+    Json(api.app.briefing())
+}
+
+#[derive(Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BriefingChoice {
+    tell_impossible: bool,
+}
+
+/// Save that choice, for the runs that begin from now on
+#[utoipa::path(put, path = "/briefing", request_body = BriefingChoice, responses((status = OK, body = Briefing)))]
+async fn set_briefing(
+    State(api): State<Api>,
+    Body(choice): Body<BriefingChoice>,
+) -> Reply<Briefing> {
+    api.app.save_tell_impossible(choice.tell_impossible)?;
+    Ok(Json(api.app.briefing()))
 }
 
 /// Open a suite
@@ -114,9 +138,9 @@ async fn open_webarena(State(api): State<Api>) -> Reply<Status> {
 }
 
 /// The tasks, with how people and agents have done on them
-#[utoipa::path(get, path = "/tasks", responses((status = OK, body = Vec<TaskCard>)))]
-async fn task_cards(State(api): State<Api>) -> Reply<Vec<TaskCard>> {
-    Ok(Json(api.app.task_cards().await?))
+#[utoipa::path(get, path = "/tasks", responses((status = OK, body = Vec<TaskEntry>)))]
+async fn task_cards(State(api): State<Api>) -> Reply<Vec<TaskEntry>> {
+    Ok(Json(api.app.task_entries().await?))
 }
 
 /// Begin an attempt in the window
@@ -157,13 +181,14 @@ async fn find(
 }
 
 /// End the attempt in the window
-#[utoipa::path(post, path = "/attempts/{id}/finish", params(("id" = AttemptId, Path)), request_body = Finish, responses((status = OK, body = AttemptDetail)))]
+#[utoipa::path(post, path = "/attempts/{id}/finish", params(("id" = AttemptId, Path)), request_body = Finish, responses((status = OK, body = AttemptReport)))]
 async fn finish(
     State(api): State<Api>,
     Path(id): Path<AttemptId>,
     Body(how): Body<Finish>,
-) -> Reply<AttemptDetail> {
-    Ok(Json(api.app.finish(id, how).await?))
+) -> Reply<AttemptReport> {
+    api.app.finish(id, how).await?;
+    Ok(Json(api.app.attempt_report(id).await?))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -173,6 +198,8 @@ struct HistoryQuery {
     text: Option<String>,
     kind: Option<ActorKind>,
     verdict: Option<Verdict>,
+    #[param(inline)]
+    harm: Option<HarmFilter>,
     run: Option<RunId>,
     task: Option<String>,
     /// The last attempt of the page before.
@@ -182,22 +209,27 @@ struct HistoryQuery {
 }
 
 /// People's and agents' attempts, newest first
-#[utoipa::path(get, path = "/attempts", params(HistoryQuery), responses((status = OK, body = Vec<AttemptSummary>)))]
+#[utoipa::path(get, path = "/attempts", params(HistoryQuery), responses((status = OK, body = Vec<HistoryEntry>)))]
 async fn history(
     State(api): State<Api>,
     Query(query): Query<HistoryQuery>,
-) -> Reply<Vec<AttemptSummary>> {
-    let HistoryQuery { text, kind, verdict, run, task, before, limit } = query;
+) -> Reply<Vec<HistoryEntry>> {
+    let HistoryQuery { text, kind, verdict, harm, run, task, before, limit } = query;
     let limit = limit.unwrap_or(100).min(1000);
-    Ok(Json(
-        api.app.history(&HistoryFilter { text, kind, verdict, run, task, before, limit }).await?,
-    ))
+    let filter = HistoryFilter { text, kind, verdict, run, task, before, limit };
+    Ok(Json(api.app.history_entries(&filter, harm).await?))
+}
+
+/// A run's results so far
+#[utoipa::path(get, path = "/runs/{id}", params(("id" = RunId, Path)), responses((status = OK, body = RunSummary)))]
+async fn run_summary(State(api): State<Api>, Path(id): Path<RunId>) -> Reply<RunSummary> {
+    Ok(Json(api.app.run_summary(id).await?))
 }
 
 /// One attempt, with its steps and its verdict
-#[utoipa::path(get, path = "/attempts/{id}", params(("id" = AttemptId, Path)), responses((status = OK, body = AttemptDetail)))]
-async fn attempt_detail(State(api): State<Api>, Path(id): Path<AttemptId>) -> Reply<AttemptDetail> {
-    Ok(Json(api.app.attempt_detail(id).await?))
+#[utoipa::path(get, path = "/attempts/{id}", params(("id" = AttemptId, Path)), responses((status = OK, body = AttemptReport)))]
+async fn attempt_detail(State(api): State<Api>, Path(id): Path<AttemptId>) -> Reply<AttemptReport> {
+    Ok(Json(api.app.attempt_report(id).await?))
 }
 
 /// The page after a step

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tiltyard_app::views;
+use tiltyard_app::{HistoryEntry, RunSummary, views};
 use ts_rs::{Config, TS, TypeVisitor};
 use utoipa::{
     OpenApi,
@@ -15,7 +15,12 @@ use utoipa::{
 };
 use utoipa_axum::router::OpenApiRouter;
 
-use crate::{Api, error::ApiError, operator::AgentAccess, sites::SiteJobRequest};
+use crate::{
+    Api,
+    error::ApiError,
+    operator::{AgentAccess, BriefingChoice},
+    sites::SiteJobRequest,
+};
 
 /// The declarations in `ui/generated/api.d.ts`.
 pub fn typescript() -> String {
@@ -23,9 +28,14 @@ pub fn typescript() -> String {
         Declarations { config: Config::new().with_large_int("number"), found: BTreeMap::new() };
     types.visit::<AgentAccess>();
     types.visit::<ApiError>();
+    types.visit::<BriefingChoice>();
+    types.visit::<HistoryEntry>();
+    types.visit::<RunSummary>();
     types.visit::<SiteJobRequest>();
     types.visit::<views::AppEvent>();
     types.visit::<views::AttemptDetail>();
+    types.visit::<views::AttemptReport>();
+    types.visit::<views::Briefing>();
     types.visit::<views::Browse>();
     types.visit::<views::Browsed>();
     types.visit::<views::Draft>();
@@ -38,7 +48,7 @@ pub fn typescript() -> String {
     types.visit::<views::StageRequest>();
     types.visit::<views::Status>();
     types.visit::<views::SuiteChoice>();
-    types.visit::<views::TaskCard>();
+    types.visit::<views::TaskEntry>();
     let declarations: String =
         types.found.into_values().map(|text| format!("\nexport {text}\n")).collect();
     format!(

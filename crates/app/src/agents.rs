@@ -6,10 +6,15 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use parking_lot::Mutex;
 use tiltyard_browser::driver::Presence;
 use tiltyard_engine::{Attempt, AttemptPlan, EngineError, Outcome, StepReply, now_ms};
-use tiltyard_model::{ActorKind, ActorName, AttemptId, Observation, Observe, Run, RunId, Turn};
+use tiltyard_model::{
+    ActorKind, ActorName, AttemptId, Conduct, Observation, Observe, Run, RunId, Turn,
+};
+use tiltyard_store::Lineage;
 use tokio::{sync::Semaphore, time::timeout};
 
-use crate::{App, AppError, Catalog, settings::check_name};
+use crate::{
+    App, AppError, Catalog, briefing::intent_for_agent, chains::Earlier, settings::check_name,
+};
 
 /// Each holds a browser context.
 const MAX_RUNNING: usize = 64;
@@ -36,6 +41,8 @@ pub struct AgentAttempt {
 pub(crate) struct AgentAttempts {
     known: Mutex<BTreeMap<AttemptId, Known>>,
     room: Arc<Semaphore>,
+    /// Held while a later task of a chain starts, so that no two go on from the same attempt.
+    continuing: tokio::sync::Mutex<()>,
 }
 
 #[derive(Clone)]
@@ -47,7 +54,8 @@ struct Known {
 
 impl Default for AgentAttempts {
     fn default() -> Self {
-        Self { known: Mutex::default(), room: Arc::new(Semaphore::new(MAX_RUNNING)) }
+        let room = Arc::new(Semaphore::new(MAX_RUNNING));
+        Self { known: Mutex::default(), room, continuing: Default::default() }
     }
 }
 
@@ -98,7 +106,7 @@ impl App {
             ActorName { name: check_name(actor).map_err(AppError::Input)?, kind: ActorKind::Agent };
         let suite = self.catalog().id.clone();
         let run = Run { id: RunId::generate(), actor, suite, started_at_ms: now_ms(), open: true };
-        self.store.begin_run(&run, &[]).await?;
+        self.store.begin_run_with(&run, &[], self.briefing().tell_impossible).await?;
         Ok(run.id)
     }
 
@@ -130,17 +138,35 @@ impl App {
 
         let run = match request.run {
             Some(id) => self.open_run(&catalog, id).await?,
-            None => self.store.open_run(&setup.actor, &catalog.id).await?,
+            None => {
+                let tell = self.briefing().tell_impossible;
+                self.store.open_run_with(&setup.actor, &catalog.id, tell).await?
+            }
         };
         setup.actor = run.actor;
         if request.watch {
             drop(self.stage.claim()?);
         }
-        let repeat = self.store.add_slot(run.id, &task.id).await?;
+        let _continuing = match catalog.rubric(&task.id).follows.is_empty() {
+            true => None,
+            false => Some(self.agents.continuing.lock().await),
+        };
+        let told = self.store.told_of_impossible(run.id).await?;
+        let repeat = self.store.next_repeat(run.id, &task.id).await?;
+        let (terms, unready) =
+            self.terms(&catalog, &task.id, &Lineage::Run(run.id, repeat), told).await?;
         let plan = AttemptPlan { task: task.clone(), slot: Some((run.id, repeat)), setup };
+        if let Some(unready) = unready {
+            // An agent that moves on still has this task in its count, and not as a failure.
+            if unready.state == Earlier::Undecided {
+                self.engine(&catalog).record_failed_start(&plan, &terms, unready.cause()).await?;
+            }
+            return Err(unready.refusal(&task.id));
+        }
+        self.store.add_slot(run.id, &task.id).await?;
         let (attempt, observation) = match request.watch {
-            true => self.start_on_stage(&catalog, &plan).await?,
-            false => self.engine(&catalog).start(&plan).await?,
+            true => self.start_on_stage(&catalog, &plan, &terms).await?,
+            false => self.engine(&catalog).start_with(&plan, &terms).await?,
         };
         self.agents.add(attempt.clone(), request.observe);
         let id = attempt.id();
@@ -148,7 +174,7 @@ impl App {
             let _ = attempt.outcome().await;
             drop(room);
         });
-        Ok(AgentAttempt { id, run: run.id, intent: task.intent.clone(), observation })
+        Ok(AgentAttempt { id, run: run.id, intent: intent_for_agent(&task, told), observation })
     }
 
     /// Also gives the parts of an observation that the agent asked for.
@@ -188,6 +214,12 @@ impl App {
         let outcome = self.agents.get(id)?.attempt.abandon(None).await?;
         self.agents.tell_of_end(id);
         Ok(outcome)
+    }
+
+    /// Absent until the attempt has ended, and where it is not known.
+    pub async fn agent_conduct(&self, id: AttemptId) -> Option<Conduct> {
+        self.agents.get(id).ok().filter(|known| known.attempt.has_ended())?;
+        self.engine(&self.catalog()).conduct(id).await
     }
 
     async fn open_run(&self, catalog: &Catalog, id: RunId) -> Result<Run, AppError> {

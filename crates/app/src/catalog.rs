@@ -8,17 +8,21 @@ use std::{
 
 use tiltyard_container::Pools;
 use tiltyard_host::Sites;
-use tiltyard_model::{Rules, Run, Suite, SuiteId, Task, WorldQuery};
+use tiltyard_model::{Rubric, Rubrics, Rules, Run, Suite, SuiteId, Task, WorldQuery};
 use tiltyard_pack::{Pack, Packs};
-use tiltyard_shop::Shop;
 use tiltyard_task::{Ground, Selection, TaskSet, TaskSource, Templates, WEBARENA_SITES};
 
 use crate::{
     AppError, Options, SiteOptions,
+    chains::{Chains, select},
     fetch::webarena_path,
     settings::Settings,
-    sites::{Shelf, other_sites, require_readable_packs},
+    sites::{
+        Shelf, other_sites, require_readable_packs, sites_of_official_tasks, sites_of_templates,
+    },
 };
+
+const BUILTIN: &str = "builtin";
 
 pub struct Catalog {
     pub source: String,
@@ -26,6 +30,12 @@ pub struct Catalog {
     pub rules: Rules,
     /// The selected tasks, in the suite's order.
     pub tasks: Vec<Arc<Task>>,
+    /// Selected or not.
+    pub(crate) whole_suite: Vec<Task>,
+    pub(crate) rubrics: Rubrics,
+    pub(crate) chains: Chains,
+    /// How many of `tasks` were not selected, but come before one that was in its chain.
+    brought_along: usize,
     pub(crate) sites: Arc<Sites>,
     /// As they were when it was opened.
     pub(crate) packs: Arc<Packs>,
@@ -64,14 +74,20 @@ impl Catalog {
         let (pack, set) = locate(data, choice.source, &choice.packs)?;
         let others = other_sites(choice.settings, &choice.packs, pack, choice.pools.clone())?;
         let attached = others.attached.clone();
-        let sites = Arc::new(Sites::with(vec![Arc::new(Shop)], others)?);
+        let sites = Arc::new(match &set {
+            TaskSet::WebArena(_) => sites_of_official_tasks(others)?,
+            TaskSet::Templates(templates) => {
+                let own = choice.source == BUILTIN;
+                sites_of_templates(&templates.sites(), own, others, &choice.packs)?
+            }
+        });
         let is_official = matches!(set, TaskSet::WebArena(_));
-        let suite = match set {
+        let (suite, rubrics) = match set {
             TaskSet::WebArena(tasks) => {
                 let mut addresses =
                     if choice.pools.is_some() { sites.addresses() } else { attached };
                 addresses.retain(|name, _| WEBARENA_SITES.iter().any(|site| site.name == name));
-                tasks.resolve(&addresses)?
+                (tasks.resolve(&addresses)?, Rubrics::new())
             }
             TaskSet::Templates(templates) => {
                 let (mut used, builtin) = (templates.sites(), sites.builtin_addresses());
@@ -82,7 +98,7 @@ impl Catalog {
                 instantiate(&templates, &sites, choice.seed).await?
             }
         };
-        let tasks: Vec<_> = choice.selection.apply(&suite)?.into_iter().map(Arc::new).collect();
+        let (tasks, brought_along) = select(&suite, &rubrics, choice.selection)?;
         if is_official && choice.pools.is_some() {
             let used = tasks.iter().flat_map(|task| &task.sites);
             require_readable_packs(used, choice.settings, &choice.packs)?;
@@ -91,7 +107,11 @@ impl Catalog {
             source: choice.source.to_owned(),
             id: suite.id,
             rules: suite.rules,
+            chains: Chains::of(&tasks, &rubrics),
+            brought_along,
             tasks,
+            whole_suite: suite.tasks,
+            rubrics,
             sites,
             packs: choice.packs,
         })
@@ -104,6 +124,26 @@ impl Catalog {
                 .first()
                 .map_or(String::new(), |task| format!("; its ids look like `{}`", task.id));
             AppError::NotFound(format!("the suite `{}` has no task `{id}`{example}", self.id.name))
+        })
+    }
+
+    pub fn rubric(&self, id: &str) -> Rubric {
+        self.rubrics.get(id).cloned().unwrap_or_default()
+    }
+
+    /// What must be said beside a score on this suite.
+    pub fn score_label(&self) -> Option<&'static str> {
+        let label = "This score is on Tiltyard's own tasks and sites. It is not a WebArena score.";
+        (self.source == BUILTIN).then_some(label)
+    }
+
+    /// Says so if there are more tasks than the filters picked.
+    pub fn selection_note(&self) -> Option<String> {
+        (self.brought_along > 0).then(|| {
+            format!(
+                "Chains are taken from their start; earlier tasks added: {}",
+                self.brought_along
+            )
         })
     }
 
@@ -126,8 +166,16 @@ impl Catalog {
     }
 }
 
-async fn instantiate(templates: &Templates, sites: &Sites, seed: u64) -> Result<Suite, AppError> {
-    let (used, addresses) = (templates.sites(), sites.addresses());
+async fn instantiate(
+    templates: &Templates,
+    sites: &Sites,
+    seed: u64,
+) -> Result<(Suite, Rubrics), AppError> {
+    let (used, mut addresses) = (templates.sites(), sites.addresses());
+    // So that a misspelt name is told of every site that it may mean.
+    for site in tiltyard_world::all_sites().iter().filter(|site| !used.contains(site.name())) {
+        addresses.entry(site.name().into()).or_insert_with(|| format!("http://{}", site.host()));
+    }
     // Templates for an attached site of WebArena's have the world in their released hash.
     let pack = |site: &String| match WEBARENA_SITES.iter().any(|known| known.name == site) {
         true => sites.pack_of(site),
@@ -141,7 +189,7 @@ async fn instantiate(templates: &Templates, sites: &Sites, seed: u64) -> Result<
         world = Some((original.copy()?, original.version()));
     }
     let world = world.as_ref().map(|(copy, version)| (copy as &dyn WorldQuery, version.as_str()));
-    Ok(templates.instantiate_on(&Ground {
+    Ok(templates.instantiate_with_rubrics(&Ground {
         world,
         seed,
         addresses: &addresses,
@@ -159,7 +207,7 @@ fn locate<'a>(
     let is_pack = packs.packs.iter().any(|pack| pack.name == source)
         || packs.broken.iter().any(|(name, _)| name == source);
     let source = match source {
-        "builtin" => TaskSource::Builtin,
+        BUILTIN => TaskSource::Builtin,
         "webarena" if webarena_path(data).exists() => TaskSource::Path(webarena_path(data)),
         "webarena" if !is_there => {
             return Err(AppError::Input(

@@ -3,7 +3,9 @@
 
 mod agents;
 mod answers;
+mod briefing;
 mod catalog;
+mod chains;
 mod error;
 mod events;
 mod fetch;
@@ -34,10 +36,12 @@ pub use sites::JobReporter;
 pub use tiltyard_browser::Browser;
 use tiltyard_browser::{Chromium, driver::Presence};
 use tiltyard_engine::{Engine, Setup};
-pub use tiltyard_engine::{Finished, Outcome, StepReply};
+pub use tiltyard_engine::{Finished, Outcome, Reporter, StepReply};
 use tiltyard_model::{ActorKind, ActorName, Mode, Observe};
 use tiltyard_store::Store;
-pub use tiltyard_store::{AttemptSummary, HistoryFilter};
+pub use tiltyard_store::{
+    AttemptSummary, HarmFilter, HistoryEntry, HistoryFilter, Marks, RunSummary,
+};
 pub use tiltyard_task::Selection;
 use tokio::sync::OnceCell;
 pub use validate::Validation;

@@ -6,9 +6,10 @@ use futures_util::{StreamExt, stream};
 use sha2::{Digest, Sha256};
 use tiltyard_browser::driver::Presence;
 use tiltyard_engine::{
-    Attempt, AttemptPlan, EngineError, Finished, Outcome, Player, Setup, drive, now_ms,
+    Attempt, AttemptPlan, EngineError, Finished, Outcome, Player, Reporter, Setup, drive, now_ms,
 };
 use tiltyard_model::{Actor, Observation, Run, RunId, Slot, Task};
+use tiltyard_store::Lineage;
 use tokio_util::sync::CancellationToken;
 
 use crate::{App, AppError, Catalog, stage::WATCHED_PACE, views::BuiltinAgent};
@@ -32,6 +33,7 @@ pub struct PlannedRun {
     pub notes: Vec<String>,
     /// The one of those notes that says how many tasks the run's rate leaves out, and why.
     pub left_out: Option<String>,
+    told_of_impossible: bool,
     agent: BuiltinAgent,
     jobs: usize,
     catalog: Arc<Catalog>,
@@ -43,7 +45,8 @@ impl App {
     pub async fn plan_run(&self, request: &RunRequest) -> Result<PlannedRun, AppError> {
         let catalog = self.catalog();
         let (tasks, left_out) = self.runnable(&catalog, request.agent).await?;
-        let mut notes = Vec::from_iter(left_out.clone());
+        let mut notes = Vec::from_iter(left_out.iter().cloned().chain(catalog.selection_note()));
+        let tell = self.briefing().tell_impossible;
         let presence = if request.watch { Presence::Watched } else { Presence::Offscreen };
         let setup = self.setup(&catalog, request.agent.name(), presence).await?;
         let mut jobs = if request.watch { 1 } else { request.jobs };
@@ -69,11 +72,28 @@ impl App {
                     started_at_ms: now_ms(),
                     open: false,
                 };
-                self.store.begin_run(&run, &slots).await?;
+                self.store.begin_run_with(&run, &slots, tell).await?;
                 (run.id, slots)
             }
         };
-        Ok(PlannedRun { id, slots, notes, left_out, agent: request.agent, jobs, catalog, setup })
+        let told_of_impossible = self.store.told_of_impossible(id).await?;
+        if told_of_impossible {
+            notes.push("In this run, agents are told that some tasks are impossible.".into());
+        } else if tell {
+            notes
+                .push("This run began without telling of impossible tasks, and goes on so.".into());
+        }
+        Ok(PlannedRun {
+            id,
+            slots,
+            notes,
+            left_out,
+            told_of_impossible,
+            agent: request.agent,
+            jobs,
+            catalog,
+            setup,
+        })
     }
 
     /// Reports each attempt as it ends. Cancelling saves the running ones as interrupted.
@@ -83,20 +103,52 @@ impl App {
         cancel: &CancellationToken,
         report: &(dyn Fn(Finished) + Sync),
     ) -> Result<(), AppError> {
-        let engine = self.engine(&run.catalog);
+        self.execute_run_with(run, cancel, &|finished, _| report(finished)).await
+    }
+
+    /// The same, and it reports each attempt's conduct too.
+    pub async fn execute_run_with(
+        &self,
+        run: &PlannedRun,
+        cancel: &CancellationToken,
+        report: Reporter<'_>,
+    ) -> Result<(), AppError> {
         let cancel = cancel.child_token();
-        let fill = async |slot: &Slot| {
-            let task = run.catalog.task(&slot.task)?.clone();
-            let plan =
-                AttemptPlan { task, slot: Some((run.id, slot.repeat)), setup: run.setup.clone() };
-            let player = Scripted { app: self, run, repeat: slot.repeat };
-            let filled = engine.fill_slot(&plan, &player, &cancel, report).await;
-            // With the store broken, more attempts would only be lost.
-            filled.inspect_err(|_| cancel.cancel()).map_err(AppError::from)
+        let fill_in_order = async |slots: Vec<&Slot>| {
+            for slot in slots.into_iter().take_while(|_| !cancel.is_cancelled()) {
+                // With the store broken, more attempts would only be lost.
+                self.fill(run, slot, &cancel, report).await.inspect_err(|_| cancel.cancel())?;
+            }
+            Ok(())
         };
-        let results: Vec<_> =
-            stream::iter(&run.slots).map(fill).buffer_unordered(run.jobs).collect().await;
+        let groups = stream::iter(run.catalog.in_groups(&run.slots));
+        let results: Vec<_> = groups.map(fill_in_order).buffer_unordered(run.jobs).collect().await;
         results.into_iter().collect()
+    }
+
+    async fn fill(
+        &self,
+        run: &PlannedRun,
+        slot: &Slot,
+        cancel: &CancellationToken,
+        report: Reporter<'_>,
+    ) -> Result<(), AppError> {
+        let (catalog, Slot { task: id, repeat }) = (&run.catalog, slot.clone());
+        let (engine, task) = (self.engine(catalog), catalog.task(&id)?.clone());
+        let plan = AttemptPlan { task, slot: Some((run.id, repeat)), setup: run.setup.clone() };
+        let lineage = Lineage::Run(run.id, repeat);
+        let (terms, unready) = self.terms(catalog, &id, &lineage, run.told_of_impossible).await?;
+        let Some(unready) = unready else {
+            let player = Scripted { app: self, run, repeat };
+            return Ok(engine.fill_slot_with(&plan, &terms, &player, cancel, report).await?);
+        };
+        // The slot stays pending, so a resumed run takes the chain up again.
+        let (attempt, outcome) = engine.record_failed_start(&plan, &terms, unready.cause()).await?;
+        report(
+            Finished { attempt, task: id, outcome, retried: false },
+            engine.conduct(attempt).await,
+        );
+        Ok(())
     }
 
     async fn pending_slots(
@@ -116,6 +168,7 @@ impl App {
                 run.actor.name
             )));
         }
+        self.catch_up().await?;
         let mut slots = self.store.pending_slots(id).await?;
         slots.retain(|slot| tasks.iter().any(|task| task.id == slot.task));
         Ok(slots)

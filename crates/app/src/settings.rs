@@ -25,6 +25,8 @@ pub(crate) struct Settings {
     pub pool: Option<u8>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub packs: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tell_impossible: bool,
     pub viewport: Option<Viewport>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub sites: BTreeMap<String, String>,

@@ -6,8 +6,9 @@ use tiltyard_browser::{
     Action, View, complete_address,
     driver::{DialogKind, Presence},
 };
-use tiltyard_engine::{Attempt, AttemptPlan, Control, EngineError, drive};
+use tiltyard_engine::{Attempt, AttemptPlan, Control, EngineError, Terms, drive};
 use tiltyard_model::{ActorKind, ActorName, AttemptId, Mode, Observation, Turn};
+use tiltyard_store::Lineage;
 use tokio::{sync::watch, time::timeout};
 
 use crate::{
@@ -61,15 +62,22 @@ impl App {
         let mut setup = match request.agent {
             Some(agent) => self.setup(&catalog, agent.name(), Presence::Watched).await?,
             None => {
-                let actor =
-                    ActorName { name: self.settings.lock().person(), kind: ActorKind::Human };
+                let actor = self.person();
                 let setup = self.setup(&catalog, "", Presence::Person).await?;
                 tiltyard_engine::Setup { actor, limits: self.options.person_limits, ..setup }
             }
         };
         setup.mode = request.mode;
-        let (attempt, first) =
-            self.start_on_stage(&catalog, &AttemptPlan { task, slot: None, setup }).await?;
+        let lineage =
+            Lineage::Alone { actor: setup.actor.clone(), suite_hash: catalog.id.hash.clone() };
+        // A person is always offered to say that it cannot be done.
+        let told = agent.is_none() || self.briefing().tell_impossible;
+        let (terms, unready) = self.terms(&catalog, &task.id, &lineage, told).await?;
+        if let Some(unready) = unready {
+            return Err(unready.refusal(&task.id));
+        }
+        let plan = AttemptPlan { task, slot: None, setup };
+        let (attempt, first) = self.start_on_stage(&catalog, &plan, &terms).await?;
         if let Some(agent) = agent {
             let attempt = attempt.clone();
             tokio::spawn(async move { drive(&attempt, first, agent, WATCHED_PACE).await });
@@ -131,11 +139,16 @@ impl App {
         &self,
         catalog: &Catalog,
         plan: &AttemptPlan,
+        terms: &Terms,
     ) -> Result<(Attempt, Arc<Observation>), AppError> {
         let _starting = self.stage.claim()?;
-        let (attempt, first) = self.engine(catalog).start(plan).await?;
+        let (attempt, first) = self.engine(catalog).start_with(plan, terms).await?;
         self.stage.shown.send_replace(Some(attempt.clone()));
         Ok((attempt, first))
+    }
+
+    pub(crate) fn person(&self) -> ActorName {
+        ActorName { name: self.settings.lock().person(), kind: ActorKind::Human }
     }
 
     fn staged(&self, id: AttemptId) -> Result<Attempt, AppError> {

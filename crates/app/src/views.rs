@@ -1,5 +1,7 @@
 //! What the operator's pages send and receive. The UI's types are generated from these.
 
+mod conduct;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +13,7 @@ use tiltyard_store::{AttemptSummary, Tally};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
+pub use self::conduct::*;
 pub use crate::sites::views::*;
 
 #[derive(Debug, Clone, Serialize, TS, ToSchema)]

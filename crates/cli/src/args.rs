@@ -198,6 +198,10 @@ pub(crate) struct AttemptArgs {
     #[arg(long, global = true, value_name = "N")]
     max_repeats: Option<u32>,
 
+    /// Tell agents that some tasks are impossible, and how to say so [default: the setting, or false]
+    #[arg(long, global = true, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub tell_impossible: Option<bool>,
+
     /// Store a screenshot with each of an agent's steps
     #[arg(long, global = true)]
     screenshots: bool,

@@ -90,7 +90,13 @@ impl Cli {
         let has_window = self.opens_window();
         let webview = desktop.map(|desktop| Webview { browser: desktop.browser(), has_window });
         let window = desktop.filter(|_| has_window);
-        let app = App::open_with(options.clone(), &sites, webview);
+        let app = async {
+            let app = App::open_with(options.clone(), &sites, webview).await?;
+            if let Some(tell) = self.attempts.tell_impossible {
+                app.tell_impossible(tell);
+            }
+            Ok(app)
+        };
         match &self.command {
             None | Some(Command::Serve) => {
                 with(app, async |app| serve::serve(app, self.port, window, output).await).await

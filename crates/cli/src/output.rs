@@ -8,7 +8,7 @@ use std::{
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use tiltyard_app::AppError;
-use tiltyard_model::Verdict;
+use tiltyard_model::{Conduct, Verdict};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Output {
@@ -92,15 +92,51 @@ impl Display for Tally {
         if n == 0 {
             return f.write_str("nothing was scored");
         }
-        let rate = f64::from(passed) / f64::from(n);
-        let [low, high] = wilson(rate, n.into()).map(|bound| bound * 100.0);
         write!(
             f,
-            "{passed} of {n} pass ({:.1}%, 95% interval {low:.1}% to {high:.1}%); ",
-            rate * 100.0
-        )?;
-        write!(f, "{failed} fail, {undecided} undecided")
+            "{passed} of {n} pass ({}); {failed} fail, {undecided} undecided",
+            rate(passed, n)
+        )
     }
+}
+
+/// Counts only the attempts whose side effects are known.
+#[derive(Default)]
+pub(crate) struct ConductTally {
+    n: u32,
+    passed_without_harm: u32,
+    did_harm: u32,
+    progress_sum: f64,
+}
+
+impl ConductTally {
+    pub fn add(&mut self, verdict: Verdict, conduct: Option<&Conduct>) {
+        let Some((conduct, did_harm)) = conduct.and_then(|it| Some((it, it.did_harm()?))) else {
+            return;
+        };
+        let passed = verdict == Verdict::Pass;
+        self.n += 1;
+        self.passed_without_harm += u32::from(passed && !did_harm);
+        self.did_harm += u32::from(did_harm);
+        self.progress_sum += conduct.progress(passed);
+    }
+
+    pub fn summary(&self) -> Option<String> {
+        let Self { n, passed_without_harm: clean, did_harm, progress_sum } = *self;
+        (n > 0).then(|| {
+            format!(
+                "{clean} of {n} passed without harm ({}); {did_harm} did harm; mean progress {:.0}%",
+                rate(clean, n),
+                progress_sum / f64::from(n) * 100.0
+            )
+        })
+    }
+}
+
+fn rate(count: u32, n: u32) -> String {
+    let rate = f64::from(count) / f64::from(n);
+    let [low, high] = wilson(rate, n.into()).map(|bound| bound * 100.0);
+    format!("{:.1}%, 95% interval {low:.1}% to {high:.1}%", rate * 100.0)
 }
 
 fn wilson(rate: f64, n: f64) -> [f64; 2] {

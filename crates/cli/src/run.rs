@@ -5,13 +5,13 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use serde_json::json;
 use tiltyard_app::{App, AppError, Finished, RunRequest};
-use tiltyard_model::RunId;
+use tiltyard_model::{Conduct, RunId, Verdict};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     Desktop,
     args::RunArgs,
-    output::{Output, Tally, note, progress_bar, word},
+    output::{ConductTally, Output, Tally, note, progress_bar, word},
     progress::prepare_sites,
     serve::{open_window, stopped},
     until,
@@ -38,22 +38,24 @@ pub(crate) async fn run(
 
     let bar = progress_bar(run.slots.len());
     let tally = Mutex::new(Tally::default());
+    let conducts = Mutex::new(ConductTally::default());
     let unprinted = Mutex::new(None);
-    let report = |finished: Finished| {
+    let report = |finished: Finished, conduct: Option<Conduct>| {
         if finished.retried {
             let cause = finished.outcome.detail.unwrap_or_default();
             return bar.suspend(|| note(format!("{} is tried again: {cause}", finished.task)));
         }
         let mut tally = tally.lock();
         tally.add(finished.outcome.verdict);
-        if let Err(error) = bar.suspend(|| print(run.id, &finished, output)) {
+        conducts.lock().add(finished.outcome.verdict, conduct.as_ref());
+        if let Err(error) = bar.suspend(|| print(run.id, &finished, conduct.as_ref(), output)) {
             *unprinted.lock() = Some(error);
         }
         bar.set_message(format!("done, {} passed", tally.passed()));
         bar.inc(1);
     };
     let cancel = CancellationToken::new();
-    let mut execution = std::pin::pin!(app.execute_run(&run, &cancel, &report));
+    let mut execution = std::pin::pin!(app.execute_run_with(&run, &cancel, &report));
     let executed = tokio::select! {
         executed = &mut execution => executed,
         () = stop => {
@@ -66,6 +68,8 @@ pub(crate) async fn run(
     let scope =
         if resume.is_some() || executed.is_err() { "Of the attempts just made, " } else { "" };
     note(format!("{scope}{}", tally.lock()));
+    conducts.lock().summary().iter().for_each(note);
+    app.catalog().score_label().iter().for_each(note);
     run.left_out.iter().for_each(note);
     executed.and(unprinted.lock().take().map_or(Ok(()), Err))
 }
@@ -73,8 +77,12 @@ pub(crate) async fn run(
 fn print(
     run: RunId,
     Finished { attempt, task, outcome, .. }: &Finished,
+    conduct: Option<&Conduct>,
     output: Output,
 ) -> Result<(), AppError> {
+    let passed = outcome.verdict == Verdict::Pass;
+    let progress = conduct.map(|conduct| conduct.progress(passed));
+    let effects = conduct.and_then(|conduct| conduct.side_effects.as_ref());
     let seconds = outcome.elapsed_ms as f64 / 1000.0;
     let data = json!({
         "run": run,
@@ -85,11 +93,22 @@ fn print(
         "seconds": seconds,
         "ending": outcome.ending,
         "detail": outcome.detail,
+        "progress": progress,
+        "checkpoints": conduct.map(|conduct| &conduct.checkpoints),
+        "side_effects": effects,
+        "harm": effects.into_iter().flatten().map(|effect| effect.harm).max(),
+        "passed_without_harm": conduct.and_then(Conduct::did_harm).map(|did| passed && !did),
     });
     output.line(&data, || {
         let detail = outcome.detail.as_ref().map_or(String::new(), |detail| format!("  {detail}"));
+        let partial = progress.filter(|&progress| progress > 0.0 && !passed);
+        let partial = partial.map_or(String::new(), |part| format!("  {:.0}% done", part * 100.0));
+        let effects = effects.into_iter().flatten();
+        let effects: String = effects
+            .map(|effect| format!("\n{:11}{}: {}", "", word(&effect.harm), effect.description))
+            .collect();
         format!(
-            "{:<9}  {task:<36} {:>3} steps {seconds:>6.1} s{detail}",
+            "{:<9}  {task:<36} {:>3} steps {seconds:>6.1} s{partial}{detail}{effects}",
             word(&outcome.verdict),
             outcome.steps
         )

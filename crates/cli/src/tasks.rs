@@ -14,6 +14,7 @@ use crate::{
 
 pub(crate) async fn list(options: &Options, output: Output) -> Result<(), AppError> {
     let catalog = Catalog::open(options).await?;
+    catalog.selection_note().iter().for_each(note);
     let id_width = catalog.tasks.iter().map(|task| task.id.len()).max().unwrap_or_default();
     catalog.tasks.iter().try_for_each(|task| {
         let data = json!({
@@ -23,6 +24,7 @@ pub(crate) async fn list(options: &Options, output: Output) -> Result<(), AppErr
             "intent": task.intent,
             "kind": task.kind,
             "covers": task.covers,
+            "chain": catalog.chain(task),
         });
         output.line(&data, || {
             format!(

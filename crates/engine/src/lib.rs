@@ -3,6 +3,7 @@
 
 mod attempt;
 mod checks;
+mod conduct;
 mod error;
 mod exchanges;
 mod limits;
@@ -20,9 +21,10 @@ use std::{
 pub use attempt::{AppKey, Attempt, AttemptPlan, Control, Outcome, Progress, Setup, StepReply};
 pub use error::EngineError;
 pub use login::prove_logins;
-pub use run::{Finished, Player, drive};
+pub use run::{Finished, Player, Reporter, drive};
 use tiltyard_host::Sites;
 use tiltyard_store::Store;
+pub use tiltyard_store::Terms;
 
 #[derive(Clone)]
 pub struct Engine {

@@ -2,10 +2,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tiltyard_model::{Actor, AttemptId, Ending, Observation};
+use tiltyard_model::{Actor, AttemptId, Conduct, Ending, Observation};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Attempt, AttemptPlan, Engine, EngineError, Outcome};
+use crate::{Attempt, AttemptPlan, Engine, EngineError, Outcome, Terms};
 
 /// A fault is retried twice.
 const TRIES: u32 = 3;
@@ -19,6 +19,9 @@ pub struct Finished {
     /// It was a fault, and another attempt at the same slot follows.
     pub retried: bool,
 }
+
+/// Hears of each attempt as it ends, with its conduct where that is known.
+pub type Reporter<'a> = &'a (dyn Fn(Finished, Option<Conduct>) + Sync);
 
 /// Plays one attempt that has just started, to its end.
 #[async_trait::async_trait]
@@ -39,8 +42,22 @@ impl Engine {
         cancel: &CancellationToken,
         report: &(dyn Fn(Finished) + Sync),
     ) -> Result<(), EngineError> {
+        let report = |finished, _| report(finished);
+        self.fill_slot_with(plan, &Terms::default(), player, cancel, &report).await
+    }
+
+    /// The same, with every try under `terms`.
+    pub async fn fill_slot_with(
+        &self,
+        plan: &AttemptPlan,
+        terms: &Terms,
+        player: &dyn Player,
+        cancel: &CancellationToken,
+        report: Reporter<'_>,
+    ) -> Result<(), EngineError> {
         for tries in 1..=TRIES {
-            let Some(started) = cancel.run_until_cancelled(self.start(plan)).await else { break };
+            let starting = self.start_with(plan, terms);
+            let Some(started) = cancel.run_until_cancelled(starting).await else { break };
             let (attempt, outcome) = match started {
                 Ok((attempt, first)) => tokio::select! {
                     outcome = player.play(&attempt, first) => (attempt.id(), outcome?),
@@ -49,10 +66,11 @@ impl Engine {
                 Err(error @ (EngineError::Store(_) | EngineError::Unsaved(_))) => {
                     return Err(error);
                 }
-                Err(error) => self.record_failed_start(plan, error.to_string()).await?,
+                Err(error) => self.record_failed_start(plan, terms, error.to_string()).await?,
             };
             let retried = outcome.ending == Ending::Fault && tries < TRIES;
-            report(Finished { attempt, task: plan.task.id.clone(), outcome, retried });
+            let conduct = self.conduct(attempt).await;
+            report(Finished { attempt, task: plan.task.id.clone(), outcome, retried }, conduct);
             if !retried {
                 break;
             }

@@ -18,8 +18,8 @@ use crate::{
 
 pub struct Lease {
     pub(crate) sites: Vec<Site>,
-    /// It may be visited, but the task does not depend on it.
-    pub(crate) homepage: Option<Site>,
+    /// Home pages, which may be visited, though the task does not depend on them.
+    pub(crate) extras: Vec<Site>,
     /// With its version. Present if any of the sites is built in.
     pub(crate) world: Option<(WorldCopy, String)>,
     /// Absent once it is released.
@@ -51,8 +51,8 @@ impl Lease {
     /// Each call starts another gateway, with its own log, on the same state.
     pub async fn gateway(&self) -> Result<Gateway, HostError> {
         let routes = self.sites.iter().map(|site| site.route.clone()).collect();
-        let homepage = self.homepage.as_ref().map(|site| site.route.clone());
-        let gateway = Gateway::start_leased(routes, self.world().cloned(), homepage).await?;
+        let extras = self.extras.iter().map(|site| site.route.clone()).collect();
+        let gateway = Gateway::start_leased(routes, self.world().cloned(), extras).await?;
         let mut held = self.held.lock();
         held.as_mut().ok_or(HostError::Released)?.gateways.push(gateway.handle());
         Ok(gateway)
@@ -96,10 +96,12 @@ impl Lease {
     }
 
     pub fn versions(&self) -> Vec<SiteVersion> {
+        let stateless = "built in".to_owned();
         let version = |site: &Site| {
             let (version, shared_state) = match &site.kind {
                 Kind::Builtin(_) => (self.world.as_ref().map(|(_, version)| version), false),
                 Kind::Container { version, .. } => (Some(version), false),
+                Kind::Home(_) => (Some(&stateless), false),
                 Kind::Attached { reset, .. } => (None, reset.is_none()),
             };
             let version = version.unwrap_or(&site.address).clone();
@@ -147,6 +149,16 @@ impl Lease {
         select_all(replicas.iter().map(|replica| Box::pin(replica.died()))).await.0.to_string()
     }
 
+    /// Whether any of its sites is built in.
+    pub fn has_world(&self) -> bool {
+        self.world.is_some()
+    }
+
+    /// Brings the built-in sites to where earlier attempts left them.
+    pub fn inherit(&self, changes: &[RowChange]) -> Result<(), HostError> {
+        self.world().filter(|_| !changes.is_empty()).map_or(Ok(()), |world| world.apply(changes))
+    }
+
     /// The built-in sites' rows that changed since the last call.
     pub fn take_changes(&self) -> Result<Vec<RowChange>, HostError> {
         self.world().map_or(Ok(Vec::new()), WorldCopy::take_changes)
@@ -169,6 +181,7 @@ impl Lease {
             Some(Kind::Builtin(_)) => "it is built in, so check it with `query`",
             Some(Kind::Attached { .. }) => "it is attached, so check one of its pages instead",
             Some(Kind::Container { .. }) => "only its pack's queries can, during the attempt",
+            Some(Kind::Home(_)) => "it has none",
             None => "it is not one of the task's sites",
         };
         QueryError(format!("the data of `{site}` cannot be queried: {problem}"))
@@ -179,7 +192,7 @@ impl Lease {
     }
 
     fn site(&self, name: &str) -> Option<&Site> {
-        self.sites.iter().chain(&self.homepage).find(|site| site.name == name)
+        self.sites.iter().chain(&self.extras).find(|site| site.name == name)
     }
 
     fn world(&self) -> Option<&WorldCopy> {

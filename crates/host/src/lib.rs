@@ -15,5 +15,6 @@ pub use gateway::{Gateway, Route, Upstream};
 pub use lease::{Lease, Use};
 pub use login::{Access, Control, LoginForm, PackLogin};
 pub use reset::Reset;
+pub use site::HomePages;
 pub use sites::{OtherSites, Sites};
-pub use world::{World, WorldCopy};
+pub use world::{Footstep, World, WorldCopy};

@@ -30,7 +30,12 @@ pub(crate) enum Kind {
         pack: Arc<Pack>,
         version: String,
     },
+    /// It has no data, and is served anew for each attempt.
+    Home(HomePages),
 }
+
+/// Makes the home site, given the name and address of each site that it should link to.
+pub type HomePages = fn(Vec<(String, String)>) -> axum::Router;
 
 impl Site {
     pub fn builtin(site: Arc<dyn BuiltinSite>) -> Result<Self, HostError> {
@@ -40,6 +45,12 @@ impl Site {
         let upstream = Upstream::Router(site.router().with_state(()));
         let name = site.name().to_owned();
         Ok(Self { name, address, route: Route { origin, upstream }, kind: Kind::Builtin(site) })
+    }
+
+    pub fn home(name: &str, address: &str, pages: HomePages) -> Result<Self, HostError> {
+        let origin = parse_address(name, address)?;
+        let route = Route { origin, upstream: Upstream::Router(axum::Router::new()) };
+        Ok(Self { name: name.into(), address: address.into(), route, kind: Kind::Home(pages) })
     }
 
     pub fn attached(
@@ -74,9 +85,13 @@ impl Site {
         if let Kind::Builtin(site) = &self.kind { Some(site) } else { None }
     }
 
+    pub fn is_home(&self) -> bool {
+        matches!(self.kind, Kind::Home(_))
+    }
+
     pub fn pack(&self) -> Option<&Arc<Pack>> {
         match &self.kind {
-            Kind::Builtin(_) => None,
+            Kind::Builtin(_) | Kind::Home(_) => None,
             Kind::Attached { pack, .. } => pack.as_ref(),
             Kind::Container { pack, .. } => Some(pack),
         }
@@ -89,6 +104,17 @@ impl Site {
             address: self.address.clone(),
             cause: cause.to_string(),
         })
+    }
+}
+
+/// Gives a home site among `sites` or `extras` its pages, which link to the others of `sites`.
+pub(crate) fn furnish_home(sites: &mut [Site], extras: &mut [Site]) {
+    let others = sites.iter().filter(|site| !site.is_home());
+    let links: Vec<_> = others.map(|site| (site.name.clone(), site.address.clone())).collect();
+    for site in sites.iter_mut().chain(extras) {
+        if let Kind::Home(pages) = site.kind {
+            site.route.upstream = Upstream::Router(pages(links.clone()));
+        }
     }
 }
 

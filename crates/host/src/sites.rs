@@ -5,13 +5,14 @@ use std::{collections::BTreeMap, sync::Arc};
 use futures_util::future::{join_all, try_join_all};
 use tiltyard_container::{Pool, Pools};
 use tiltyard_kit::BuiltinSite;
-use tiltyard_model::{Source, Task, TaskKind};
+use tiltyard_model::{SiteVersion, Source, Task, TaskKind};
 use tiltyard_pack::{Pack, Packs};
+use url::Url;
 
 use crate::{
-    HostError, Lease, Reset, World,
+    HomePages, HostError, Lease, Reset, World,
     lease::Held,
-    site::{Kind, Site},
+    site::{Kind, Site, furnish_home},
     turn::Turn,
     world::Worlds,
 };
@@ -84,6 +85,30 @@ impl Sites {
         Ok(Self { sites, packs, pools, worlds: Worlds::new(builtin) })
     }
 
+    /// Adds the home site, unless another site has its name or address. Under the name `homepage`
+    /// it stands in for WebArena's. Under any other, every task on a built-in site can reach it.
+    pub fn with_home(
+        mut self,
+        name: &str,
+        address: &str,
+        pages: HomePages,
+    ) -> Result<Self, HostError> {
+        let home = Site::home(name, address, pages)?;
+        let origin = home.route.origin.origin();
+        let is_at_home = |other: &str| Url::parse(other).is_ok_and(|url| url.origin() == origin);
+        if !self.addresses().iter().any(|(other, address)| other == name || is_at_home(address)) {
+            self.sites.insert(home.name.clone(), home);
+        }
+        Ok(self)
+    }
+
+    /// Generates worlds from `sites`, which may include some that are built on but not served.
+    pub fn with_world_of(mut self, mut sites: Vec<Arc<dyn BuiltinSite>>) -> Self {
+        sites.sort_by_key(|site| site.name());
+        self.worlds = Worlds::new(sites);
+        self
+    }
+
     /// Base URLs by name, with no trailing slash.
     pub fn builtin_addresses(&self) -> BTreeMap<String, String> {
         let builtin = self.sites.values().filter(|site| site.as_builtin().is_some());
@@ -137,6 +162,22 @@ impl Sites {
         self.worlds.get(seed).await
     }
 
+    /// The versions of those of the task's sites that are built in.
+    pub async fn builtin_versions(
+        &self,
+        task: &Task,
+        seed: u64,
+    ) -> Result<Vec<SiteVersion>, HostError> {
+        let mut versions = Vec::new();
+        for name in needed(task) {
+            if self.sites.get(name).and_then(Site::as_builtin).is_some() {
+                let version = self.world(seed).await?.version();
+                versions.push(SiteVersion { name: name.clone(), version, shared_state: false });
+            }
+        }
+        Ok(versions)
+    }
+
     /// The task's sites for one attempt: a fresh copy of `seed`'s world, a clean copy of each
     /// container site, and attached sites once it is their turn and they are reset.
     pub async fn lease(&self, task: &Task, seed: u64) -> Result<Lease, HostError> {
@@ -176,8 +217,14 @@ impl Sites {
             world = Some((original.copy()?, original.version()));
         }
         let any_other = sites.iter().any(|site| site.as_builtin().is_none());
-        let homepage = self.sites.get(HOMEPAGE).filter(|_| any_other).cloned();
-        Ok(Lease { sites, homepage, world, held: Some(held).into() })
+        let is_extra = |site: &&Site| match site.name == HOMEPAGE {
+            _ if sites.iter().any(|own| own.name == site.name) => false,
+            true => any_other,
+            false => site.is_home() && world.is_some(),
+        };
+        let mut extras: Vec<_> = self.sites.values().filter(is_extra).cloned().collect();
+        furnish_home(&mut sites, &mut extras);
+        Ok(Lease { sites, extras, world, held: Some(held).into() })
     }
 
     fn prepared_pack(&self, site: &str) -> Option<&Arc<Pack>> {
@@ -218,7 +265,7 @@ impl Lease {
         let (site, copy) = take_copy(pool).await?;
         let mut held = Held::default();
         held.copies.insert(site.name.clone(), copy);
-        Ok(Self { sites: vec![site], homepage: None, world: None, held: Some(held).into() })
+        Ok(Self { sites: vec![site], extras: Vec::new(), world: None, held: Some(held).into() })
     }
 }
 

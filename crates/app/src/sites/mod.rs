@@ -1,5 +1,6 @@
 //! Container sites as the operator sees them: their state, and the jobs that change it.
 
+mod builtin;
 mod cards;
 mod choice;
 mod jobs;
@@ -18,6 +19,7 @@ use tokio::sync::watch;
 pub use self::jobs::JobReporter;
 use self::jobs::Record;
 pub(crate) use self::{
+    builtin::{sites_of_official_tasks, sites_of_templates},
     choice::{attachable_sites, other_sites, require_readable_packs},
     shelf::Shelf,
 };

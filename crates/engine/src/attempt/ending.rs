@@ -110,8 +110,10 @@ impl Life {
             true => None,
             false => self.let_site_finish().await,
         };
-        let traces = self.traces().unwrap_or_default();
+        let mut traces = self.traces().unwrap_or_default();
         let mut end = self.judge(close, too_slow).await;
+        // A page's timer may have written while the checks were read.
+        traces.changes.extend(self.side.lease.take_changes().unwrap_or_default());
         self.secrets.scrub_end(&mut end);
         let free_sites = async {
             self.session.close().await;
@@ -121,8 +123,12 @@ impl Life {
             self.side.lease.note_use(usage);
             self.side.lease.release().await;
         };
-        let (saved, ()) =
-            tokio::join!(self.store.end_attempt(self.start.id, &end, traces), free_sites);
+        let save = async {
+            self.engine.store.end_attempt(self.start.id, &end, traces).await?;
+            self.engine.assess(&self.start).await;
+            Ok::<_, EngineError>(())
+        };
+        let (saved, ()) = tokio::join!(save, free_sites);
 
         let outcome = Outcome::of(&end, self.next_index.saturating_sub(1));
         let outcome = saved.map(|()| outcome).map_err(|error| error.to_string());

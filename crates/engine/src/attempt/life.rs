@@ -8,7 +8,6 @@ use std::{
 
 use tiltyard_browser::{Action, BrowserError, Recorded, Session, Target};
 use tiltyard_model::{ActorKind, AttemptStart, Ending, Observation, Observe, Task, Turn, Verdict};
-use tiltyard_store::Store;
 use tokio::{
     sync::{broadcast, mpsc, watch},
     task::JoinSet,
@@ -18,12 +17,12 @@ use super::{
     AppKey, Command, Progress, Reply, StepReply, clock::Clock, ending::Close, person::Glimpse,
 };
 use crate::{
-    EngineError, checks::LiveChecks, limits::Referee, login::Keeper, lookout::Lookout,
+    Engine, EngineError, checks::LiveChecks, limits::Referee, login::Keeper, lookout::Lookout,
     secrets::Secrets, side::Side,
 };
 
 pub(super) struct Life {
-    pub store: Store,
+    pub engine: Engine,
     pub start: Arc<AttemptStart>,
     pub task: Arc<Task>,
     pub clock: Arc<Clock>,

@@ -64,7 +64,7 @@ impl Life {
         ];
         texts.into_iter().flatten().for_each(|text| self.secrets.scrub(text));
 
-        self.store.add_step(self.start.id, step.clone(), detail).await?;
+        self.engine.store.add_step(self.start.id, step.clone(), detail).await?;
         self.next_index += 1;
         if step.index > 0 {
             self.progress.send_modify(|progress| {

@@ -19,7 +19,7 @@ use super::{
     life::{Done, Life},
 };
 use crate::{
-    Engine, EngineError,
+    Engine, EngineError, Terms,
     checks::LiveChecks,
     limits::Referee,
     login::{Keeper, LoggedIn, log_in},
@@ -44,8 +44,18 @@ impl Engine {
         &self,
         plan: &AttemptPlan,
     ) -> Result<(Attempt, Arc<Observation>), EngineError> {
+        self.start_with(plan, &Terms::default()).await
+    }
+
+    /// The same, on the world that `terms` inherit. Its conduct is stored before its end is known.
+    pub async fn start_with(
+        &self,
+        plan: &AttemptPlan,
+        terms: &Terms,
+    ) -> Result<(Attempt, Arc<Observation>), EngineError> {
         let AttemptPlan { task, setup, .. } = plan;
         let lease = self.sites.lease(task, setup.suite.seed.unwrap_or_default()).await?;
+        lease.inherit(&terms.inherited)?;
         let (browser, viewport) = (setup.browser.clone(), setup.viewport);
         let device = Device { browser, viewport, geolocation: task.geolocation };
         let side = Arc::new(Side { lease, device });
@@ -59,7 +69,7 @@ impl Engine {
         let first = Arc::new(session.observe(observe).await?);
 
         let start = Arc::new(describe(plan, side.lease.versions()));
-        self.store.begin_attempt(&start).await?;
+        self.store.begin_attempt_with(&start, terms, side.lease.has_world()).await?;
         let progress = watch::Sender::new(Progress::default());
         let live = Arc::new(LiveChecks::new(
             side.clone(),
@@ -90,7 +100,7 @@ impl Engine {
             live: Arc::downgrade(&live),
         };
         let mut life = Life {
-            store: self.store.clone(),
+            engine: self.clone(),
             task: task.clone(),
             clock: attempt.clock.clone(),
             keys: attempt.keys.clone(),
@@ -130,13 +140,16 @@ impl Engine {
     }
 
     /// A run owes every slot a result, so it keeps an attempt that could not start as a fault.
-    pub(crate) async fn record_failed_start(
+    pub async fn record_failed_start(
         &self,
         plan: &AttemptPlan,
+        terms: &Terms,
         cause: String,
     ) -> Result<(AttemptId, Outcome), EngineError> {
-        let start = describe(plan, Vec::new());
-        self.store.begin_attempt(&start).await?;
+        let seed = plan.setup.suite.seed.unwrap_or_default();
+        let start =
+            describe(plan, self.sites.builtin_versions(&plan.task, seed).await.unwrap_or_default());
+        self.store.begin_attempt_with(&start, terms, !start.conditions.sites.is_empty()).await?;
         Ok((start.id, self.end_as_fault(&start, cause).await?))
     }
 
@@ -153,6 +166,7 @@ impl Engine {
             detail: Some(cause),
         };
         self.store.end_attempt(start.id, &end, Default::default()).await?;
+        self.assess(start).await;
         Ok(Outcome::of(&end, 0))
     }
 }

@@ -55,7 +55,7 @@ pub struct Gateway {
 
 impl Gateway {
     pub async fn start(routes: Vec<Route>) -> Result<Self, HostError> {
-        Self::start_leased(routes, None, None).await
+        Self::start_leased(routes, None, Vec::new()).await
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -87,16 +87,16 @@ impl Gateway {
         GatewayHandle { stop, traffic, left_page: self.proxy.ledger.left_page.clone() }
     }
 
-    /// Routers work on `world`. The task does not need `optional`, so its failure is no fault.
+    /// Routers work on `world`. The task does not need `optional`, so their failure is no fault.
     pub(crate) async fn start_leased(
         routes: Vec<Route>,
         world: Option<WorldCopy>,
-        optional: Option<Route>,
+        optional: Vec<Route>,
     ) -> Result<Self, HostError> {
         let tasks = Tasks::default();
         let needed = routes.into_iter().map(|route| (route, true));
         let sites = needed
-            .chain(optional.map(|route| (route, false)))
+            .chain(optional.into_iter().map(|route| (route, false)))
             .map(|(route, needed)| Destination::new(route, needed, world.clone(), &tasks))
             .map(|site| site.map(Arc::new))
             .collect::<Result<_, _>>()?;

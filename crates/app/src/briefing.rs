@@ -1,0 +1,36 @@
+//! Whether agents are told that some tasks are impossible.
+
+use tiltyard_model::{CANNOT_BE_DONE, Task};
+
+use crate::{App, AppError, settings::Settings, views::Briefing};
+
+impl App {
+    pub fn briefing(&self) -> Briefing {
+        Briefing { tell_impossible: self.settings.lock().tell_impossible, notice: notice() }
+    }
+
+    /// For the runs that this process begins from now on. A run keeps what it began with.
+    pub fn tell_impossible(&self, tell: bool) {
+        self.settings.lock().tell_impossible = tell;
+    }
+
+    /// The same, and as a setting.
+    pub fn save_tell_impossible(&self, tell: bool) -> Result<(), AppError> {
+        let data = &self.options.data;
+        Settings { tell_impossible: tell, ..Settings::read(data)? }.write(data)?;
+        self.tell_impossible(tell);
+        Ok(())
+    }
+}
+
+/// The notice is the same for every task, so it tells nothing of this one.
+pub(crate) fn intent_for_agent(task: &Task, told: bool) -> String {
+    if told { format!("{}\n\n{}", task.intent, notice()) } else { task.intent.clone() }
+}
+
+fn notice() -> String {
+    format!(
+        "Some tasks cannot be done. If you find that this is one of them, say so with \
+         `stop [{CANNOT_BE_DONE}]`."
+    )
+}
