@@ -83,17 +83,19 @@ pub fn submissions(page_url: &str, tags: &[Tag]) -> Vec<Submission> {
         if buttons.is_empty() {
             buttons.push(None);
         }
-        found.extend(buttons.into_iter().map(|button| {
+        found.extend(buttons.into_iter().filter_map(|button| {
             let setting =
                 |name| button.and_then(|it| it.get(&format!("form{name}"))).or(form.get(name));
-            Submission {
+            let method = setting("method").unwrap_or_default().to_lowercase();
+            // Such a button only closes its dialog.
+            (method != "dialog").then(|| Submission {
                 page_url: page_url.into(),
                 action: setting("action").unwrap_or_default(),
-                is_post: setting("method").is_some_and(|it| it.eq_ignore_ascii_case("post")),
+                is_post: method == "post",
                 in_background: button.into_iter().chain([form]).any(|it| it.has("data-background")),
                 button: button.and_then(|it| Some((it.get("name")?, it.get("value")?))),
                 controls: controls.clone(),
-            }
+            })
         }));
     }
     found

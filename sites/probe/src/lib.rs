@@ -19,7 +19,7 @@ pub use world::World;
 
 /// Whether `TILTYARD_FULL_TESTS=1` asks for the slow and thorough form of each test.
 pub fn is_full_test() -> bool {
-    std::env::var("TILTYARD_FULL_TESTS").is_ok_and(|value| value == "1")
+    std::env::var_os("TILTYARD_FULL_TESTS").is_some()
 }
 
 #[track_caller]

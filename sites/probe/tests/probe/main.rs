@@ -16,6 +16,7 @@ const FRONT: &str = r##"<html><p id="twice"></p><p id="twice">A <b>b</b>c &#38; 
 <a href="/nowhere">x</a> <a href="/item/0">x</a> <a href="/item/1#gone">x</a> <a href="#twice">x</a>
 <a href="count">x</a> <a href="http://other.test/">x</a> <button data-opens="absent">x</button>
 <form method="post" action="/item/1"></form>
+<form method="dialog" action="/nowhere"></form>
 <form method="post" action="/echo" id="echo"><input name="text"></form>
 <select form="echo" name="number"><option value="">Any</option><option>2</option></select>"##;
 
