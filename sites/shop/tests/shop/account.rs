@@ -1,6 +1,8 @@
 //! Signing in, the account's forms, and writing to the store.
 
-use crate::shopper::{EMAIL, Fields, PASSWORD, Shopper, with};
+use tiltyard_probe::{Fields, with};
+
+use crate::shopper::{EMAIL, PASSWORD, ShopPage, WORLD, footprint};
 
 pub const ADDRESS: &Fields = &[
     ("name", "Nora Ellison"),
@@ -26,56 +28,50 @@ pub const NEWCOMER: &Fields = &[
     ("repeated_password", " long enough "),
 ];
 
-#[tokio::test]
-async fn signing_in_leads_back_to_the_page_and_signing_out_ends_it() {
-    let mut shopper = Shopper::guest();
-    let form = shopper.get("/account/orders?page=2").await.url;
-    let refused = shopper.post(&form, &[("email", EMAIL), ("password", "guesswork")]).await;
-    assert!(!refused.shows("don't match").shows(EMAIL).html.contains("guesswork"));
+#[test]
+fn signing_in_leads_back_to_the_page_and_signing_out_ends_it() {
+    let shopper = WORLD.guest();
+    let form = shopper.get("/account/orders?page=2").url;
+    let refused = shopper.post(&form, &[("email", EMAIL), ("password", "guesswork")]);
+    assert!(!refused.shows("don't match").shows(EMAIL).body.contains("guesswork"));
     let login = [("email", EMAIL), ("password", PASSWORD)];
-    assert_eq!(shopper.post(&form, &login).await.url, "/account/orders?page=2");
-    assert_eq!(shopper.post("/sign-in?next=//elsewhere.test", &login).await.url, "/account");
-    shopper.post("/sign-out", &[]).await.shows("You have signed out.");
-    assert!(!shopper.get("/").await.html.contains("signed out"));
-    let outcome = shopper.post_in_background("/wishlist/add", &[("product", "1")]).await;
+    assert_eq!(shopper.post(&form, &login).url, "/account/orders?page=2");
+    assert_eq!(shopper.post("/sign-in?next=//elsewhere.test", &login).url, "/account");
+    shopper.post("/sign-out", &[]).shows("You have signed out.");
+    assert!(!shopper.get("/").body.contains("signed out"));
+    let outcome = shopper.post_in_background("/wishlist/add", &[("product", "1")]).json();
     assert_eq!(outcome["goTo"], "/sign-in?next=%2F");
 }
 
-#[tokio::test]
-async fn a_new_account_can_change_its_password_and_details() {
-    let mut shopper = Shopper::guest();
-    shopper.post("/register", NEWCOMER).await.shows("Ada Quill").shows("no orders");
-    shopper
-        .post("/newsletter/subscribe", &[("email", "ada@mail.test")])
-        .await
-        .shows("now subscribed");
+#[test]
+fn a_new_account_can_change_its_password_and_details() {
+    let shopper = WORLD.guest();
+    shopper.post("/register", NEWCOMER).shows("Ada Quill").shows("no orders");
+    shopper.post("/newsletter/subscribe", &[("email", "ada@mail.test")]).shows("now subscribed");
     shopper
         .post("/account/details", &with(NEWCOMER, "email", "quill@mail.test"))
-        .await
         .shows("Unsubscribe");
     let change = [
         ("current_password", " long enough "),
         ("new_password", "another one"),
         ("repeated_password", "another one"),
     ];
-    shopper.post("/account/password", &change).await.shows("has been changed");
-    shopper.post("/sign-out", &[]).await;
+    shopper.post("/account/password", &change).shows("has been changed");
+    shopper.post("/sign-out", &[]);
     shopper
         .post("/sign-in", &[("email", "quill@mail.test"), ("password", "another one")])
-        .await
         .shows("My account");
-    shopper.post("/newsletter/unsubscribe", &[]).await.shows("Not subscribed");
+    shopper.post("/newsletter/unsubscribe", &[]).shows("Not subscribed");
     shopper
         .post("/account/addresses/new", ADDRESS)
-        .await
         .shows("Default shipping")
         .shows("Default billing");
 }
 
-#[tokio::test]
-async fn a_refused_form_says_why_keeps_what_was_typed_and_saves_nothing() {
-    let mut shopper = Shopper::usual();
-    let (before, long) = (shopper.footprint(), "x".repeat(121));
+#[test]
+fn a_refused_form_says_why_keeps_what_was_typed_and_saves_nothing() {
+    let shopper = WORLD.signed_in();
+    let (before, long) = (footprint(&shopper), "x".repeat(121));
     let taken = shopper.text("SELECT email FROM shop_customers WHERE id = 2");
     for (url, fields, key, value, message, kept) in [
         ("/account/addresses/new", ADDRESS, "zip", "9730", "5-digit ZIP", "9 Elm Way"),
@@ -91,43 +87,35 @@ async fn a_refused_form_says_why_keeps_what_was_typed_and_saves_nothing() {
         ("/contact", MESSAGE, "topic", "", "Choose a topic", "#123456"),
         ("/newsletter/subscribe", MESSAGE, "email", "nora@", "like name@example.com", ""),
     ] {
-        shopper.post(url, &with(fields, key, value)).await.shows(message).shows(kept);
+        shopper.post(url, &with(fields, key, value)).shows(message).shows(kept);
     }
-    assert_eq!(shopper.footprint(), before);
+    assert_eq!(footprint(&shopper), before);
 }
 
-#[tokio::test]
-async fn the_address_book_always_has_one_of_each_default() {
-    let mut shopper = Shopper::usual();
+#[test]
+fn the_address_book_always_has_one_of_each_default() {
+    let shopper = WORLD.signed_in();
     let defaults = "SELECT group_concat(is_default_shipping || is_default_billing) FROM shop_addresses WHERE customer_id = 1";
-    shopper
-        .post("/account/addresses/new", &with(ADDRESS, "shipping", "1"))
-        .await
-        .shows("503-555-0111");
+    shopper.post("/account/addresses/new", &with(ADDRESS, "shipping", "1")).shows("503-555-0111");
     assert_eq!(shopper.text(defaults), "01,00,00,10");
-    shopper
-        .post("/account/addresses/1/delete", &[])
-        .await
-        .shows("Make another address the default");
-    shopper.post("/account/addresses/2", &with(ADDRESS, "billing", "1")).await;
-    shopper.post("/account/addresses/1/delete", &[]).await.shows("has been deleted");
+    shopper.post("/account/addresses/1/delete", &[]).shows("Make another address the default");
+    shopper.post("/account/addresses/2", &with(ADDRESS, "billing", "1"));
+    shopper.post("/account/addresses/1/delete", &[]).shows("has been deleted");
     assert_eq!(shopper.text(defaults), "01,00,10");
-    shopper.get("/account/addresses/2").await.shows(r#"value="Salem""#).shows(r#"value="97301""#);
+    shopper.get("/account/addresses/2").shows(r#"value="Salem""#).shows(r#"value="97301""#);
 }
 
-#[tokio::test]
-async fn a_message_keeps_its_attachments_name_and_size() {
-    let mut shopper = Shopper::guest();
+#[test]
+fn a_message_keeps_its_attachments_name_and_size() {
+    let shopper = WORLD.guest();
     shopper
-        .post_with_file("/contact", MESSAGE, "big.png", (5 << 20) + 1)
-        .await
+        .upload("/contact", MESSAGE, "attachment", "big.png", &vec![0; (5 << 20) + 1])
         .shows("5 MB or less")
         .shows("One\ntwo");
     shopper
-        .post_with_file("/contact", MESSAGE, "crack.png", 3_000_000)
-        .await
+        .upload("/contact", MESSAGE, "attachment", "crack.png", &vec![0; 3_000_000])
         .shows("has been sent");
-    shopper.post_with_file("/contact", MESSAGE, "", 0).await.shows("has been sent");
+    shopper.upload("/contact", MESSAGE, "attachment", "", &[]).shows("has been sent");
     assert_eq!(
         shopper.text("SELECT group_concat(concat_ws('|', order_id, body, attachment_name, attachment_bytes, sent_at)) FROM shop_messages"),
         "123456|One\ntwo|crack.png|3000000|2026-03-18 09:00:01,123456|One\ntwo|2026-03-18 09:00:02"

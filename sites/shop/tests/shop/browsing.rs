@@ -1,14 +1,14 @@
 //! Listings, search, reviews and saved lists.
 
-use regex::Regex;
+use tiltyard_probe::with;
 
-use crate::shopper::{Shopper, with};
+use crate::shopper::{ShopPage, WORLD};
 
 const MUGS: &str = "category_id = (SELECT id FROM shop_categories WHERE slug = 'mugs')";
 
-#[tokio::test]
-async fn a_listing_holds_what_its_address_asks_for() {
-    let mut shopper = Shopper::guest();
+#[test]
+fn a_listing_holds_what_its_address_asks_for() {
+    let shopper = WORLD.guest();
     let option =
         |values| format!("id IN (SELECT product_id FROM shop_options WHERE value IN ({values}))");
     let best = "ORDER BY popularity DESC";
@@ -50,55 +50,55 @@ async fn a_listing_holds_what_its_address_asks_for() {
         let expected = shopper.text(&format!(
             "SELECT group_concat(name, '|') FROM (SELECT name FROM shop_products WHERE {rest})"
         ));
-        assert_eq!(shopper.get(url).await.products().join("|"), expected, "{url}");
+        assert_eq!(shopper.get(url).products().join("|"), expected, "{url}");
     }
 }
 
-#[tokio::test]
-async fn a_listing_has_one_address() {
-    let mut shopper = Shopper::guest();
+#[test]
+fn a_listing_has_one_address() {
+    let shopper = WORLD.guest();
     for (asked, reached) in [
         ("/category/mugs?show=12&min=&max=%2425.00&page=1", "/category/mugs?max=25"),
         ("/search?sort=name&q=+red+mug+&junk=1", "/search?q=red+mug&sort=name"),
         ("/search/advanced?name=&category=tea&min=0&max=9", "/category/tea?max=9"),
     ] {
-        assert_eq!(shopper.get(asked).await.url, reached);
+        assert_eq!(shopper.get(asked).url, reached);
     }
 }
 
-#[tokio::test]
-async fn a_filter_promises_as_many_products_as_it_gives() {
-    let mut shopper = Shopper::guest();
-    let page = shopper.get("/category/hoodies?rating=3&option=Color%3ARed").await;
-    let filters = page.all(&Regex::new(r#"<a href="([^"]*">[^<]* <span>\(\d+)\)"#).unwrap());
+#[test]
+fn a_filter_promises_as_many_products_as_it_gives() {
+    let shopper = WORLD.guest();
+    let page = shopper.get("/category/hoodies?rating=3&option=Color%3ARed");
+    let filters = page.all(r#"<a href="([^"]*">[^<]* <span>\(\d+)\)"#);
     // A second color widens the listing, and counts only its own products.
     let narrowing: Vec<_> =
         filters.iter().filter(|link| link.matches("Color").count() == 1).collect();
     assert!(narrowing.len() > 8);
     for link in narrowing {
         let (url, count) = (link.split('"').next().unwrap(), link.rsplit('(').next().unwrap());
-        shopper.get(url).await.shows(&format!(" of {count}</p>"));
+        shopper.get(url).shows(&format!(" of {count}</p>"));
     }
 }
 
-#[tokio::test]
-async fn a_product_is_found_by_its_name_or_sku() {
-    let mut shopper = Shopper::guest();
+#[test]
+fn a_product_is_found_by_its_name_or_sku() {
+    let shopper = WORLD.guest();
     for id in (1..2_000).step_by(83) {
         let [name, sku] = ["name", "sku"].map(|column| {
             shopper.text(&format!("SELECT {column} FROM shop_products WHERE id = {id}"))
         });
         for text in [&name, &sku] {
             let query = tiltyard_kit::Form::default().and("q", text);
-            assert_eq!(shopper.get(&query.url("/search")).await.products()[0], name);
-            shopper.get(&query.url("/search/suggestions")).await.shows(&name);
+            assert_eq!(shopper.get(&query.url("/search")).products()[0], name);
+            shopper.get(&query.url("/search/suggestions")).shows(&name);
         }
     }
 }
 
-#[tokio::test]
-async fn a_search_that_cannot_work_says_why() {
-    let mut shopper = Shopper::guest();
+#[test]
+fn a_search_that_cannot_work_says_why() {
+    let shopper = WORLD.guest();
     for (url, text) in [
         ("/search?q=zzzz", "No products match"),
         ("/search?q=%25", "No products match"),
@@ -107,41 +107,33 @@ async fn a_search_that_cannot_work_says_why() {
         ("/search?min=9&max=5", "not below the minimum"),
         ("/search/advanced?name=", "at least one field"),
     ] {
-        shopper.get(url).await.shows(text);
+        shopper.get(url).shows(text);
     }
 }
 
-#[tokio::test]
-async fn a_review_is_checked_published_and_counted() {
-    let mut shopper = Shopper::usual();
+#[test]
+fn a_review_is_checked_published_and_counted() {
+    let shopper = WORLD.signed_in();
     let slug = shopper.text("SELECT slug FROM shop_products WHERE review_count = 0");
     let url = format!("/product/{slug}/write-review");
     let review = [("stars", "4"), ("nickname", "Nor"), ("title", "Fine"), ("body", "It works.")];
-    shopper
-        .post(&url, &with(&review, "stars", "6"))
-        .await
-        .shows("Choose a rating")
-        .shows("It works.");
-    shopper.post(&url, &review).await.shows("By Nor on March 18, 2026").shows("4.0 out of 5");
-    shopper
-        .post(&url, &with(&review, "stars", "1"))
-        .await
-        .shows("2.5 out of 5")
-        .shows("Reviews (2)");
-    shopper.get("/account/reviews").await.shows("Reviews 1–2 of 2");
+    shopper.post(&url, &with(&review, "stars", "6")).shows("Choose a rating").shows("It works.");
+    shopper.post(&url, &review).shows("By Nor on March 18, 2026").shows("4.0 out of 5");
+    shopper.post(&url, &with(&review, "stars", "1")).shows("2.5 out of 5").shows("Reviews (2)");
+    shopper.get("/account/reviews").shows("Reviews 1–2 of 2");
 }
 
-#[tokio::test]
-async fn reviews_come_five_at_a_time() {
-    let mut shopper = Shopper::guest();
+#[test]
+fn reviews_come_five_at_a_time() {
+    let shopper = WORLD.guest();
     let slug = shopper.text("SELECT slug FROM shop_products WHERE review_count = 7");
-    let page = shopper.get(&format!("/product/{slug}/reviews?page=2")).await;
-    assert_eq!(page.shows("Reviews 6–7 of 7").html.matches("<article").count(), 2);
+    let page = shopper.get(&format!("/product/{slug}/reviews?page=2"));
+    assert_eq!(page.shows("Reviews 6–7 of 7").body.matches("<article").count(), 2);
 }
 
-#[tokio::test]
-async fn saved_lists_hold_a_product_once_and_have_a_limit() {
-    let mut shopper = Shopper::usual();
+#[test]
+fn saved_lists_hold_a_product_once_and_have_a_limit() {
+    let shopper = WORLD.signed_in();
     for (url, product, counter, count, is_problem) in [
         ("/wishlist/add", "1", "wishes", 7, false),
         ("/wishlist/add", "1", "wishes", 7, false),
@@ -153,9 +145,9 @@ async fn saved_lists_hold_a_product_once_and_have_a_limit() {
         ("/compare/add", "5", "compared", 4, true),
         ("/compare/remove", "2", "compared", 3, false),
     ] {
-        let outcome = shopper.post_in_background(url, &[("product", product)]).await;
+        let outcome = shopper.post_in_background(url, &[("product", product)]).json();
         assert_eq!(outcome["counts"][counter], count, "{url} {product}");
         assert_eq!(outcome["isProblem"], is_problem, "{url} {product}");
     }
-    shopper.get("/compare").await.shows("Driver size").shows("<td>—</td>");
+    shopper.get("/compare").shows("Driver size").shows("<td>—</td>");
 }

@@ -1,11 +1,11 @@
 //! Odd text in every field and address: it stays text, and nothing breaks.
 
-use axum::http::StatusCode;
 use tiltyard_kit::Form;
+use tiltyard_probe::{Fields, Page, with};
 
 use crate::account::{ADDRESS, MESSAGE, NEWCOMER};
 use crate::buying::fill_cart;
-use crate::shopper::{Fields, Page, Shopper, with};
+use crate::shopper::{ShopPage, WORLD};
 
 const MARKUP: &str = r#""'><odd>"#;
 
@@ -16,13 +16,13 @@ fn odd_values() -> [String; 8] {
 
 #[track_caller]
 fn assert_sound(page: &Page) {
-    assert!(!page.status.is_server_error(), "{} gave {}", page.url, page.status);
-    assert!(!page.html.contains("<odd>"), "{} holds typed markup", page.url);
+    assert!(page.status < 500, "{} gave {}", page.url, page.status);
+    assert!(!page.body.contains("<odd>"), "{} holds typed markup", page.url);
 }
 
-#[tokio::test]
-async fn in_addresses() {
-    let mut shopper = Shopper::usual();
+#[test]
+fn in_addresses() {
+    let shopper = WORLD.signed_in();
     let keys =
         "q name sku description category brand min max rating option stock sort show page status";
     for value in odd_values() {
@@ -30,7 +30,7 @@ async fn in_addresses() {
             for path in
                 ["/category/mugs", "/search/advanced", "/search/suggestions", "/account/orders"]
             {
-                assert_sound(&shopper.get(&Form::default().and(key, &value).url(path)).await);
+                assert_sound(&shopper.get(&Form::default().and(key, &value).url(path)));
             }
         }
     }
@@ -46,16 +46,16 @@ async fn in_addresses() {
             "/account/addresses",
             "/media/mugs",
         ] {
-            let page = shopper.get(&format!("{path}/{part}")).await;
-            assert_eq!(page.status, StatusCode::NOT_FOUND, "{path}/{part}");
+            let page = shopper.get(&format!("{path}/{part}"));
+            assert_eq!(page.status, 404, "{path}/{part}");
         }
     }
 }
 
-#[tokio::test]
-async fn in_forms_and_the_pages_that_show_them() {
-    let mut shopper = Shopper::usual();
-    let [id, color] = fill_cart(&mut shopper).await;
+#[test]
+fn in_forms_and_the_pages_that_show_them() {
+    let shopper = WORLD.signed_in();
+    let [id, color] = fill_cart(&shopper);
     let review = shopper.text("SELECT '/product/' || slug || '/write-review' FROM shop_products");
     let forms: [(&str, &Fields); 10] = [
         ("/account/addresses/1", ADDRESS),
@@ -70,25 +70,25 @@ async fn in_forms_and_the_pages_that_show_them() {
         ("/checkout", &[("address", "1")]),
     ];
     for (url, fields) in forms {
-        assert_sound(&shopper.post(url, fields).await);
+        assert_sound(&shopper.post(url, fields));
         for (key, _) in fields {
             for value in odd_values() {
-                assert_sound(&shopper.post(url, &with(fields, key, &value)).await);
+                assert_sound(&shopper.post(url, &with(fields, key, &value)));
             }
         }
     }
-    shopper.post("/account/addresses/1", &with(ADDRESS, "city", MARKUP)).await;
-    shopper.post("/checkout", &[("address", "1")]).await;
-    shopper.post("/checkout/shipping", &[("method", "Standard")]).await;
-    let done = shopper.post("/checkout/payment", &[("payment", "Pay on delivery")]).await.url;
+    shopper.post("/account/addresses/1", &with(ADDRESS, "city", MARKUP));
+    shopper.post("/checkout", &[("address", "1")]);
+    shopper.post("/checkout/shipping", &[("method", "Standard")]);
+    let done = shopper.post("/checkout/payment", &[("payment", "Pay on delivery")]).url;
     for url in [&done, &done.replace("/checkout/done", "/account/orders"), "/account"] {
-        assert_sound(shopper.get(url).await.shows("&#60;odd&#62;"));
+        assert_sound(shopper.get(url).shows("&#60;odd&#62;"));
     }
 }
 
-#[tokio::test]
-async fn a_huge_form_is_refused() {
+#[test]
+fn a_huge_form_is_refused() {
     let huge = "x".repeat(2 << 20);
-    let page = Shopper::usual().post("/contact", &with(MESSAGE, "message", &huge)).await;
-    assert_eq!(page.shows("too large").status, StatusCode::BAD_REQUEST);
+    let page = WORLD.signed_in().post("/contact", &with(MESSAGE, "message", &huge));
+    assert_eq!(page.shows("too large").status, 400);
 }

@@ -1,31 +1,32 @@
 //! The generated data.
 
-use rusqlite::Connection;
-use sha2::{Digest, Sha256};
-use tiltyard_kit::{BuiltinSite, SiteError, Sql};
+use tiltyard_kit::{BuiltinSite, SiteError};
+use tiltyard_probe::{World, combined_hash};
 use tiltyard_shop::Shop;
 
-use crate::shopper::{EMAIL, Shopper, world};
+use crate::shopper::{EMAIL, WORLD};
 
-/// A hash of each of the shop's tables.
-pub fn table_hashes(db: &Connection) -> Vec<(String, String)> {
-    let sql = "SELECT group_concat(name, ' ' ORDER BY name) FROM sqlite_schema WHERE type = 'table' AND name GLOB 'shop_*'";
-    let hash = |table: &str| {
-        let columns: String =
-            db.value("SELECT group_concat(name) FROM pragma_table_info(?)", [table]).unwrap();
-        let sql =
-            format!("SELECT json_group_array(json_array({columns}) ORDER BY rowid) FROM {table}");
-        (table.to_owned(), hex::encode(Sha256::digest(db.value::<String>(&sql, []).unwrap())))
-    };
-    db.value::<String>(sql, []).unwrap().split(' ').map(hash).collect()
+/// Only the admin fills these, so they are no part of the shop's own data.
+const ADMIN_TABLES: [&str; 7] = [
+    "shop_customer_groups",
+    "shop_disabled_products",
+    "shop_held_reviews",
+    "shop_order_notes",
+    "shop_price_rules",
+    "shop_themes",
+    "shop_variants",
+];
+
+fn has_rows(table: &str) -> bool {
+    WORLD.value(&format!("SELECT count(*) FROM {table}"))
 }
 
 #[test]
 fn seed_zero_is_pinned_to_the_revision() {
-    let hashes: String = table_hashes(&world(0)).into_iter().map(|(_, hash)| hash).collect();
-    let hash = hex::encode(&Sha256::digest(hashes)[..8]);
+    let mut tables = WORLD.table_hashes("shop_");
+    tables.retain(|(table, _)| has_rows(table) || !ADMIN_TABLES.contains(&table.as_str()));
     assert_eq!(
-        (Shop.revision(), hash.as_str()),
+        (Shop.revision(), combined_hash(tables).as_str()),
         (1, "022360ed9fd0e865"),
         "new data needs a new revision"
     );
@@ -33,14 +34,9 @@ fn seed_zero_is_pinned_to_the_revision() {
 
 #[test]
 fn another_seed_changes_every_table_that_has_rows() {
-    let zero = Shopper::guest();
-    let hashes = table_hashes(&zero.db.lock());
-    for ((table, one), (_, other)) in hashes.into_iter().zip(table_hashes(&world(1))) {
-        assert_eq!(
-            one != other,
-            zero.value::<bool>(&format!("SELECT count(*) FROM {table}")),
-            "{table}"
-        );
+    let others = World::generate(&[&Shop], 1).table_hashes("shop_");
+    for ((table, one), (_, other)) in WORLD.table_hashes("shop_").into_iter().zip(others) {
+        assert_eq!(one != other, has_rows(&table), "{table}");
     }
 }
 
@@ -66,19 +62,16 @@ fn every_world_is_sound() {
         "sum(password_hash LIKE '%wren%') = 0 AND count(DISTINCT password_hash) = count(*) FROM shop_customers",
     ];
     for seed in [0, 7, u64::MAX] {
-        let db = world(seed);
+        let world = World::generate(&[&Shop], seed);
         for truth in TRUTHS {
-            assert!(
-                db.value::<bool>(&format!("SELECT {truth}"), []).unwrap(),
-                "seed {seed}: {truth}"
-            );
+            assert!(world.value::<bool>(&format!("SELECT {truth}")), "seed {seed}: {truth}");
         }
     }
 }
 
 #[test]
 fn an_account_is_named_by_its_email_address() {
-    let db = Shopper::guest().db;
+    let db = WORLD.guest().db;
     assert_eq!(Shop.log_in(&db.lock(), Some(EMAIL)).unwrap()[0].domain, Shop.host());
     assert!(matches!(Shop.log_in(&db.lock(), Some("nobody")), Err(SiteError::UnknownAccount(_))));
 }
