@@ -1,8 +1,11 @@
 //! The kinds of places in `data/categories.toml`: how they are named, searched for and generated.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
+
+use crate::terms;
 
 pub static CATEGORIES: LazyLock<Vec<Category>> = LazyLock::new(|| {
     #[derive(Deserialize)]
@@ -49,6 +52,25 @@ pub struct Category {
 impl Category {
     pub fn find(slug: &str) -> Option<&'static Self> {
         CATEGORIES.iter().find(|category| category.slug == slug)
+    }
+
+    /// The category that these search terms name.
+    pub fn called(terms: &[String]) -> Option<&'static Self> {
+        static NAMES: LazyLock<BTreeMap<Vec<String>, &Category>> = LazyLock::new(|| {
+            let names = |it: &'static Category| {
+                [&it.name, &it.plural]
+                    .into_iter()
+                    .chain(&it.aliases)
+                    .map(move |name| (terms::terms(name), it))
+            };
+            CATEGORIES.iter().flat_map(names).collect()
+        });
+        NAMES.get(terms).copied()
+    }
+
+    /// The first word of its theme, which names a colour in the styles and the script.
+    pub fn color(&self) -> String {
+        self.theme.split(' ').next().unwrap_or_default().to_lowercase()
     }
 
     /// For a slug that the program or its tables name.

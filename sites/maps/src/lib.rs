@@ -1,10 +1,15 @@
 //! Waymark, the built-in map. `generate` makes the region, `pages` serves it, and the other modules
 //! hold what the two share.
 
+mod atlas;
 mod category;
+mod directions;
 mod generate;
 mod geometry;
 mod network;
+mod pages;
+mod place;
+mod search;
 mod terms;
 mod travel;
 
@@ -34,7 +39,7 @@ impl BuiltinSite for Maps {
     }
 
     fn router(&self) -> Router {
-        Router::new()
+        pages::router()
     }
 
     fn log_in(&self, _: &Connection, account: Option<&str>) -> Result<Vec<Cookie>, SiteError> {

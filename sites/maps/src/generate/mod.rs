@@ -17,8 +17,8 @@ mod survey;
 use rusqlite::{Connection, Result, params};
 use tiltyard_kit::{Dice, Sql, build_tables};
 
+use crate::atlas::Atlas;
 use crate::category::CATEGORIES;
-use crate::network::Network;
 use land::Land;
 use names::Namer;
 use register::Register;
@@ -43,12 +43,12 @@ pub fn generate(db: &Connection, seed: u64) -> Result<()> {
             let sql = "INSERT INTO maps_categories VALUES (?, ?, ?, ?, ?)";
             db.run(sql, params![it.slug, it.name, it.plural, it.theme, it.is_errand])?;
         }
-        let mut register = Register::open(db, dice("register"), &mut namer, seed, &land, &sites)?;
+        let mut register = Register::open(db, dice("register"), &mut namer, &land, &sites)?;
         landmarks::add(db, &mut dice("landmarks"), &mut namer, &mut register, &grids, &approaches)?;
         places::add(db, &mut dice("places"), &mut namer, &mut register, &mut survey, &mut grids)?;
         let places = register.close()?;
         survey.store(db)?;
-        routes::store(db, &Network::load(db)?, &places)
+        routes::store(db, &Atlas::of(db)?.network, &places)
     })
 }
 

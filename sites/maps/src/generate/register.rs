@@ -61,7 +61,6 @@ impl<'a> Register<'a> {
         db: &'a Connection,
         mut dice: Dice,
         namer: &mut Namer,
-        seed: u64,
         land: &'a Land,
         sites: &'a [Site],
     ) -> Result<Self> {
@@ -74,7 +73,7 @@ impl<'a> Register<'a> {
         db.run(
             "INSERT INTO maps_region VALUES (1, ?, ?, ?, ?, ?, ?)",
             params![
-                seed.to_string(),
+                format!("{:08x}{:08x}", dice.below(1 << 31), dice.below(1 << 31)),
                 region,
                 namer.unique("{<surname> Sound|<county> Bay|Gulf of <river>}"),
                 capital.map(id),
@@ -154,7 +153,9 @@ impl<'a> Register<'a> {
         };
         let label = match (door, town) {
             (Some(door), Some(town)) if door == *name => format!("{door}, {town}"),
-            (Some(door), Some(town)) if !is_unique => format!("{name}, {door}, {town}"),
+            (Some(door), Some(town)) if !is_unique || entry.brand.as_ref() == Some(name) => {
+                format!("{name}, {door}, {town}")
+            }
             _ => name.clone(),
         };
         let name_words = spaced(name);

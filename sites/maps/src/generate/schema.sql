@@ -3,7 +3,8 @@
 
 CREATE TABLE maps_region (
     id INTEGER PRIMARY KEY,
-    seed TEXT NOT NULL,
+    -- Tells this region from those of other seeds.
+    edition TEXT NOT NULL,
     name TEXT NOT NULL,
     sea TEXT NOT NULL,
     capital_town_id INTEGER NOT NULL,
