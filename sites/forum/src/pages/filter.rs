@@ -1,0 +1,30 @@
+//! Which rows a list holds. Conditions call a post `p` and a comment `c`.
+
+use rusqlite::types::ToSql;
+use rusqlite::{Params, params_from_iter};
+
+#[derive(Default)]
+pub struct Filter {
+    conditions: Vec<&'static str>,
+    values: Vec<Box<dyn ToSql>>,
+}
+
+impl Filter {
+    /// `value` stands for each `?` in `condition`.
+    pub fn and(mut self, condition: &'static str, value: impl ToSql + Clone + 'static) -> Self {
+        self.conditions.push(condition);
+        for _ in condition.matches('?') {
+            self.values.push(Box::new(value.clone()));
+        }
+        self
+    }
+
+    /// What follows `WHERE`.
+    pub fn sql(&self) -> String {
+        if self.conditions.is_empty() { "true".into() } else { self.conditions.join(" AND ") }
+    }
+
+    pub fn values(&self) -> impl Params {
+        params_from_iter(&self.values)
+    }
+}
