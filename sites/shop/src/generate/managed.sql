@@ -76,4 +76,4 @@ CREATE TABLE shop_themes (
 
 -- Traffic, which is not a change that a visitor makes.
 CREATE TABLE _shop_searches (term TEXT PRIMARY KEY, uses INTEGER NOT NULL, results INTEGER NOT NULL);
-CREATE TABLE _shop_views (product_id INTEGER PRIMARY KEY, views INTEGER NOT NULL);
+CREATE TABLE _shop_views (product_id INTEGER PRIMARY KEY, day TEXT NOT NULL, views INTEGER NOT NULL);

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use serde_json::Value;
-use tiltyard_kit::{PageError, Reply, Sql, Visit, count_of};
+use tiltyard_kit::{Moment, PageError, Reply, Sql, Visit, count_of};
 
 use super::layout::page;
 use super::reviews::ReviewList;
@@ -15,8 +15,8 @@ pub fn product(visit: &Visit) -> Reply {
     let related =
         format!("{ON_OFFER} AND category_id = ? AND id <> ? ORDER BY abs(id - ?2), id LIMIT 5");
     db.run(
-        "INSERT INTO _shop_views VALUES (?, 1) ON CONFLICT DO UPDATE SET views = views + 1",
-        [product.id],
+        "INSERT INTO _shop_views VALUES (?, date(?), 1) ON CONFLICT DO UPDATE SET views = views + 1",
+        (product.id, Moment::TODAY),
     )?;
     let variants = Stocked::of(db, product.id)?;
     let extras = variants.into_iter().map(|variant| (variant.options, variant.extra_cents.0));
