@@ -25,6 +25,7 @@ const ROAD_STYLES = [
   ["highway", 0, 30, 2.4, "#f7b07a", "#cf7f43"],
 ];
 
+// biome-ignore lint/correctness/noUnusedVariables: the other files of the bundle use it.
 class Painter {
   /** @param {CanvasRenderingContext2D} pen @param {Viewport} view @param {Drawing} drawing @param {string} layer */
   constructor(pen, view, drawing, layer) {
@@ -74,6 +75,11 @@ class Painter {
       5.5,
       mode === "foot" ? [1, 8] : [],
     );
+  }
+
+  /** @param {number[]} outline */
+  paintBoundary(outline) {
+    this.stroke([[...outline, outline[0], outline[1]]], "#e07b1a", 3);
   }
 
   paintRoads() {

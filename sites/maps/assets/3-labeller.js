@@ -32,6 +32,7 @@ const LABEL_STYLES = new Map([
   ["residence", [0.9, 2]],
 ]);
 
+// biome-ignore lint/correctness/noUnusedVariables: the other files of the bundle use it.
 class Labeller {
   /** @type {{ box: Bounds, placeId: number }[]} */
   #written = [];

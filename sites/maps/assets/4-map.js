@@ -5,6 +5,8 @@ class MapPane {
   /** @type {Labeller | undefined} */
   labels;
   isDue = false;
+  /** Of the county that the page is about. @type {number[]} */
+  outline = [];
 
   /** @param {HTMLElement} pane @param {Drawing} drawing */
   constructor(pane, drawing) {
@@ -36,7 +38,7 @@ class MapPane {
     const { view, drawing, markers } = this;
     view.limits = boundsOf(drawing.counties.flatMap(([, outline]) => outline));
     const only = markers.length === 1 ? Number(markers[0].dataset.place) : 0;
-    const outline = drawing.counties.find(([id]) => id === only)?.[1] ?? [];
+    this.outline = drawing.counties.find(([id]) => id === only)?.[1] ?? [];
     const category = drawing.places.find(([id]) => id === only)?.[2] ?? "";
     /** @type {Record<string, number>} */
     const scales = {
@@ -52,10 +54,10 @@ class MapPane {
     };
     const points = [
       ...this.route,
-      ...outline,
+      ...this.outline,
       ...markers.flatMap(({ dataset }) => [Number(dataset.x), Number(dataset.y)]),
     ];
-    if (points.length) view.fit(boundsOf(points), scales[category] ?? 0.7, 64);
+    if (points.length) view.fit(boundsOf(points), scales[category] ?? 0.7, 90);
     else view.fit(view.limits, 1, 12);
   }
 
@@ -65,6 +67,7 @@ class MapPane {
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     const painter = new Painter(pen, view, drawing, this.layer.value);
     painter.paint();
+    if (this.outline.length) painter.paintBoundary(this.outline);
     if (this.route.length) painter.paintRoute(this.route, this.pane.dataset.mode);
     this.labels = new Labeller(painter, drawing);
     this.labels.write();
