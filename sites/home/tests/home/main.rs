@@ -2,10 +2,14 @@
 
 use axum::Router;
 use rusqlite::Connection;
+use tiltyard_admin::Admin;
+use tiltyard_code::Code;
+use tiltyard_forum::Forum;
 use tiltyard_home::{HOST, Home, Link, router};
 use tiltyard_kit::{BuiltinSite, SiteError};
 use tiltyard_model::Cookie;
 use tiltyard_probe::{Page, Visitor, World, crawl, sweep};
+use tiltyard_shop::Shop;
 
 /// Has a table of the shop's and none of the kit's. Its pages are a standalone home page.
 struct StandIn;
@@ -130,5 +134,23 @@ fn a_bad_expression_is_kept_and_explained() {
         (&"(".repeat(501), "at most 500"),
     ] {
         calculate(&visitor, expression).assert_says(problem).assert_says(expression);
+    }
+}
+
+#[test]
+fn each_listed_account_signs_in() {
+    let worlds: [(&[&'static dyn BuiltinSite], _, _); 4] = [
+        (&[&Shop], "/sign-in", "email"),
+        (&[&Shop, &Admin], "/sign-in", "login"),
+        (&[&Forum], "/login", "login"),
+        (&[&Code], "/sign-in", "login"),
+    ];
+    for (sites, path, field) in worlds {
+        let visitor = World::generate(sites, 1).guest();
+        Home.generate(&visitor.db.lock(), 1).unwrap();
+        let [login, password] = ["login", "password"]
+            .map(|it| visitor.text(&format!("SELECT {it} FROM _home_links ORDER BY rowid DESC")));
+        visitor.post(path, &[(field, &login), ("password", &password)]);
+        assert_eq!(visitor.text("SELECT count(account_id) FROM _sessions"), "1", "{login}");
     }
 }
