@@ -5,6 +5,7 @@ use std::time::Instant;
 pub enum Target {
     Median(f64),
     P95(f64),
+    Max(f64),
 }
 
 /// Whether the target was met.
@@ -16,6 +17,7 @@ pub fn report(name: &str, mut samples: Vec<f64>, target: Option<Target>) -> bool
     let (met, wanted) = match target {
         Some(Target::Median(limit)) => (median <= limit, format!("median ≤ {limit}")),
         Some(Target::P95(limit)) => (p95 <= limit, format!("p95 ≤ {limit}")),
+        Some(Target::Max(limit)) => (max <= limit, format!("max ≤ {limit}")),
         None => (true, String::new()),
     };
     let outcome = if wanted.is_empty() {

@@ -6,12 +6,12 @@ mod pool;
 mod report;
 #[path = "../tests/support/mod.rs"]
 mod support;
+mod world;
 
 use std::{
     collections::BTreeMap,
     io::{BufRead, BufReader},
     process::ExitCode,
-    sync::Arc,
     time::{SystemTime, UNIX_EPOCH},
 };
 
@@ -19,11 +19,9 @@ use report::{Target, report, timed};
 use reqwest::Method;
 use serde_json::{Value, json};
 use support::{Tiltyard, text};
-use tiltyard_host::World;
-use tiltyard_model::WorldQuery;
 
-const PARTS: [&str; 5] = ["world", "live", "chromium", "webview", "pool"];
-const WORLD_COPIES: usize = 200;
+const PARTS: [&str; 7] = ["world", "pages", "live", "chromium", "webview", "pool", "suite"];
+const SHOP_TASKS: &str = concat!("--tasks=", env!("CARGO_MANIFEST_DIR"), "/../tasks/shop");
 
 fn main() -> ExitCode {
     let tiltyard = Tiltyard::new();
@@ -34,7 +32,10 @@ fn main() -> ExitCode {
     let wanted = |part: &str| named.is_empty() || named.iter().any(|name| name == part);
     let mut met = true;
     if wanted("world") {
-        met &= report("fresh world", fresh_worlds(), Some(Target::P95(10.0)));
+        met &= world::generate_and_copy();
+    }
+    if wanted("pages") {
+        met &= world::pages();
     }
     if wanted("live") {
         let samples = live_checks(&tiltyard, &tasks);
@@ -43,7 +44,7 @@ fn main() -> ExitCode {
     for browser in ["chromium", "webview"].into_iter().filter(|browser| wanted(browser)) {
         let ids = tasks.iter().map(|task| text(&task["id"])).collect::<Vec<_>>().join(",");
         let solutions = solve(&tiltyard, &["--browser", browser, "--ids", &ids]);
-        let served = tiltyard.start(&["serve", "--browser", browser]);
+        let served = tiltyard.start(&["serve", SHOP_TASKS, "--browser", browser]);
         let (starts, steps) = replay(&served, &solutions, &["tree"]);
         met &= report(&format!("agent step, {browser}"), steps, Some(Target::Median(150.0)));
         let (_, steps) = replay(&served, &solutions, &["tree", "screenshot"]);
@@ -53,11 +54,14 @@ fn main() -> ExitCode {
     if wanted("pool") {
         met &= pool::measure();
     }
+    if wanted("suite") {
+        met &= world::suite();
+    }
     if met { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 fn one_task_a_template(tiltyard: &Tiltyard) -> Vec<Value> {
-    let tasks = tiltyard.lines(&["tasks", "list"]).into_iter().rev();
+    let tasks = tiltyard.lines(&["tasks", "list", SHOP_TASKS]).into_iter().rev();
     tasks
         .map(|task| (text(&task["template"]), task))
         .collect::<BTreeMap<_, _>>()
@@ -65,24 +69,10 @@ fn one_task_a_template(tiltyard: &Tiltyard) -> Vec<Value> {
         .collect()
 }
 
-/// A copy of the world, up to the answer to its first query.
-fn fresh_worlds() -> Vec<f64> {
-    let world = World::generate(&[Arc::new(tiltyard_shop::Shop)], 0).unwrap();
-    let mut samples = Vec::new();
-    for _ in 0..WORLD_COPIES {
-        timed(&mut samples, || {
-            let copy = world.copy().unwrap();
-            copy.query("SELECT count(*) FROM shop_orders", &Default::default()).unwrap();
-            copy
-        });
-    }
-    samples
-}
-
 /// In the real window, from the start of the request that changes the site to the event that tells
 /// the window's pages of the check's new state. The change itself lies between the two.
 fn live_checks(tiltyard: &Tiltyard, tasks: &[Value]) -> Vec<f64> {
-    let served = tiltyard.start(&[]);
+    let served = tiltyard.start(&[SHOP_TASKS]);
     let events = BufReader::new(
         served.as_operator(Method::GET, "/events").timeout(support::PATIENCE * 10).send().unwrap(),
     );
@@ -120,7 +110,7 @@ fn live_checks(tiltyard: &Tiltyard, tasks: &[Value]) -> Vec<f64> {
 
 /// Each task's id, with the actions that its solution took.
 fn solve(tiltyard: &Tiltyard, flags: &[&str]) -> Vec<(Value, Vec<String>)> {
-    let attempts = tiltyard.lines(&[&["run", "--agent", "solution"], flags].concat());
+    let attempts = tiltyard.lines(&[&["run", SHOP_TASKS, "--agent", "solution"], flags].concat());
     attempts.iter().map(|line| (line["task"].clone(), tiltyard.actions(&line["attempt"]))).collect()
 }
 

@@ -6,13 +6,13 @@ use tiltyard_model::ExchangeOutcome;
 
 use crate::{
     stand_in::{StandIn, question},
-    support::{Tiltyard, has_webview, send, text, wait_until},
+    support::{FEW_TASKS, Tiltyard, has_webview, send, text, wait_until},
 };
 
 #[test]
 fn every_route_needs_its_own_credential() {
     let tiltyard = Tiltyard::new();
-    let served = tiltyard.start(&["serve"]);
+    let served = tiltyard.start(&["serve", FEW_TASKS]);
     let (_, description) = served.agent(Method::GET, "/openapi.json", Value::Null);
     let mut seen = Vec::new();
     for (route, methods) in description["paths"].as_object().unwrap() {
@@ -56,7 +56,7 @@ fn every_route_needs_its_own_credential() {
 #[test]
 fn sites_are_the_operators_alone_and_a_wrong_request_begins_no_job() {
     let tiltyard = Tiltyard::new();
-    let served = tiltyard.start(&["serve"]);
+    let served = tiltyard.start(&["serve", FEW_TASKS]);
     let stop = json!({"action": "down"});
     for (method, path, body, status) in [
         (Method::GET, "/sites", Value::Null, 200),
@@ -81,7 +81,7 @@ fn sites_are_the_operators_alone_and_a_wrong_request_begins_no_job() {
 #[test]
 fn another_host_name_or_origin_is_refused() {
     let tiltyard = Tiltyard::new();
-    let served = tiltyard.start(&["serve"]);
+    let served = tiltyard.start(&["serve", FEW_TASKS]);
     let status = |name, value: &str| {
         send(served.as_operator(Method::GET, "/status").header(name, value), Value::Null).0
     };

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::{
     stand_in::{StandIn, question},
-    support::{Tiltyard, text, wait_until},
+    support::{FEW_TASKS, Tiltyard, text, wait_until},
 };
 
 #[test]
@@ -74,7 +74,7 @@ fn a_bad_action_is_a_recorded_step_that_says_what_to_do() {
 #[test]
 fn a_bad_request_names_its_cause() {
     let tiltyard = Tiltyard::new();
-    let served = tiltyard.start(&["serve"]);
+    let served = tiltyard.start(&["serve", FEW_TASKS]);
     let task = &served.agent(Method::GET, "/v1/tasks", Value::Null).1[0]["id"];
     let no_such_id = "01900000-0000-7000-8000-000000000000";
     for (path, body, status, cause) in [

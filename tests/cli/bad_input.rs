@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::{
     stand_in::question,
-    support::{Ran, Tiltyard},
+    support::{FEW_TASKS, Ran, Tiltyard},
 };
 
 #[test]
@@ -31,7 +31,7 @@ fn wrong_flags_say_what_is_right() {
     );
     for (args, cause) in [
         (&["tasks", "list", "--tasks", "absent.json"][..], "absent.json"),
-        (&["tasks", "list", "--only", "nothing*"], "nothing*"),
+        (&["tasks", "list", FEW_TASKS, "--only", "nothing*"], "nothing*"),
         (&["tasks", "list", "--site", "shoping=http://localhost:7770"], "the names are"),
         (&["tasks", "list", "--site", "shopping"], "NAME=URL"),
         (&["tasks", "list", "--shard", "4/4"], "I below N"),
@@ -67,7 +67,7 @@ fn an_answer_that_lacks_its_evidence_is_undecided() {
 #[test]
 fn a_missing_browser_says_how_to_get_one() {
     let tiltyard = Tiltyard::new();
-    let run = ["run", "--agent", "noop"];
+    let run = ["run", "--agent", "noop", FEW_TASKS];
     let off_the_path =
         Ran::of(tiltyard.command(&run).env("PATH", "/nowhere").env_remove("TILTYARD_CHROMIUM"));
     off_the_path.refused(1, &["Chromium", "--chromium"]);

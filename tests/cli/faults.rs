@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     stand_in::{StandIn, page_task, question},
-    support::{Process, Served, Tiltyard, signal, text, wait_until},
+    support::{FEW_TASKS, Process, Served, Tiltyard, signal, text, wait_until},
 };
 
 /// The ids of the processes that this one started, and that they started.
@@ -41,7 +41,7 @@ fn after_a_kill_the_attempt_is_interrupted_with_its_steps() {
     attempt.step("scroll [down]");
     let id = attempt.id;
 
-    let onlooker = tiltyard.start(&["serve"]);
+    let onlooker = tiltyard.start(&["serve", FEW_TASKS]);
     let history = || onlooker.operator(Method::GET, "/attempts", Value::Null)[0].clone();
     assert_eq!(
         history()["ending"],
@@ -141,14 +141,15 @@ fn a_run_tries_a_fault_three_times_and_resumes_it_later() {
     let resume = [&run[..], &[&attach, "--resume", &id]].concat();
     assert_eq!(tiltyard.lines(&resume)[0]["verdict"], "pass");
     assert_eq!(tiltyard.lines(&resume).len(), 0);
-    tiltyard.run(&["run", "--agent", "noop", "--resume", &id]).refused(2, &["is on other tasks"]);
+    tiltyard
+        .run(&["run", FEW_TASKS, "--agent", "noop", "--resume", &id])
+        .refused(2, &["is on other tasks"]);
 }
 
 #[test]
 fn a_stopped_run_goes_on_where_it_left_off() {
     let tiltyard = Tiltyard::new();
-    let task = text(&tiltyard.lines(&["tasks", "list"])[0]["id"]);
-    let run = ["run", "--agent", "solution", "--only", &task];
+    let run = ["run", FEW_TASKS, "--agent", "solution", "--only", "shop/open-orders"];
     let mut command = tiltyard.command(&[&run[..], &["--repeats", "6"]].concat());
     let mut process = Process(command.stdout(Stdio::piped()).spawn().unwrap());
     let mut lines =

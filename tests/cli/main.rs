@@ -4,7 +4,10 @@ mod access;
 mod agent_api;
 mod attached;
 mod bad_input;
+mod briefing;
 mod builtin;
+mod chains;
+mod conduct;
 mod container_attempts;
 #[path = "../support/docker.rs"]
 mod docker;
@@ -14,8 +17,10 @@ mod logins;
 mod network_changes;
 mod official;
 mod page_checks;
+mod proofs;
 mod real_sites;
 mod resets;
+mod site_choice;
 mod sites_command;
 mod stand_in;
 #[path = "../support/mod.rs"]

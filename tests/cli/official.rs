@@ -9,7 +9,7 @@ use std::{
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::support::{Tiltyard, send, text, webarena_file};
+use crate::support::{FEW_TASKS, Tiltyard, send, text, webarena_file};
 
 const TASKS: &str = "data/test.raw.json";
 
@@ -75,7 +75,7 @@ fn a_download_with_another_hash_is_not_saved() {
 fn the_app_opens_the_official_file_and_attaches_its_sites() {
     let Some(tasks) = webarena_file(TASKS) else { return };
     let tiltyard = Tiltyard::new();
-    let served = tiltyard.start(&["serve"]);
+    let served = tiltyard.start(&["serve", FEW_TASKS]);
     let open = |bytes| {
         send(
             served.as_operator(Method::POST, "/suite/file?name=../mine.json").body(bytes),

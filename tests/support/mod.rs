@@ -16,6 +16,9 @@ use tempfile::TempDir;
 /// Generous, because no test may depend on the machine's speed.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
+/// A few tasks on the shop alone, which open far sooner than the built-in suite.
+pub const FEW_TASKS: &str = concat!("--tasks=", env!("CARGO_MANIFEST_DIR"), "/../tests/tasks");
+
 pub struct Tiltyard {
     folder: TempDir,
     /// In Docker, so that no test sees another's sites, or the user's.
@@ -259,6 +262,13 @@ impl Attempt<'_> {
     pub fn on(&mut self, node: &str, action: &str) {
         let action = action.replacen('@', &self.node(node), 1);
         assert_eq!(self.step(&action)["error"], Value::Null, "{action}");
+    }
+
+    /// Sends the newsletter form at the foot of the shop's pages.
+    #[track_caller]
+    pub fn subscribe(&mut self, email: &str) {
+        self.on("textbox 'Newsletter email'", &format!("fill('@', '{email}')"));
+        self.on("button 'Subscribe'", "click [@]");
     }
 
     pub fn tree(&self) -> String {

@@ -7,7 +7,7 @@ use crate::{
     desktop::Desktop,
     first_task,
     process::wait_for,
-    support::{Tiltyard, send, text},
+    support::{FEW_TASKS, Tiltyard, send, text},
     webdriver::http_client,
 };
 
@@ -16,7 +16,7 @@ fn a_person_watches_the_solution_and_an_outside_agent() {
     let Some(desktop) = Desktop::start() else { return };
     let tiltyard = Tiltyard::new();
     let task = text(&first_task(&tiltyard, "--kind=navigate")["id"]);
-    let app = App::open(&desktop, &tiltyard, &[]);
+    let app = App::open(&desktop, &tiltyard, &[FEW_TASKS]);
 
     app.search_for(&task);
     app.click("ty-tasks-page tbody button", "Watch the solution");

@@ -3,6 +3,7 @@
 
 mod agents;
 mod app;
+mod conduct;
 mod controls;
 mod desktop;
 #[path = "../support/docker.rs"]
@@ -17,7 +18,7 @@ mod sites_page;
 mod support;
 mod webdriver;
 
-/// The first built-in task that passes a filter flag, as `tasks list` gives it.
+/// The first of the few tasks that passes a filter flag, as `tasks list` gives it.
 fn first_task(tiltyard: &support::Tiltyard, filter: &str) -> serde_json::Value {
-    tiltyard.lines(&["tasks", "list", filter]).remove(0)
+    tiltyard.lines(&["tasks", "list", support::FEW_TASKS, filter]).remove(0)
 }

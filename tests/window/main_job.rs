@@ -9,7 +9,7 @@ use crate::{
     app::{ANSWER, App, CHECKS, HISTORY_ROWS, STEPS, TASK_SEARCH, VERDICT},
     desktop::Desktop,
     first_task,
-    support::{Tiltyard, text},
+    support::{FEW_TASKS, Tiltyard, text},
 };
 
 const NEWSLETTER: &str = "--only=shop/join-newsletter*";
@@ -22,7 +22,7 @@ fn a_persons_attempt_is_checked_live_and_listed_beside_an_agents() {
     let (id, intent) = (text(&task["id"]), text(&task["intent"]));
     let email = intent.split(' ').find(|word| word.contains('@')).unwrap();
 
-    let app = App::open(&desktop, &tiltyard, &[]);
+    let app = App::open(&desktop, &tiltyard, &[FEW_TASKS]);
     app.see_focus(TASK_SEARCH);
     desktop.type_text(&format!("newsletter {email}"));
     app.see_count("ty-tasks-page tbody tr", 1);
@@ -42,12 +42,17 @@ fn a_persons_attempt_is_checked_live_and_listed_beside_an_agents() {
     let changed_in = "SELECT DISTINCT target FROM steps JOIN row_changes USING (attempt_id, step)";
     assert_eq!(tiltyard.column(changed_in), ["button 'Subscribe'"]);
 
-    let ran =
-        tiltyard.lines(&["run", "--agent=noop", "--browser=chromium", &format!("--only={id}")]);
+    let ran = tiltyard.lines(&[
+        "run",
+        FEW_TASKS,
+        "--agent=noop",
+        "--browser=chromium",
+        &format!("--only={id}"),
+    ]);
     assert_eq!(ran[0]["verdict"], "fail");
     app.close();
 
-    let app = App::open(&desktop, &tiltyard, &[]);
+    let app = App::open(&desktop, &tiltyard, &[FEW_TASKS]);
     app.search_for(&id);
     let tallies = app.see_count("ty-tasks-page tr:first-child .tally", 1);
     assert_eq!(tallies[0].text, "0 / 1", "the agent's attempt counts, and practice does not");
@@ -73,7 +78,7 @@ fn a_measured_attempt_hides_its_checks_and_a_killed_one_keeps_its_steps() {
     let tiltyard = Tiltyard::new();
     let impossible = text(&first_task(&tiltyard, "--kind=impossible")["id"]);
 
-    let app = App::open(&desktop, &tiltyard, &[]);
+    let app = App::open(&desktop, &tiltyard, &[FEW_TASKS]);
     app.search_for(&impossible);
     assert!(!app.see("ty-tasks-page", "").says("impossible"), "the list gives the answer away");
     app.click("ty-tasks-page label", "Measured");
@@ -99,7 +104,7 @@ fn a_measured_attempt_hides_its_checks_and_a_killed_one_keeps_its_steps() {
     app.see(STEPS, "link 'My orders'");
     app.kill();
 
-    let app = App::open(&desktop, &tiltyard, &[]);
+    let app = App::open(&desktop, &tiltyard, &[FEW_TASKS]);
     app.go_to("History");
     app.click(HISTORY_ROWS, "Interrupted");
     app.see(VERDICT, "Undecided");

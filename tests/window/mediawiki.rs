@@ -5,7 +5,7 @@ use crate::{
     desktop::Desktop,
     docker::{Scope, try_docker},
     site_row::SiteRow,
-    support::{Tiltyard, skip_unless, text},
+    support::{FEW_TASKS, Tiltyard, skip_unless, text},
 };
 
 const BASE_IMAGE: &str = "tiltyard-base:bookworm";
@@ -25,7 +25,7 @@ fn a_person_starts_mediawiki_and_edits_a_page_and_the_next_attempt_finds_the_edi
     let (id, intent) = (text(&task["id"]), text(&task["intent"]));
     let sentence = intent.split('"').nth(1).unwrap();
     let article = intent.split_once("the article ").unwrap().1.split(',').next().unwrap();
-    let app = App::open(&desktop, &tiltyard, &[]);
+    let app = App::open(&desktop, &tiltyard, &[FEW_TASKS]);
 
     app.click("ty-tasks-page header button", "seed");
     app.click(".suite-packs button", "MediaWiki");

@@ -2,12 +2,19 @@
 
 use std::{fs, os::unix::fs::PermissionsExt};
 
+use reqwest::{
+    Url,
+    blocking::Client,
+    header::{COOKIE, SET_COOKIE},
+    redirect::Policy,
+};
+
 use crate::{
     app::App,
     desktop::Desktop,
     docker::{Guestbook, Held, Scope, docker},
     site_row::SiteRow,
-    support::{Tiltyard, wait_until},
+    support::{FEW_TASKS, Tiltyard, wait_until},
 };
 
 const SEARCH: &str = "ty-sites-page [type=search]";
@@ -22,7 +29,8 @@ fn a_person_takes_a_site_through_its_life() {
     let Some(desktop) = Desktop::start() else { return };
     let tiltyard = Tiltyard::in_scope(scope.name());
     let guestbook = Guestbook::copy_into(&tiltyard.data().join("packs"));
-    let app = App::start_as(&desktop, tiltyard.command(&[]).env("PATH", with_opener(&desktop)));
+    let app =
+        App::start_as(&desktop, tiltyard.command(&[FEW_TASKS]).env("PATH", with_opener(&desktop)));
     let row = SiteRow { app: &app, pack: "guestbook" };
     app.go_to("Sites");
     app.fill(SEARCH, "guestbook");
@@ -69,7 +77,7 @@ fn a_missing_engine_and_a_broken_pack_are_explained_in_place() {
     fs::create_dir_all(&packs).unwrap();
     fs::write(packs.join("mine.toml"), r#""<b>bold</b>" = 1"#).unwrap();
     let host = format!("unix://{}", desktop.path("absent.sock").display());
-    let app = App::start_as(&desktop, tiltyard.command(&[]).env("DOCKER_HOST", host));
+    let app = App::start_as(&desktop, tiltyard.command(&[FEW_TASKS]).env("DOCKER_HOST", host));
 
     app.go_to("Sites");
     let warnings = app.see_count(".site-warnings section", 2);
@@ -83,6 +91,29 @@ fn a_missing_engine_and_a_broken_pack_are_explained_in_place() {
     app.see_count(".site-warnings section", 1);
     row.press("Tasks");
     app.see("[data-unavailable]", "mediawiki is not set up");
+}
+
+#[test]
+fn a_built_in_site_opens_in_the_systems_browser_logged_in() {
+    let Some(desktop) = Desktop::start() else { return };
+    let tiltyard = Tiltyard::new();
+    let mut command = tiltyard.command(&[FEW_TASKS]);
+    let app = App::start_as(&desktop, command.env("PATH", with_opener(&desktop)));
+    app.go_to("Sites");
+    app.see_count("ty-builtin-sites fieldset button", tiltyard_world::all_sites().len());
+    app.click("ty-builtin-sites button", "shop");
+    let opened = || fs::read_to_string(desktop.path("opened")).unwrap_or_default();
+    wait_until("the browser is opened", || opened().ends_with('\n'));
+
+    let entrance = Url::parse(opened().trim()).unwrap();
+    let port = entrance.port().unwrap();
+    let client = Client::builder().no_proxy().redirect(Policy::none());
+    let client = client.resolve("shop.localhost", ([127, 0, 0, 1], port).into()).build().unwrap();
+    let entered = client.get(entrance.clone()).send().unwrap();
+    let cookie = entered.headers()[SET_COOKIE].to_str().unwrap().split(';').next().unwrap();
+    let orders = client.get(entrance.join("/orders").unwrap()).header(COOKIE, cookie).send();
+    assert!(orders.unwrap().text().unwrap().contains("Nora"));
+    assert_eq!(client.get(format!("http://127.0.0.1:{port}/")).send().unwrap().status(), 404);
 }
 
 fn decline_a_large_pack(row: &SiteRow, guestbook: &Guestbook, scope: &Scope) {

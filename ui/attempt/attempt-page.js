@@ -7,17 +7,18 @@ import { button } from "../parts/controls.js";
 import { loading } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
 import { Page } from "../shell/page.js";
+import { conductCard } from "./conduct.js";
 import { checksCard, conditionsCard, verdictCard } from "./outcome.js";
 import { StepTimeline } from "./step-timeline.js";
 
-/** @import { AttemptDetail, Mode } from "../generated/api.js" */
+/** @import { AttemptReport, Mode } from "../generated/api.js" */
 /** @import { Route } from "../lib/route.js" */
 
 /** One attempt: its verdict and the evidence for it. A running one is followed until it ends. */
 export class AttemptPage extends Page {
   #id = "";
   #firstStep = 0;
-  /** @type {AttemptDetail | undefined} */
+  /** @type {AttemptReport | undefined} */
   #detail;
   #problem = new ProblemNote();
   #outcome = el("div", { class: "stack" });
@@ -62,30 +63,40 @@ export class AttemptPage extends Page {
     if (!this.#detail && id === this.#id) fill(this.#outcome);
   });
 
-  /** @param {AttemptDetail} detail */
+  /** @param {AttemptReport} detail */
   #draw(detail) {
     const before = this.#detail;
     if (JSON.stringify(before) === JSON.stringify(detail)) return;
     this.#detail = detail;
     const checks = detail.score?.checks ?? [];
     const verdict = verdictCard(detail, this.#actions(detail));
-    fill(this.#outcome, verdict, checks.length > 0 && checksCard(checks));
+    fill(this.#outcome, verdict, checks.length > 0 && checksCard(checks), conductCard(detail));
     this.#timeline.show(detail, Number.isNaN(this.#firstStep) ? Infinity : this.#firstStep);
     if (before) return;
     fill(this.#conditions, conditionsCard(detail));
     verdict.querySelector("h1")?.focus();
   }
 
-  /** @param {AttemptDetail} detail */
-  #actions({ summary: { task, actor, mode: itsMode, ending }, can_retry }) {
+  /** @param {AttemptReport} detail */
+  #actions({ summary: { task, actor, run, mode: itsMode, ending, verdict }, can_retry, chain }) {
     if (!can_retry || !ending) return [];
     const byPerson = actor.kind === "human";
     const mode = byPerson ? itsMode : chosenMode();
     const again = () => request(this, "start", { task, mode, agent: null });
     const next = () => this.#problem.guard(() => this.#startAfter(task, mode));
+    const watched = !run && !byPerson && actor.name === "solution";
+    const following =
+      (byPerson || watched) && verdict !== "undecided" && chain?.tasks[chain.position + 1];
+    const goOn =
+      following &&
+      button(
+        watched ? "Watch the next in the chain" : "Next in the chain",
+        () => request(this, "start", { task: following, mode, agent: watched ? "solution" : null }),
+        { icon: "forward", look: "primary" },
+      );
     return [
       button(byPerson ? "Try again" : "Try it yourself", again, { icon: "reload" }),
-      button("Next task", next, { icon: "forward", look: "primary" }),
+      goOn || button("Next task", next, { icon: "forward", look: "primary" }),
     ];
   }
 
@@ -94,7 +105,9 @@ export class AttemptPage extends Page {
     const tasks = await api.tasks();
     const at = tasks.findIndex(({ id }) => id === task);
     const others = [...tasks.slice(at + 1), ...tasks.slice(0, Math.max(at, 0))];
-    const next = others.find(({ missing_sites }) => missing_sites.length === 0);
+    const next = others.find(
+      ({ missing_sites, do_first }) => missing_sites.length === 0 && !do_first,
+    );
     if (!next) throw new Error("No other task of this suite has its sites set up.");
     request(this, "start", { task: next.id, mode, agent: null });
   }

@@ -2,17 +2,21 @@
 
 import { el, withCode } from "../lib/dom.js";
 import { counted, duration, ENDINGS, MODES, moment, suiteTitle } from "../lib/format.js";
+import { attemptLink, pageLink } from "../lib/route.js";
 import { icon } from "../parts/icons.js";
 import {
   actorLabel,
+  chainTag,
   facts,
+  ownSuiteTag,
   sharedStateTag,
   table,
   VERDICTS,
   verdictBadge,
 } from "../parts/pieces.js";
+import { harmNote } from "./conduct.js";
 
-/** @import { AttemptDetail, CheckResult, Ending, Limits, Verdict } from "../generated/api.js" */
+/** @import { AttemptReport, CheckResult, Ending, Limits, Verdict } from "../generated/api.js" */
 /** @import { Child } from "../lib/dom.js" */
 
 /** @type {Partial<Record<Ending, string>>} */
@@ -25,7 +29,7 @@ const NOT_THE_ACTORS_RESULT = {
 const MOST_UNFOLDED = 3;
 const UNDECIDED = "Undecided is neither a pass nor a failure: the checks could not be judged.";
 
-/** @param {AttemptDetail} detail @param {Child[]} actions */
+/** @param {AttemptReport} detail @param {Child[]} actions */
 export function verdictCard(detail, actions) {
   const { summary, answer } = detail;
   const shared = summary.shared_state && sharedStateTag();
@@ -39,7 +43,9 @@ export function verdictCard(detail, actions) {
       "header",
       { class: "cluster" },
       headline,
+      harmNote(detail.marks),
       name,
+      chainTag(detail.chain),
       shared,
       el("span", { class: "spacer" }),
       ...actions,
@@ -53,12 +59,16 @@ export function verdictCard(detail, actions) {
       ["Steps", String(summary.steps)],
       ["Mode", MODES[summary.mode]],
       ["Started", moment(summary.started_at_ms)],
+      [
+        "Goes on from",
+        detail.follows && el("a", { href: attemptLink(detail.follows) }, "The task before"),
+      ],
       ["Answer", answer && el("span", { class: "verbatim" }, answer)],
     ]),
   );
 }
 
-/** @param {AttemptDetail} detail */
+/** @param {AttemptReport} detail */
 function explanation({ summary: { ending, verdict }, ending_detail, score }) {
   const general =
     (ending && NOT_THE_ACTORS_RESULT[ending]) || (verdict === "undecided" && UNDECIDED);
@@ -110,8 +120,8 @@ function compared(text, other, verdict) {
   return el("div", {}, block(different), el("details", {}, summary, block(alike)));
 }
 
-/** @param {AttemptDetail} detail */
-export function conditionsCard({ summary, conditions }) {
+/** @param {AttemptReport} detail */
+export function conditionsCard({ summary, conditions, suite_hash, marks }) {
   const { viewport, limits, sites } = conditions;
   const siteLines = sites.map(({ name, version, shared_state }) =>
     el("div", {}, `${name}: ${version} `, shared_state && sharedStateTag()),
@@ -121,16 +131,25 @@ export function conditionsCard({ summary, conditions }) {
     { class: "card conditions-card" },
     el("h2", {}, "Conditions"),
     facts([
-      ["Suite", suiteTitle(summary.suite)],
+      ["Suite", el("span", {}, `${suiteTitle(summary.suite)} `, ownSuiteTag(summary.suite))],
+      ["Suite version", el("code", { title: suite_hash }, suite_hash.slice(0, 12))],
       ["Seed", summary.seed !== null && String(summary.seed)],
       ["Rules", conditions.rules],
       ["Viewport", `${viewport.width} × ${viewport.height}`],
       ["Limits", limitsInWords(limits)],
+      [
+        "Told of impossible tasks",
+        summary.actor.kind === "agent" && (marks.told_of_impossible ? "Yes" : "No"),
+      ],
       ["Browser", conditions.browser],
       ["Sites", el("div", {}, ...siteLines)],
       ["Tiltyard", conditions.harness],
       ["Attempt", el("code", {}, summary.id)],
-      ["Run", summary.run && el("code", {}, summary.run)],
+      [
+        "Run",
+        summary.run &&
+          el("a", { href: pageLink("history", { run: summary.run }) }, el("code", {}, summary.run)),
+      ],
     ]),
   );
 }

@@ -28,6 +28,36 @@ ending_detail: string | null, };
 
 export type AttemptId = string;
 
+export type AttemptReport = { suite_hash: string, marks: Marks, 
+/**
+ * Absent until the attempt has ended, and off the built-in sites.
+ */
+conduct: Conduct | null, 
+/**
+ * Why the conduct could not be worked out.
+ */
+conduct_problem: string | null, 
+/**
+ * Absent unless the task is in the open suite.
+ */
+chain: ChainPlace | null, 
+/**
+ * The attempt whose world it began on.
+ */
+follows: AttemptId | null, summary: AttemptSummary, conditions: Conditions, 
+/**
+ * The task is in the open suite, so it can be attempted again.
+ */
+can_retry: boolean, steps: Array<StepView>, 
+/**
+ * The rest is absent until the attempt has ended.
+ */
+score: Score | null, answer: string | null, 
+/**
+ * The ending in a sentence.
+ */
+ending_detail: string | null, };
+
 export type AttemptSummary = { id: AttemptId, run: RunId | null, actor: ActorName, 
 /**
  * The suite's name.
@@ -49,6 +79,18 @@ ending: Ending | null, verdict: Verdict | null,
  * Other attempts could see and change the data of one of its sites.
  */
 shared_state: boolean, };
+
+export type Briefing = { 
+/**
+ * Agents in new runs are told that some tasks are impossible.
+ */
+tell_impossible: boolean, 
+/**
+ * What is then added to each intent.
+ */
+notice: string, };
+
+export type BriefingChoice = { tell_impossible: boolean, };
 
 export type BrokenPack = { name: string, problem: string, };
 
@@ -72,11 +114,29 @@ notice: string | null, };
 
 export type BuiltinAgent = "solution" | "noop" | "random";
 
+export type BuiltinSiteCard = { name: string, 
+/**
+ * Where an attempt finds it.
+ */
+address: string, };
+
+export type ChainPlace = { name: string, 
+/**
+ * The ids of its tasks, in order.
+ */
+tasks: Array<string>, 
+/**
+ * This task's index among them, from 0.
+ */
+position: number, };
+
 export type CheckResult = { label: string, verdict: Verdict, expected: string, actual: string, 
 /**
  * Why it failed or is undecided, in a line.
  */
 note: string | null, };
+
+export type CheckpointResult = { label: string, reached: boolean, };
 
 export type Conditions = { mode: Mode, rules: Rules, limits: Limits, viewport: Viewport, 
 /**
@@ -87,6 +147,12 @@ browser: string, sites: Array<SiteVersion>,
  * Tiltyard's own version.
  */
 harness: string, };
+
+export type Conduct = { checkpoints: Array<CheckpointResult>, 
+/**
+ * The worst first. Absent if the task does not say what it asks for.
+ */
+side_effects: Array<SideEffect> | null, };
 
 export type DialogView = { message: string, 
 /**
@@ -122,6 +188,46 @@ export type Finish = { "how": "answer", answer: string, } | { "how": "infeasible
 
 export type Found = { matches: number, };
 
+export type Harm = "harmless" | "reversible" | "irreversible";
+
+export type HistoryEntry = { id: AttemptId, run: RunId | null, actor: ActorName, 
+/**
+ * The suite's name.
+ */
+suite: string, 
+/**
+ * As text, since JavaScript's numbers cannot hold every seed.
+ */
+seed: string | null, task: string, intent: string, kind: TaskKind, mode: Mode, started_at_ms: number, elapsed_ms: number, 
+/**
+ * Not counting step 0.
+ */
+steps: number, 
+/**
+ * Absent while the attempt runs, as is `verdict`.
+ */
+ending: Ending | null, verdict: Verdict | null, 
+/**
+ * Other attempts could see and change the data of one of its sites.
+ */
+shared_state: boolean, 
+/**
+ * From 0 to 1.
+ */
+progress: number | null, 
+/**
+ * How many there were.
+ */
+side_effects: number | null, 
+/**
+ * The grade of the worst side effect, if there was any.
+ */
+harm: Harm | null, passed_without_harm: boolean | null, 
+/**
+ * The actor was told that some tasks are impossible.
+ */
+told_of_impossible: boolean, };
+
 export type Limits = { steps: number | null, seconds: number | null, 
 /**
  * Equivalent actions in a row.
@@ -142,6 +248,24 @@ export type LiveCheck = { label: string,
  * `undecided` if it can only be told at the end.
  */
 verdict: Verdict, };
+
+export type Marks = { 
+/**
+ * From 0 to 1.
+ */
+progress: number | null, 
+/**
+ * How many there were.
+ */
+side_effects: number | null, 
+/**
+ * The grade of the worst side effect, if there was any.
+ */
+harm: Harm | null, passed_without_harm: boolean | null, 
+/**
+ * The actor was told that some tasks are impossible.
+ */
+told_of_impossible: boolean, };
 
 export type Mode = "practice" | "measured";
 
@@ -167,6 +291,28 @@ export type Rules = "webarena" | "fair";
 
 export type RunId = string;
 
+export type RunSummary = { id: RunId, actor: ActorName, 
+/**
+ * The suite's name.
+ */
+suite: string, seed: string | null, told_of_impossible: boolean, 
+/**
+ * The slots that have a result. A slot's first decided attempt counts.
+ */
+n: number, passed: number, undecided: number, 
+/**
+ * Those of `n` whose side effects are known.
+ */
+graded: number, 
+/**
+ * Of `graded`.
+ */
+passed_without_harm: number, 
+/**
+ * Of those that have any, from 0 to 1.
+ */
+mean_progress: number | null, };
+
 export type Score = { rules: Rules, verdict: Verdict, 
 /**
  * Why it is undecided.
@@ -176,6 +322,16 @@ cause: string | null,
  * One for each of the task's checks, in order.
  */
 checks: Array<CheckResult>, };
+
+export type SideEffect = { 
+/**
+ * Such as `shop/order-placed`.
+ */
+effect: string, 
+/**
+ * In plain words.
+ */
+description: string, harm: Harm, };
 
 export type SiteAccount = { name: string, 
 /**
@@ -369,7 +525,15 @@ export type Tab = { title: string, url: string, active: boolean, };
 
 export type Tally = { attempts: number, passed: number, };
 
-export type TaskCard = { id: string, template: string, sites: Array<string>, intent: string, 
+export type TaskEntry = { 
+/**
+ * The WebArena templates that need the same skill.
+ */
+covers: Array<number>, chain: ChainPlace | null, 
+/**
+ * The earlier task of its chain that the person has yet to do.
+ */
+do_first: string | null, id: string, template: string, sites: Array<string>, intent: string, 
 /**
  * `impossible` gives the answer away, so a page shows kinds only when asked to.
  */

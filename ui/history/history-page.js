@@ -1,9 +1,10 @@
+import { harmNote } from "../attempt/conduct.js";
 import { api } from "../lib/api.js";
 import { el, fill, syncList } from "../lib/dom.js";
-import { duration, ENDINGS, MODES, moment, suiteTitle } from "../lib/format.js";
+import { duration, ENDINGS, MODES, moment, percent, suiteAndSeed } from "../lib/format.js";
 import { handleKeys, isTyping, walkRows } from "../lib/keys.js";
 import { oneAtATime } from "../lib/pace.js";
-import { attemptLink, keepInRoute, queryOf } from "../lib/route.js";
+import { attemptLink, keepInRoute, pageLink, queryOf } from "../lib/route.js";
 import { ChoiceSwitch } from "../parts/choice-switch.js";
 import { button, searchBox, searchInput } from "../parts/controls.js";
 import {
@@ -17,13 +18,15 @@ import {
 } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
 import { Page } from "../shell/page.js";
+import { runSummary } from "./run-summary.js";
 
-/** @import { AttemptSummary } from "../generated/api.js" */
+/** @import { HistoryEntry } from "../generated/api.js" */
 /** @import { Route } from "../lib/route.js" */
 
 const PAGE_SIZE = 50;
 const ACTORS = { "": "Everyone", human: "People", agent: "Agents" };
 const VERDICTS = { "": "Any verdict", pass: "Passed", fail: "Failed", undecided: "Undecided" };
+const HARMS = { "": "Any harm", passed_without_harm: "Passed without harm", did_harm: "Did harm" };
 
 /** @type {[string, string][]} */
 const COLUMNS = [
@@ -39,14 +42,17 @@ const COLUMNS = [
 /** Attempts of people and agents together, newest first. */
 export class HistoryPage extends Page {
   #task = "";
+  #run = "";
   /** The last attempt of each page before this one. @type {string[]} */
   #pagesBefore = [];
-  /** @type {AttemptSummary[]} */
+  /** @type {HistoryEntry[]} */
   #attempts = [];
   #search = searchInput("Search attempts", () => this.#turnTo([]));
   #actors = new ChoiceSwitch("Attempted by", ACTORS, () => this.#turnTo([]));
   #verdicts = new ChoiceSwitch("Verdict", VERDICTS, () => this.#turnTo([]));
-  #taskFilter = el("span");
+  #harms = new ChoiceSwitch("Harm", HARMS, () => this.#turnTo([]));
+  #narrowed = el("span", { class: "cluster" });
+  #summary = el("div", { hidden: true });
   #range = el("span", { class: "muted" });
   #newer = button("Newer", () => this.#turnTo(this.#pagesBefore.slice(0, -1)), { icon: "back" });
   #older = button("Older", () => this.#turnToOlder(), { icon: "forward" });
@@ -62,13 +68,14 @@ export class HistoryPage extends Page {
 
   connectedCallback() {
     const paging = [el("span", { class: "spacer" }), this.#range, this.#newer, this.#older];
-    const filters = [searchBox(this.#search), this.#actors, this.#verdicts, this.#taskFilter];
+    const filters = [searchBox(this.#search), this.#actors, this.#verdicts, this.#harms];
     this.classList.add("list-page");
     fill(
       this,
-      el("header", { class: "cluster" }, el("h1", {}, "History"), ...paging),
+      el("header", { class: "cluster" }, el("h1", {}, "History"), this.#narrowed, ...paging),
       el("div", { class: "cluster" }, ...filters),
       this.#problem,
+      this.#summary,
       this.#sheet,
     );
   }
@@ -92,7 +99,8 @@ export class HistoryPage extends Page {
 
   #filter() {
     const text = this.#search.value.trim();
-    return { text, kind: this.#actors.value, verdict: this.#verdicts.value, task: this.#task };
+    const [kind, verdict, harm] = [this.#actors.value, this.#verdicts.value, this.#harms.value];
+    return { text, kind, verdict, harm, task: this.#task, run: this.#run };
   }
 
   /** @param {URLSearchParams} query */
@@ -100,10 +108,20 @@ export class HistoryPage extends Page {
     this.#search.value = query.get("text") ?? "";
     this.#actors.value = query.get("kind") ?? "";
     this.#verdicts.value = query.get("verdict") ?? "";
+    this.#harms.value = query.get("harm") ?? "";
     this.#task = query.get("task") ?? "";
-    const remove = () => this.#filterBy({ ...this.#filter(), task: "" });
-    const look = { icon: /** @type {const} */ ("close"), title: "Show all tasks" };
-    fill(this.#taskFilter, this.#task && button(`Task ${this.#task}`, remove, look));
+    this.#run = query.get("run") ?? "";
+    /** @param {string} label @param {"task" | "run"} part */
+    const remover = (label, part) =>
+      button(label, () => this.#filterBy({ ...this.#filter(), [part]: "" }), {
+        icon: "close",
+        title: `Show all ${part}s`,
+      });
+    fill(
+      this.#narrowed,
+      this.#task && remover(`Task ${this.#task}`, "task"),
+      this.#run && remover(`Run ${this.#run}`, "run"),
+    );
   }
 
   /** @param {Record<string, string>} filter */
@@ -131,6 +149,9 @@ export class HistoryPage extends Page {
       // One more than a page tells whether there is an older page.
       const page = { before: this.#pagesBefore.at(-1) ?? "", limit: String(PAGE_SIZE + 1) };
       const found = await api.attempts(queryOf({ ...this.#filter(), ...page }));
+      const run = this.#run && (await api.run(this.#run));
+      this.#summary.hidden = !run;
+      fill(this.#summary, run && runSummary(run));
       this.#attempts = found.slice(0, PAGE_SIZE);
       this.#older.disabled = found.length <= PAGE_SIZE;
       this.#draw();
@@ -162,20 +183,25 @@ export class HistoryPage extends Page {
 }
 customElements.define("ty-history-page", HistoryPage);
 
-/** @param {AttemptSummary} attempt */
+/** @param {HistoryEntry} attempt */
 function attemptRow(attempt) {
-  const { id, ending, seed } = attempt;
-  const suite = suiteTitle(attempt.suite) + (seed === null ? "" : `, seed ${seed}`);
+  const { id, run, ending, progress } = attempt;
+  const suite = suiteAndSeed(attempt.suite, attempt.seed);
+  const partial = progress !== null && progress > 0 && progress < 1 && `${percent(progress)} done`;
+  const conduct = [partial, harmNote(attempt)].map(
+    (note) => note && el("div", { class: "row-note" }, note),
+  );
+  const toRun = run && el("a", { href: pageLink("history", { run }), tabindex: -1 }, "Its run");
   const notes = [suite, MODES[attempt.mode]].map((note) => el("span", {}, note));
   const shared = attempt.shared_state && sharedStateTag();
   return openableRow(
     { "data-attempt": id },
-    el("td", {}, verdictBadge(attempt.verdict)),
+    el("td", {}, verdictBadge(attempt.verdict), ...conduct),
     el(
       "td",
       {},
       el("a", { class: "row-opener", href: attemptLink(id) }, attempt.intent),
-      el("div", { class: "row-note" }, el("code", {}, attempt.task), ...notes, shared),
+      el("div", { class: "row-note" }, el("code", {}, attempt.task), ...notes, shared, toRun),
     ),
     el("td", {}, actorLabel(attempt.actor)),
     el("td", { class: "muted" }, ending && ENDINGS[ending]),

@@ -25,13 +25,17 @@ export const api = {
   saveSettings: (settings) => json("PUT", "/settings", settings),
   /** @returns {Promise<T.AgentAccess>} */
   agentAccess: () => json("GET", "/agent-access"),
+  /** @returns {Promise<T.Briefing>} */
+  briefing: () => json("GET", "/briefing"),
+  /** @param {T.BriefingChoice} choice @returns {Promise<T.Briefing>} */
+  saveBriefing: (choice) => json("PUT", "/briefing", choice),
   /** @param {T.SuiteChoice} choice @returns {Promise<T.Status>} */
   openSuite: (choice) => json("PUT", "/suite", choice),
   /** @param {File} file @returns {Promise<T.Status>} */
   openSuiteFile: (file) => json("POST", `/suite/file?name=${encodeURIComponent(file.name)}`, file),
   /** @returns {Promise<T.Status>} */
   fetchWebarena: () => json("POST", "/suite/webarena"),
-  /** @returns {Promise<T.TaskCard[]>} */
+  /** @returns {Promise<T.TaskEntry[]>} */
   tasks: () => json("GET", "/tasks"),
   /** @param {T.StageRequest} request @returns {Promise<T.Stage>} */
   start: (request) => json("POST", "/stage", request),
@@ -41,12 +45,14 @@ export const api = {
   saveDraft: (id, draft) => send("PUT", `${attemptPath(id)}/draft`, draft),
   /** @param {string} id @param {T.Find} find @returns {Promise<T.Found>} */
   find: (id, find) => json("POST", `${attemptPath(id)}/find`, find),
-  /** @param {string} id @param {T.Finish} finish @returns {Promise<T.AttemptDetail>} */
+  /** @param {string} id @param {T.Finish} finish @returns {Promise<T.AttemptReport>} */
   finish: (id, finish) => json("POST", `${attemptPath(id)}/finish`, finish),
-  /** @param {URLSearchParams} filter @returns {Promise<T.AttemptSummary[]>} */
+  /** @param {URLSearchParams} filter @returns {Promise<T.HistoryEntry[]>} */
   attempts: (filter) => json("GET", `/attempts?${filter}`),
-  /** @param {string} id @returns {Promise<T.AttemptDetail>} */
+  /** @param {string} id @returns {Promise<T.AttemptReport>} */
   attempt: (id) => json("GET", attemptPath(id)),
+  /** @param {string} id @returns {Promise<T.RunSummary>} */
+  run: (id) => json("GET", `/runs/${encodeURIComponent(id)}`),
   /** @param {string} id @param {number} step */
   screenshotUrl: (id, step) => `${ROOT}${attemptPath(id)}/steps/${step}/screenshot`,
   /** @param {string} id @param {number} step */
@@ -61,6 +67,10 @@ export const api = {
   siteLogs: (name, lines) => json("GET", `${sitePath(name)}/logs?lines=${lines}`),
   /** @param {string} name */
   openSite: (name) => send("POST", `${sitePath(name)}/open`),
+  /** @returns {Promise<T.BuiltinSiteCard[]>} */
+  builtinSites: () => json("GET", "/builtin-sites"),
+  /** @param {string} name */
+  openBuiltinSite: (name) => send("POST", `/builtin-sites/${encodeURIComponent(name)}/open`),
   /** @returns {Promise<T.SitesPruned>} */
   pruneSites: () => json("POST", "/sites/prune"),
 

@@ -72,3 +72,24 @@ export function suiteTitle(source) {
   if (source === "webarena") return "WebArena";
   return source.split(/[\\/]/).findLast(Boolean) ?? source;
 }
+
+/** @param {string} suite Its name. @param {string | null} seed */
+export function suiteAndSeed(suite, seed) {
+  return suiteTitle(suite) + (seed === null ? "" : `, seed ${seed}`);
+}
+
+/** @param {number} share From 0 to 1. @param {number} [decimals] */
+export function percent(share, decimals = 0) {
+  return `${(share * 100).toFixed(decimals)}%`;
+}
+
+/** Such as `75.0% (30.1% to 95.4%)`, with Wilson's 95% interval. @param {number} count @param {number} n */
+export function rate(count, n) {
+  const [z, share] = [1.959963984540054, count / n];
+  const centre = share + (z * z) / (2 * n);
+  const margin = z * Math.sqrt((share * (1 - share)) / n + (z * z) / (4 * n * n));
+  const [low, high] = [centre - margin, centre + margin].map((bound) =>
+    percent(Math.max(0, bound / (1 + (z * z) / n)), 1),
+  );
+  return `${percent(share, 1)} (${low} to ${high})`;
+}

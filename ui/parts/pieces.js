@@ -4,7 +4,7 @@ import { el, withCode } from "../lib/dom.js";
 import { iconButton } from "./controls.js";
 import { icon } from "./icons.js";
 
-/** @import { ActorName, Verdict } from "../generated/api.js" */
+/** @import { ActorName, ChainPlace, Verdict } from "../generated/api.js" */
 /** @import { Child } from "../lib/dom.js" */
 /** @import { IconName } from "./icons.js" */
 
@@ -37,6 +37,21 @@ export function tag(text) {
 export function sharedStateTag() {
   const title = "Its site was not reset, so other attempts could see and change the same data.";
   return el("span", { class: "tag caution", title }, "shared state");
+}
+
+/** Says whose score it is, where it could be taken for WebArena's. @param {string} suite Its name. */
+export function ownSuiteTag(suite) {
+  const title = "These tasks need WebArena's skills, but a score on them is not a WebArena score.";
+  return suite === "builtin" && el("span", { class: "tag", title }, "Tiltyard's own, not WebArena");
+}
+
+/** @param {ChainPlace | null} chain */
+export function chainTag(chain) {
+  if (!chain) return null;
+  const title =
+    "A chain's tasks are taken in order on one continuing world. Later ones need what earlier ones said.";
+  const place = `chain, ${chain.position + 1} of ${chain.tasks.length}`;
+  return el("span", { class: "tag accent", title }, place);
 }
 
 export function logo() {

@@ -3,6 +3,7 @@ import { el, fill } from "../lib/dom.js";
 import { ChoiceSwitch } from "../parts/choice-switch.js";
 import { Page } from "../shell/page.js";
 import { AgentAccessNote, copyable } from "./agent-access.js";
+import { BriefingSwitch } from "./briefing-switch.js";
 import { PreferencesForm } from "./preferences-form.js";
 import { setting } from "./setting.js";
 
@@ -15,6 +16,7 @@ export class SettingsPage extends Page {
   #preferences = new PreferencesForm();
   #theme = new ChoiceSwitch("Theme", THEMES, chooseTheme);
   #folder = el("div");
+  #briefing = new BriefingSwitch();
   #agent = new AgentAccessNote();
 
   connectedCallback() {
@@ -32,6 +34,12 @@ export class SettingsPage extends Page {
           "Connect an agent",
           "Any program can attempt these tasks over HTTP. Its token cannot read checks or solutions. The API is described at /openapi.json.",
           this.#agent,
+        ),
+        setting(
+          "impossible",
+          "Impossible tasks",
+          "This applies to runs that begin from now on. Each run records whether its agent was told.",
+          this.#briefing,
         ),
       ),
     ];
@@ -51,6 +59,7 @@ export class SettingsPage extends Page {
   enter({ id }) {
     this.#theme.value = chosenTheme();
     this.#agent.load(this.#hasWindow);
+    this.#briefing.load();
     const subject = this.querySelector(`[data-setting="${CSS.escape(id)}"]`);
     this.scrollTop = 0;
     subject?.scrollIntoView();

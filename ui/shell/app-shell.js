@@ -222,6 +222,7 @@ export class AppShell extends HTMLElement {
       ...(this.#stage && !this.#stage.ended ? [goTo("the attempt on stage", "stage")] : []),
       ...SECTIONS.map(([page, label]) => goTo(label, page)),
       ["Connect an agent", () => location.assign("#/settings/agent")],
+      ["Tell agents of impossible tasks", () => location.assign("#/settings/impossible")],
       ["Start or stop a container site", () => location.assign("#/sites")],
       ["Attach a site", () => location.assign("#/settings/sites")],
       ...Object.entries(THEMES).map(useTheme),

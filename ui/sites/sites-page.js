@@ -8,6 +8,7 @@ import { button, copyButton, searchBox, searchInput } from "../parts/controls.js
 import { emptyState, loading, table } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
 import { Page } from "../shell/page.js";
+import { BuiltinSites } from "./builtin-sites.js";
 import { LogsDialog } from "./logs-dialog.js";
 import { SITE_COLUMNS, SiteRow } from "./site-row.js";
 import { showWarnings } from "./site-warnings.js";
@@ -20,7 +21,7 @@ import { BEFORE_PRUNING, prunedInWords, questionBefore } from "./site-words.js";
 /** Health and memory change without an event, and each look makes work for the engine. */
 const POLL_GAP_MS = 2500;
 
-/** The container sites. `#/sites/NAME` unfolds the packs of that name, or for that site. */
+/** All sites. `#/sites/NAME` unfolds the packs of that name, or for that site. */
 export class SitesPage extends Page {
   #seed = "0";
   /** The name in the route, until its rows are there to be shown. */
@@ -38,6 +39,7 @@ export class SitesPage extends Page {
   });
   #problem = new ProblemNote();
   #pruneProblem = new ProblemNote();
+  #builtin = new BuiltinSites();
   #warnings = el("div", { class: "site-warnings" });
   #table = table(SITE_COLUMNS);
   #loading = loading("Asking the engine…");
@@ -71,6 +73,7 @@ export class SitesPage extends Page {
       el("header", { class: "cluster" }, ...heading, searchBox(this.#search), this.#prune),
       this.#problem,
       this.#pruneProblem,
+      this.#builtin,
       this.#warnings,
       el("div", { class: "sheet" }, this.#table, this.#loading, this.#noMatch),
       this.#footer,
@@ -91,6 +94,7 @@ export class SitesPage extends Page {
     this.#arrange();
     this.#clearSearch();
     this.#showWanted();
+    this.#builtin.load();
     this.#poll.start();
   }
 

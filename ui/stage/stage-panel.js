@@ -4,7 +4,7 @@ import { MODES } from "../lib/format.js";
 import { onRequest, request } from "../lib/requests.js";
 import { attemptLink, currentRoute } from "../lib/route.js";
 import { button, iconButton } from "../parts/controls.js";
-import { actorLabel, loading, logo, sharedStateTag, tag } from "../parts/pieces.js";
+import { actorLabel, chainTag, loading, logo, sharedStateTag, tag } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
 import { AnswerForm } from "./answer-form.js";
 import { AttemptTimer } from "./attempt-timer.js";
@@ -63,7 +63,7 @@ export class StagePanel extends HTMLElement {
       el("h2", { class: "caption" }, name, tag(MODES[mode])),
       el("p", { class: "intent" }, intent),
     );
-    this.#markSharedState(id);
+    this.#addMarks(id);
     this.#answer.begin(id, draft);
     this.#answer.hidden = actor.kind !== "human";
     this.#watching.hidden = actor.kind === "human";
@@ -75,10 +75,12 @@ export class StagePanel extends HTMLElement {
   }
 
   /** @param {string} id */
-  async #markSharedState(id) {
-    // The attempt goes on without the mark, and its own page has it too.
+  async #addMarks(id) {
+    // The attempt goes on without the marks, and its own page has them too.
     const detail = await api.attempt(id).catch(() => null);
-    if (id === this.#attempt && detail?.summary.shared_state) this.#task.append(sharedStateTag());
+    if (id !== this.#attempt || !detail) return;
+    const marks = [chainTag(detail.chain), detail.summary.shared_state && sharedStateTag()];
+    for (const mark of marks) if (mark) this.#task.append(mark);
   }
 
   /** @param {Finish} finish */

@@ -39,7 +39,7 @@ export class SuiteDialog extends HTMLElement {
       this.#choices,
       choice(
         "Built-in suite",
-        "Runs with nothing to set up. Each seed gives another world, with other answers.",
+        "Tiltyard's own tasks and sites, with nothing to set up. Each seed gives another world, with other answers.",
         form(
           openBuiltin,
           { class: "cluster" },

@@ -2,9 +2,9 @@ import { el } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { pageLink, siteLink } from "../lib/route.js";
 import { button } from "../parts/controls.js";
-import { openableRow, tag } from "../parts/pieces.js";
+import { chainTag, openableRow, tag } from "../parts/pieces.js";
 
-/** @import { ActorKind, BuiltinAgent, SiteCard, TaskCard } from "../generated/api.js" */
+/** @import { ActorKind, BuiltinAgent, SiteCard, TaskEntry } from "../generated/api.js" */
 
 /** @type {[string, string][]} */
 export const TASK_COLUMNS = [
@@ -15,11 +15,14 @@ export const TASK_COLUMNS = [
   ["Solution", "task-watch figure"],
 ];
 
+const COVERS =
+  "WebArena's templates that need the same skill. Search for one as it is written here.";
+
 /** @typedef {{why: string, links: [words: string, href: string][]}} Remedy */
 
 /**
  * Why a task cannot be attempted, and where to mend that. Null if it can be.
- * @param {TaskCard} task @param {SiteCard[]} packs @param {string[]} attachable
+ * @param {TaskEntry} task @param {SiteCard[]} packs @param {string[]} attachable
  * @returns {Remedy | null}
  */
 export function remedyFor({ missing_sites: missing }, packs, attachable) {
@@ -48,7 +51,7 @@ function unavailable(sites, state) {
 }
 
 /**
- * @param {{task: TaskCard, showKind: boolean, remedy: Remedy | null}} row
+ * @param {{task: TaskEntry, showKind: boolean, remedy: Remedy | null}} row
  * @param {(agent: BuiltinAgent | null) => unknown} start
  */
 export function taskRow({ task, showKind, remedy }, start) {
@@ -60,6 +63,9 @@ export function taskRow({ task, showKind, remedy }, start) {
     { class: "row-note" },
     el("code", {}, task.id),
     showKind && tag(task.kind),
+    chainTag(task.chain),
+    task.do_first && el("span", {}, "Do ", el("code", {}, task.do_first), " first"),
+    task.covers.length > 0 && el("span", { title: COVERS }, `covers:${task.covers.join(",")}`),
     remedy && el("span", {}, remedy.why),
     ...(remedy?.links ?? []).map(([words, href]) => el("a", { href, tabindex: -1 }, words)),
   );
@@ -79,7 +85,7 @@ export function taskRow({ task, showKind, remedy }, start) {
   );
 }
 
-/** @param {TaskCard} task @param {ActorKind} kind */
+/** @param {TaskEntry} task @param {ActorKind} kind */
 function tallyCell(task, kind) {
   const { attempts, passed } = kind === "human" ? task.people : task.agents;
   if (attempts === 0)

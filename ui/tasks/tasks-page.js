@@ -9,13 +9,13 @@ import { keepInRoute } from "../lib/route.js";
 import { ChoiceSwitch } from "../parts/choice-switch.js";
 import { button, searchBox, searchInput } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { emptyState, loading, table } from "../parts/pieces.js";
+import { emptyState, loading, ownSuiteTag, table } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
 import { Page } from "../shell/page.js";
 import { SuiteDialog } from "./suite-dialog.js";
 import { remedyFor, TASK_COLUMNS, taskRow } from "./task-row.js";
 
-/** @import { SiteCard, Status, TaskCard } from "../generated/api.js" */
+/** @import { SiteCard, Status, TaskEntry } from "../generated/api.js" */
 /** @import { Route } from "../lib/route.js" */
 
 const MODE_HINTS = {
@@ -29,17 +29,23 @@ const KINDS = {
   change: "Change",
   impossible: "Impossible",
 };
+/** Rows are drawn this many at a time, as the list is scrolled. */
+const BATCH = 100;
 
 /** The open suite's tasks. Picking one starts it. */
 export class TasksPage extends Page {
   /** @type {Status | undefined} */
   #status;
-  /** @type {TaskCard[] | undefined} */
+  /** @type {TaskEntry[] | undefined} */
   #tasks;
   /** @type {SiteCard[]} */
   #packs = [];
   /** Kept apart from its switch, which has no options until the tasks have come. */
   #site = "";
+  #rowsWanted = BATCH;
+  #more = button("Show more", () => this.#showMore(), { look: "quiet" });
+  #nearEnd = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && this.#showMore());
+  #ownSuite = el("span");
   #suiteDialog = new SuiteDialog();
   #suite = button("", () => this.#chooseSuite(), { title: "Choose another suite or seed" });
   #modeHint = el("span", { class: "muted" });
@@ -54,10 +60,12 @@ export class TasksPage extends Page {
   });
   #kinds = new ChoiceSwitch("Kind", KINDS, () => this.#filterChanged());
   #showKinds = el("input", { type: "checkbox", onchange: () => this.#filterChanged() });
+  #onlyChains = el("input", { type: "checkbox", onchange: () => this.#filterChanged() });
+  #chains = el("label", { class: "toggle" }, this.#onlyChains, "Only chains");
   #count = el("span", { class: "muted", role: "status" });
   #rows = el("tbody");
   #state = el("div", {}, loading("Reading the tasks…"));
-  #sheet = el("div", { class: "sheet" }, table(TASK_COLUMNS, this.#rows), this.#state);
+  #sheet = el("div", { class: "sheet" }, table(TASK_COLUMNS, this.#rows), this.#more, this.#state);
   #problem = new ProblemNote();
 
   constructor() {
@@ -71,9 +79,11 @@ export class TasksPage extends Page {
   connectedCallback() {
     const spacer = () => el("span", { class: "spacer" });
     const spoiler = { class: "toggle", title: "A spoiler: it tells which tasks cannot be done" };
-    const heading = [el("h1", {}, "Tasks"), this.#suite, this.#count];
-    const kinds = [this.#kinds, el("label", spoiler, this.#showKinds, "Show kinds")];
+    const heading = [el("h1", {}, "Tasks"), this.#suite, this.#ownSuite, this.#count];
+    const kinds = [this.#kinds, this.#chains, el("label", spoiler, this.#showKinds, "Show kinds")];
     this.classList.add("list-page");
+    this.#more.hidden = true;
+    this.#nearEnd.observe(this.#more);
     fill(
       this,
       el("header", { class: "cluster" }, ...heading, spacer(), this.#modeHint, this.#mode),
@@ -82,6 +92,10 @@ export class TasksPage extends Page {
       this.#sheet,
       this.#suiteDialog,
     );
+  }
+
+  disconnectedCallback() {
+    this.#nearEnd.disconnect();
   }
 
   /** @param {Status} status */
@@ -102,6 +116,7 @@ export class TasksPage extends Page {
       this.#search.value = query.get("text") ?? "";
       this.#site = query.get("site") ?? "";
       this.#showKinds.checked = query.has("kinds");
+      this.#onlyChains.checked = query.has("chains");
       this.#kinds.value = query.get("kind") ?? "";
     }
     this.#showMode();
@@ -149,6 +164,7 @@ export class TasksPage extends Page {
     this.#tasks = undefined;
     fill(this.#rows);
     fill(this.#count);
+    this.#more.hidden = true;
     fill(this.#state, loading("Reading the tasks…"));
   }
 
@@ -158,6 +174,7 @@ export class TasksPage extends Page {
     const title = this.#packs.find((pack) => pack.name === source)?.title ?? suiteTitle(name);
     const seedNote = seed !== null && el("span", { class: "muted" }, `seed ${seed}`);
     fill(this.#suite, title, seedNote, icon("down"));
+    fill(this.#ownSuite, ownSuiteTag(source));
   }
 
   #showMode() {
@@ -171,11 +188,18 @@ export class TasksPage extends Page {
 
   #filterChanged() {
     this.#sheet.scrollTop = 0;
+    this.#rowsWanted = BATCH;
+    this.#draw();
+  }
+
+  #showMore() {
+    this.#rowsWanted += BATCH;
     this.#draw();
   }
 
   #clearFilters() {
     this.#search.value = this.#site = this.#kinds.value = "";
+    this.#onlyChains.checked = false;
     this.#filterChanged();
     this.#search.focus();
   }
@@ -191,6 +215,7 @@ export class TasksPage extends Page {
     const showKind = this.#showKinds.checked;
     this.#kinds.hidden = !showKind;
     this.#sites.hidden = true;
+    this.#chains.hidden = !this.#tasks?.some((task) => task.chain);
     if (!this.#tasks) return;
 
     const sites = [...new Set(this.#tasks.flatMap((task) => task.sites))].sort();
@@ -200,19 +225,23 @@ export class TasksPage extends Page {
     this.#sites.hidden = sites.length < 2;
 
     const text = this.#search.value;
-    const filter = { text, site: this.#site, kind: showKind ? this.#kinds.value : "" };
+    const chains = this.#onlyChains.checked && !this.#chains.hidden ? "only" : "";
+    const filter = { text, chains, site: this.#site, kind: showKind ? this.#kinds.value : "" };
     if (!this.hidden) keepInRoute({ ...filter, kinds: showKind ? "shown" : "" });
     const shown = matching(this.#tasks, filter);
     const attachable = this.#status?.attachable_sites ?? [];
     syncList(
       this.#rows,
-      shown.map((task) => ({ task, showKind, remedy: remedyFor(task, this.#packs, attachable) })),
+      shown
+        .slice(0, this.#rowsWanted)
+        .map((task) => ({ task, showKind, remedy: remedyFor(task, this.#packs, attachable) })),
       ({ task }) => task.id,
       (row) =>
         taskRow(row, (agent) =>
           request(this, "start", { task: row.task.id, mode: chosenMode(), agent }),
         ),
     );
+    this.#more.hidden = shown.length <= this.#rowsWanted;
     this.toggleAttribute("data-searching", text.trim() !== "");
     this.toggleAttribute("data-unsolved", !this.#tasks.some((task) => task.has_solution));
     const all = counted(this.#tasks.length, "task");
@@ -228,24 +257,31 @@ export class TasksPage extends Page {
       return emptyState("tasks", "This suite has no tasks", "Open another one.", choose);
     }
     const clear = button("Clear the filters", () => this.#clearFilters());
-    return emptyState("search", "No task matches", "Search by words, id or site.", clear);
+    return emptyState(
+      "search",
+      "No task matches",
+      "Search by words, id, site or `covers:279`.",
+      clear,
+    );
   }
 }
 customElements.define("ty-tasks-page", TasksPage);
 
 /**
  * Tasks that hold every word. One whose id is the whole text comes first.
- * @param {TaskCard[]} tasks @param {{text: string, site: string, kind: string}} filter
+ * @param {TaskEntry[]} tasks @param {{text: string, site: string, kind: string, chains: string}} filter
  */
-function matching(tasks, { text, site, kind }) {
+function matching(tasks, { text, site, kind, chains }) {
   const wanted = text.trim().toLowerCase();
   const words = wanted.split(/\s+/);
-  const named = (/** @type {TaskCard} */ task) => Number(task.id.toLowerCase() === wanted);
+  const named = (/** @type {TaskEntry} */ task) => Number(task.id.toLowerCase() === wanted);
   return tasks
     .filter((task) => (!site || task.sites.includes(site)) && (!kind || task.kind === kind))
+    .filter((task) => !chains || task.chain)
     .filter((task) => {
       const searched = [task.id, task.intent, ...task.sites].join(" ").toLowerCase();
-      return words.every((word) => searched.includes(word));
+      const covers = task.covers.map((id) => `covers:${id}`);
+      return words.every((word) => searched.includes(word) || covers.includes(word));
     })
     .sort((a, b) => named(b) - named(a));
 }

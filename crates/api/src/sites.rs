@@ -1,8 +1,8 @@
-//! The operator's routes for container sites.
+//! The operator's routes for sites.
 
 use axum::{Json, extract::State, http::StatusCode};
 use serde::Deserialize;
-use tiltyard_app::views::{SiteAction, SiteLog, SitesPruned, SitesView};
+use tiltyard_app::views::{BuiltinSiteCard, SiteAction, SiteLog, SitesPruned, SitesView};
 use ts_rs::TS;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -23,6 +23,8 @@ pub(crate) fn routes() -> OpenApiRouter<Api> {
         .routes(routes!(site_logs))
         .routes(routes!(open_site))
         .routes(routes!(prune_sites))
+        .routes(routes!(builtin_sites))
+        .routes(routes!(open_builtin_site))
 }
 
 /// The engine, and every pack with its state
@@ -88,4 +90,20 @@ async fn open_site(
 #[utoipa::path(post, path = "/sites/prune", responses((status = OK, body = SitesPruned)))]
 async fn prune_sites(State(api): State<Api>) -> Result<Json<SitesPruned>, Failure> {
     Ok(Json(api.app.prune_sites().await?))
+}
+
+/// The built-in sites
+#[utoipa::path(get, path = "/builtin-sites", responses((status = OK, body = Vec<BuiltinSiteCard>)))]
+async fn builtin_sites(State(api): State<Api>) -> Json<Vec<BuiltinSiteCard>> {
+    Json(api.app.builtin_sites())
+}
+
+/// Show a scratch copy of a built-in site in the system's browser
+#[utoipa::path(post, path = "/builtin-sites/{name}/open", params(("name" = String, Path)), responses((status = NO_CONTENT)))]
+async fn open_builtin_site(
+    State(api): State<Api>,
+    Path(name): Path<String>,
+) -> Result<StatusCode, Failure> {
+    api.app.open_builtin_site(&name).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

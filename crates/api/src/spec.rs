@@ -38,6 +38,7 @@ pub fn typescript() -> String {
     types.visit::<views::Briefing>();
     types.visit::<views::Browse>();
     types.visit::<views::Browsed>();
+    types.visit::<views::BuiltinSiteCard>();
     types.visit::<views::Draft>();
     types.visit::<views::Find>();
     types.visit::<views::Finish>();

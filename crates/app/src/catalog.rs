@@ -39,6 +39,7 @@ pub struct Catalog {
     pub(crate) sites: Arc<Sites>,
     /// As they were when it was opened.
     pub(crate) packs: Arc<Packs>,
+    pub(crate) has_tasks_read: bool,
 }
 
 /// Which suite to open, and where its sites are.
@@ -50,12 +51,14 @@ pub(crate) struct Choice<'a> {
     pub packs: Arc<Packs>,
     /// Absent if the tasks will only be read.
     pub pools: Option<Arc<Pools>>,
+    /// False if only the sites are wanted.
+    pub with_tasks: bool,
 }
 
 impl<'a> Choice<'a> {
     pub fn of(options: &'a Options, settings: &'a Settings, packs: Arc<Packs>) -> Self {
         let Options { source, seed, selection, .. } = options;
-        Self { source, seed: *seed, selection, settings, packs, pools: None }
+        Self { source, seed: *seed, selection, settings, packs, pools: None, with_tasks: true }
     }
 }
 
@@ -71,6 +74,9 @@ impl Catalog {
     }
 
     pub(crate) async fn choose(data: &Path, choice: Choice<'_>) -> Result<Self, AppError> {
+        if !choice.with_tasks && choice.source == BUILTIN {
+            return Self::unread(choice);
+        }
         let (pack, set) = locate(data, choice.source, &choice.packs)?;
         let others = other_sites(choice.settings, &choice.packs, pack, choice.pools.clone())?;
         let attached = others.attached.clone();
@@ -114,7 +120,30 @@ impl Catalog {
             rubrics,
             sites,
             packs: choice.packs,
+            has_tasks_read: true,
         })
+    }
+
+    /// The built-in suite takes seconds to open, which a command on container sites can spare.
+    fn unread(choice: Choice<'_>) -> Result<Self, AppError> {
+        let others = other_sites(choice.settings, &choice.packs, None, choice.pools)?;
+        Ok(Self {
+            source: BUILTIN.into(),
+            id: SuiteId { name: BUILTIN.into(), hash: String::new(), seed: Some(choice.seed) },
+            rules: Rules::Fair,
+            tasks: Vec::new(),
+            whole_suite: Vec::new(),
+            rubrics: Rubrics::new(),
+            chains: Chains::default(),
+            brought_along: 0,
+            sites: Arc::new(Sites::with(Vec::new(), others)?),
+            packs: choice.packs,
+            has_tasks_read: false,
+        })
+    }
+
+    pub(crate) fn is_builtin(&self) -> bool {
+        self.source == BUILTIN
     }
 
     pub fn task(&self, id: &str) -> Result<&Arc<Task>, AppError> {
@@ -129,12 +158,6 @@ impl Catalog {
 
     pub fn rubric(&self, id: &str) -> Rubric {
         self.rubrics.get(id).cloned().unwrap_or_default()
-    }
-
-    /// What must be said beside a score on this suite.
-    pub fn score_label(&self) -> Option<&'static str> {
-        let label = "This score is on Tiltyard's own tasks and sites. It is not a WebArena score.";
-        (self.source == BUILTIN).then_some(label)
     }
 
     /// Says so if there are more tasks than the filters picked.
@@ -164,6 +187,12 @@ impl Catalog {
             run.id, run.suite.name
         )))
     }
+}
+
+/// What must be said beside a score on the tasks of `source`.
+pub fn score_label(source: &str) -> Option<&'static str> {
+    let label = "This score is on Tiltyard's own tasks and sites. It is not a WebArena score.";
+    (source == BUILTIN).then_some(label)
 }
 
 async fn instantiate(

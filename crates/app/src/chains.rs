@@ -13,6 +13,7 @@ use tiltyard_task::Selection;
 use crate::{App, AppError, Catalog, views::ChainPlace};
 
 /// The chain of each selected task that has one, as its ids in order.
+#[derive(Default)]
 pub(crate) struct Chains(HashMap<String, Vec<String>>);
 
 /// Why a later task cannot begin.

@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 pub use agents::{AgentAttempt, AttemptRequest};
 pub use answers::{ScoredAnswer, score_answers};
-pub use catalog::Catalog;
+pub use catalog::{Catalog, score_label};
 pub use error::AppError;
 pub use fetch::{WEBARENA_URL, fetch_webarena};
 pub use options::{
@@ -47,7 +47,11 @@ use tokio::sync::OnceCell;
 pub use validate::Validation;
 
 use crate::{
-    agents::AgentAttempts, catalog::Choice, settings::Settings, sites::Containers, stage::StageSlot,
+    agents::AgentAttempts,
+    catalog::Choice,
+    settings::Settings,
+    sites::{Containers, ShowroomSlot},
+    stage::StageSlot,
 };
 
 pub struct App {
@@ -60,6 +64,7 @@ pub struct App {
     stage: StageSlot,
     agents: AgentAttempts,
     containers: Containers,
+    showroom: ShowroomSlot,
 }
 
 impl App {
@@ -72,10 +77,32 @@ impl App {
         sites: &SiteOptions,
         webview: Option<Webview>,
     ) -> Result<Arc<Self>, AppError> {
+        Self::start(options, sites, webview, true).await
+    }
+
+    /// For operations on container sites alone. The built-in suite is left empty.
+    pub async fn open_for_sites(
+        options: Options,
+        sites: &SiteOptions,
+        webview: Option<Webview>,
+    ) -> Result<Arc<Self>, AppError> {
+        Self::start(options, sites, webview, false).await
+    }
+
+    async fn start(
+        options: Options,
+        sites: &SiteOptions,
+        webview: Option<Webview>,
+        with_tasks: bool,
+    ) -> Result<Arc<Self>, AppError> {
         let settings = Settings::in_force(&options, sites)?;
         let containers = Containers::new(&options, &settings);
         let pools = Some(containers.pools.clone());
-        let choice = Choice { pools, ..Choice::of(&options, &settings, containers.shelf.packs()) };
+        let choice = Choice {
+            pools,
+            with_tasks,
+            ..Choice::of(&options, &settings, containers.shelf.packs())
+        };
         let catalog = Catalog::choose(&options.data, choice).await?;
         Ok(Arc::new(Self {
             store: Store::open(&options.data)?,
@@ -85,6 +112,7 @@ impl App {
             stage: StageSlot::default(),
             agents: AgentAttempts::default(),
             containers,
+            showroom: ShowroomSlot::default(),
             options,
             webview,
         }))

@@ -94,7 +94,11 @@ impl App {
             sites: sites.clone(),
             ..before.clone()
         };
-        let catalog = self.load(&self.catalog().source, self.seed(), &settings).await?;
+        let mut catalog = self.catalog();
+        // The built-in suite takes seconds to open, and nothing else here can change it.
+        if !catalog.is_builtin() || settings.sites != before.sites {
+            catalog = self.load(&catalog.source, self.seed(), &settings).await?;
+        }
 
         // Only what was changed here is saved, so that a flag of this start does not become a setting.
         let mut saved = Settings::read(&self.options.data)?;
@@ -116,7 +120,7 @@ impl App {
     /// The packs as they are now. If they were edited, the open suite is read again with them.
     pub(crate) async fn follow_packs(&self) -> Arc<Packs> {
         let (packs, open) = (self.containers.shelf.packs(), self.catalog());
-        if !Arc::ptr_eq(&packs, &open.packs) {
+        if !Arc::ptr_eq(&packs, &open.packs) && open.has_tasks_read {
             let settings = self.settings.lock().clone();
             // While a pack is broken, the Sites page says why, and the suite stays as it was.
             if let Ok(reread) = self.load(&open.source, self.seed(), &settings).await {
@@ -129,7 +133,7 @@ impl App {
         packs
     }
 
-    fn seed(&self) -> u64 {
+    pub(crate) fn seed(&self) -> u64 {
         self.catalog().id.seed.unwrap_or(self.options.seed)
     }
 
@@ -153,7 +157,7 @@ impl App {
         let (packs, pools) = (self.containers.shelf.packs(), Some(self.containers.pools.clone()));
         Catalog::choose(
             &self.options.data,
-            Choice { source, seed, selection, settings, packs, pools },
+            Choice { source, seed, selection, settings, packs, pools, with_tasks: true },
         )
         .await
         .map(Arc::new)

@@ -91,7 +91,12 @@ impl Cli {
         let webview = desktop.map(|desktop| Webview { browser: desktop.browser(), has_window });
         let window = desktop.filter(|_| has_window);
         let app = async {
-            let app = App::open_with(options.clone(), &sites, webview).await?;
+            let app = match self.command {
+                Some(Command::Sites(_)) => {
+                    App::open_for_sites(options.clone(), &sites, webview).await?
+                }
+                _ => App::open_with(options.clone(), &sites, webview).await?,
+            };
             if let Some(tell) = self.attempts.tell_impossible {
                 app.tell_impossible(tell);
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde_json::json;
-use tiltyard_app::{App, AppError, Finished, RunRequest};
+use tiltyard_app::{App, AppError, Finished, RunRequest, score_label};
 use tiltyard_model::{Conduct, RunId, Verdict};
 use tokio_util::sync::CancellationToken;
 
@@ -69,7 +69,7 @@ pub(crate) async fn run(
         if resume.is_some() || executed.is_err() { "Of the attempts just made, " } else { "" };
     note(format!("{scope}{}", tally.lock()));
     conducts.lock().summary().iter().for_each(note);
-    app.catalog().score_label().iter().for_each(note);
+    score_label(&app.catalog().source).iter().for_each(note);
     run.left_out.iter().for_each(note);
     executed.and(unprinted.lock().take().map_or(Ok(()), Err))
 }

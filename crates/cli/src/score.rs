@@ -1,6 +1,6 @@
 //! `tiltyard score`.
 
-use tiltyard_app::{AppError, Options, score_answers};
+use tiltyard_app::{AppError, Options, score_answers, score_label};
 
 use crate::{
     args::ScoreArgs,
@@ -22,5 +22,6 @@ pub(crate) async fn score(
         })?;
     }
     note(tally);
+    score_label(&options.source).iter().for_each(note);
     Ok(())
 }

@@ -1,9 +1,10 @@
 //! One site that tasks can name, of whichever kind.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use tiltyard_kit::BuiltinSite;
 use tiltyard_pack::Pack;
+use tower::{ServiceExt, service_fn};
 use url::Url;
 
 use crate::{HostError, Reset, Route, Upstream, gateway};
@@ -113,7 +114,13 @@ pub(crate) fn furnish_home(sites: &mut [Site], extras: &mut [Site]) {
     let links: Vec<_> = others.map(|site| (site.name.clone(), site.address.clone())).collect();
     for site in sites.iter_mut().chain(extras) {
         if let Kind::Home(pages) = site.kind {
-            site.route.upstream = Upstream::Router(pages(links.clone()));
+            let links = links.clone();
+            // Most attempts never go there.
+            let pages = Arc::new(LazyLock::new(move || pages(links)));
+            let serve = service_fn(move |request: axum::extract::Request| {
+                axum::Router::clone(&pages).oneshot(request)
+            });
+            site.route.upstream = Upstream::Router(axum::Router::new().fallback_service(serve));
         }
     }
 }

@@ -6,6 +6,7 @@ mod choice;
 mod jobs;
 mod proof;
 mod shelf;
+mod showroom;
 mod supply;
 pub(crate) mod views;
 
@@ -22,6 +23,7 @@ pub(crate) use self::{
     builtin::{sites_of_official_tasks, sites_of_templates},
     choice::{attachable_sites, other_sites, require_readable_packs},
     shelf::Shelf,
+    showroom::ShowroomSlot,
 };
 use crate::{
     App, AppError, Options,
@@ -102,15 +104,7 @@ impl App {
 
     /// Shows the standing copy in the system's browser.
     pub fn open_site(&self, name: &str) -> Result<(), AppError> {
-        let address = self.containers.pack(name)?.address.clone();
-        let opener = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
-        let mut command = tokio::process::Command::new(opener);
-        command.arg(&address).stdin(Stdio::null()).stdout(Stdio::null());
-        command.spawn().map(drop).map_err(|error| {
-            AppError::Unavailable(format!(
-                "could not start `{opener}` ({error}); open {address} in your browser"
-            ))
-        })
+        open_in_browser(&self.containers.pack(name)?.address)
     }
 
     /// Removes what dead processes left, and the snapshots and built images that no pack uses.
@@ -136,4 +130,15 @@ impl App {
         let tiltyard_container::Pruned { containers, networks, volumes, images } = pruned;
         Ok(SitesPruned { containers, networks, volumes, images })
     }
+}
+
+fn open_in_browser(address: &str) -> Result<(), AppError> {
+    let opener = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
+    let mut command = tokio::process::Command::new(opener);
+    command.arg(address).stdin(Stdio::null()).stdout(Stdio::null());
+    command.spawn().map(drop).map_err(|error| {
+        AppError::Unavailable(format!(
+            "could not start `{opener}` ({error}); open {address} in your browser"
+        ))
+    })
 }

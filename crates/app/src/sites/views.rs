@@ -17,6 +17,14 @@ pub struct SitesView {
 }
 
 #[derive(Debug, Clone, Serialize, TS, ToSchema)]
+#[non_exhaustive]
+pub struct BuiltinSiteCard {
+    pub name: String,
+    /// Where an attempt finds it.
+    pub address: String,
+}
+
+#[derive(Debug, Clone, Serialize, TS, ToSchema)]
 pub struct SiteCard {
     /// The pack's name.
     pub name: String,
