@@ -1,7 +1,7 @@
 //! Threads of comments that keep to their post's topic. Rude ones are voted down.
 
-use rusqlite::{Connection, Result, params};
-use tiltyard_kit::{Dice, Sql};
+use rusqlite::{Connection, Result, Statement, params};
+use tiltyard_kit::Dice;
 
 use super::ago;
 use super::posts::{CLASSIC_SCORE, Post};
@@ -9,6 +9,8 @@ use super::users::User;
 use super::vocabulary::COMMON;
 
 pub fn generate(db: &Connection, dice: &mut Dice, posts: &[Post], users: &[User]) -> Result<()> {
+    let mut row =
+        db.prepare("INSERT INTO forum_comments VALUES (NULL, ?, ?, ?, ?, ?, 0, ?, NULL, ?)")?;
     for (post_id, post) in (1..).zip(posts) {
         let count = match post.score {
             ..=12 => dice.within(0..=3) / 3,
@@ -17,7 +19,7 @@ pub fn generate(db: &Connection, dice: &mut Dice, posts: &[Post], users: &[User]
             _ if dice.chance(12) => dice.within(12..=24),
             _ => dice.within(2..=7),
         };
-        thread(db, dice, (post_id, post), count, users)?;
+        thread(&mut row, dice, (post_id, post), count, users)?;
     }
     Ok(())
 }
@@ -39,7 +41,7 @@ struct Written {
 }
 
 fn thread(
-    db: &Connection,
+    row: &mut Statement,
     dice: &mut Dice,
     (post_id, post): (i64, &Post),
     count: i64,
@@ -68,10 +70,15 @@ fn thread(
         }
         let (ups, downs) = votes(dice, post.score, is_jeer);
         age_seconds -= dice.within(1..=(age_seconds / 5).clamp(1, 40_000));
-        let id = db.insert(
-            "INSERT INTO forum_comments VALUES (NULL, ?, ?, ?, ?, ?, 0, ?, NULL, ?)",
-            params![post_id, parent.map(|it| it.id), author_id, ups, downs, ago(age_seconds), body],
-        )?;
+        let id = row.insert(params![
+            post_id,
+            parent.map(|it| it.id),
+            author_id,
+            ups,
+            downs,
+            ago(age_seconds),
+            body
+        ])?;
         written.push(Written { id, author_id, body });
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 mod comments;
 mod forums;
+mod pattern;
 mod posts;
 mod topic;
 mod users;

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use rusqlite::{Connection, Result, params};
-use tiltyard_kit::{Dice, Sql, slug};
+use rusqlite::{Connection, Result, Statement, params};
+use tiltyard_kit::{Dice, slug};
 
 use super::forums::Forum;
 use super::topic::Topic;
@@ -40,7 +40,8 @@ pub fn generate<'a>(
         posts.append(&mut drafts);
     }
     posts.sort_by_cached_key(|post| Reverse(post.age_seconds));
-    posts.iter().try_for_each(|post| insert(db, dice, post))?;
+    let mut row = db.prepare("INSERT INTO forum_posts VALUES (NULL, ?1, ?2, ?3, ?4, ?5, 0, ?6, ?6, NULL, ?7, ?8, ?9, ?10, ?11, ?12, ?13)")?;
+    posts.iter().try_for_each(|post| insert(&mut row, dice, post))?;
     Ok(posts)
 }
 
@@ -80,7 +81,12 @@ fn draft<'a>(dice: &mut Dice, forum: &'a Forum, count: usize) -> Vec<Post<'a>> {
                 CLASSIC_SCORE + rank * 250 + dice.within(0..=249),
                 dice.within(12 * DAY_SECONDS..=900 * DAY_SECONDS),
             ),
-            None => (from_bands(dice, &SCORES), from_bands(dice, &AGES)),
+            None => {
+                let age_seconds = from_bands(dice, &AGES);
+                // Votes come in over the first day.
+                let score = from_bands(dice, &SCORES) * age_seconds.min(DAY_SECONDS) / DAY_SECONDS;
+                (score, age_seconds)
+            }
         };
         let author_id = if dice.chance(22) { *dice.pick(&regulars) } else { stranger(dice) };
         posts.push(Post { topic, author_id, score, age_seconds, pattern, title });
@@ -115,7 +121,7 @@ fn from_bands(dice: &mut Dice, bands: &Bands) -> i64 {
     dice.within(least..=most)
 }
 
-fn insert(db: &Connection, dice: &mut Dice, post: &Post) -> Result<()> {
+fn insert(row: &mut Statement, dice: &mut Dice, post: &Post) -> Result<()> {
     let Post { topic, pattern, score, .. } = post;
     let is_disputed = *score < 90 && dice.chance(8);
     let opposed =
@@ -131,23 +137,20 @@ fn insert(db: &Connection, dice: &mut Dice, post: &Post) -> Result<()> {
         article = Some(std::mem::take(&mut body) + "\n\n" + &topic.write(dice, ending));
     }
     let image = topic.subject().scene.map(|it| picture::url(it, dice.within(100_000..=999_999)));
-    db.run(
-        "INSERT INTO forum_posts VALUES (NULL, ?1, ?2, ?3, ?4, ?5, 0, ?6, ?6, NULL, ?7, ?8, ?9, ?10, ?11, ?12, ?13)",
-        params![
-            topic.forum.id,
-            post.author_id,
-            score + downs,
-            downs,
-            heat(*score, post.age_seconds),
-            ago(post.age_seconds),
-            post.title,
-            body,
-            url,
-            image,
-            topic.subject().name,
-            pattern.stance,
-            article,
-        ],
-    )
+    row.execute(params![
+        topic.forum.id,
+        post.author_id,
+        score + downs,
+        downs,
+        heat(*score, post.age_seconds),
+        ago(post.age_seconds),
+        post.title,
+        body,
+        url,
+        image,
+        topic.subject().name,
+        pattern.stance,
+        article,
+    ])
     .map(drop)
 }

@@ -3,6 +3,7 @@
 use tiltyard_kit::Dice;
 
 use super::forums::{Forum, Subject};
+use super::pattern::{Pattern, Piece, Slot};
 
 pub struct Topic<'a> {
     pub forum: &'a Forum,
@@ -28,37 +29,36 @@ impl<'a> Topic<'a> {
         self.neighbor(0)
     }
 
-    /// Fills a pattern's `{…}` choices and `<…>` slots.
-    pub fn write(&self, dice: &mut Dice, pattern: &str) -> String {
-        let phrase = dice.phrase(pattern);
-        let mut text = String::with_capacity(phrase.len() * 2);
-        let mut rest = phrase.as_str();
-        while let Some((before, opened)) = rest.split_once('<')
-            && let Some((slot, after)) = opened.split_once('>')
-        {
-            text.push_str(before);
+    pub fn write(&self, dice: &mut Dice, pattern: &Pattern) -> String {
+        let mut text = String::with_capacity(256);
+        for piece in &pattern.0 {
             let start = text.len();
-            text.push_str(self.slot(dice, slot));
-            if slot == "Subject" {
+            match piece {
+                Piece::Text(words) => text.push_str(words),
+                Piece::Choice(choices) => text.push_str(dice.pick::<String>(choices)),
+                Piece::Number(least, most) => {
+                    text.push_str(&dice.within(*least..=*most).to_string())
+                }
+                Piece::Slot(slot) => text.push_str(self.fill(dice, *slot)),
+            }
+            if let Piece::Slot(Slot::OpeningSubject) = piece {
                 text[start..=start].make_ascii_uppercase();
             }
-            rest = after;
         }
-        text + rest
+        text
     }
 
-    fn slot(&self, dice: &mut Dice, name: &str) -> &'a str {
+    fn fill(&self, dice: &mut Dice, slot: Slot) -> &'a str {
         let theme = self.forum.theme;
-        match name {
-            "subject" | "Subject" => &self.subject().name,
-            "other" => &self.neighbor(1).name,
-            "third" => &self.neighbor(2).name,
-            "maker" => &self.subject().maker,
-            "noun" => theme.noun.as_deref().unwrap_or_default(),
-            "angle" => self.angle,
-            "person" => self.person,
-            "remark" => dice.pick::<String>(&theme.remarks),
-            _ => panic!("the forum's vocabulary has an unknown slot, <{name}>"),
+        match slot {
+            Slot::Subject | Slot::OpeningSubject => &self.subject().name,
+            Slot::Other => &self.neighbor(1).name,
+            Slot::Third => &self.neighbor(2).name,
+            Slot::Maker => &self.subject().maker,
+            Slot::Noun => theme.noun.as_deref().unwrap_or_default(),
+            Slot::Angle => self.angle,
+            Slot::Person => self.person,
+            Slot::Remark => dice.pick::<String>(&theme.remarks),
         }
     }
 

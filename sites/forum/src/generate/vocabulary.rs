@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::pattern::Pattern;
+
 pub static COMMON: LazyLock<Common> =
     LazyLock::new(|| read(include_str!("../../data/common.toml")));
 
@@ -32,11 +34,11 @@ pub struct Common {
     pub spot: String,
     pub work: String,
     pub publishers: Vec<String>,
-    pub article_endings: Vec<String>,
+    pub article_endings: Vec<Pattern>,
     pub rules: Vec<String>,
-    pub replies: Vec<String>,
-    pub jeers: Vec<String>,
-    pub moderator_notes: Vec<String>,
+    pub replies: Vec<Pattern>,
+    pub jeers: Vec<Pattern>,
+    pub moderator_notes: Vec<Pattern>,
 }
 
 /// Forums whose posts and comments have the same shapes.
@@ -45,15 +47,15 @@ pub struct Common {
 pub struct Family {
     pub category: String,
     pub posts: Vec<PostPattern>,
-    pub comments: Vec<String>,
+    pub comments: Vec<Pattern>,
     pub forums: Vec<Theme>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PostPattern {
-    pub title: String,
-    pub body: String,
+    pub title: Pattern,
+    pub body: Pattern,
     /// What a post about a work makes of it.
     pub stance: Option<String>,
     /// The body is an article elsewhere, to which the post links.

@@ -53,7 +53,7 @@ impl Comment {
     }
 
     pub fn url(&self) -> String {
-        format!("{}#comment-{}", thread_url(&self.forum, self.post_id, &self.post_title), self.id)
+        format!("{}#comment-{}", thread_url(&self.forum, self.post_id), self.id)
     }
 
     pub fn ballot(&self) -> Ballot {

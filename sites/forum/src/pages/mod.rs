@@ -40,7 +40,6 @@ pub fn router() -> Router {
         .form("/f/{forum}/edit", founding::edit)
         .post("/f/{forum}/subscription", forum::subscribe)
         .get("/f/{forum}/{id}", thread::thread)
-        .get("/f/{forum}/{id}/{slug}", thread::thread)
         .form_with_image("/submit", posting::submit)
         .get("/posts/{id}/article", thread::article)
         .get("/posts/{id}/share", post::share)

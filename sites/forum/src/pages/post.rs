@@ -3,7 +3,7 @@
 use askama::Template;
 use askama::filters::HtmlSafe;
 use rusqlite::Result;
-use tiltyard_kit::{Form, Moment, PageError, Pager, Reply, Sql, Visit, record, words};
+use tiltyard_kit::{Form, Moment, PageError, Pager, Reply, Sql, Visit, record};
 
 use super::filter::Filter;
 use super::layout::{fragment, id_in_path, refreshed};
@@ -60,7 +60,7 @@ impl Post {
     }
 
     pub fn url(&self) -> String {
-        thread_url(&self.forum, self.id, &self.title)
+        thread_url(&self.forum, self.id)
     }
 
     pub fn ballot(&self) -> Ballot {
@@ -92,13 +92,8 @@ impl PostList {
     }
 }
 
-/// The title's first words are there for people; the id alone finds the post.
-pub fn thread_url(forum: &str, id: i64, title: &str) -> String {
-    let mut words = words(title);
-    words.retain(|word| word.is_ascii());
-    words.truncate(7);
-    let slug = if words.is_empty() { "post".into() } else { words.join("-") };
-    format!("/f/{forum}/{id}/{slug}")
+pub fn thread_url(forum: &str, id: i64) -> String {
+    format!("/f/{forum}/{id}")
 }
 
 pub fn save(visit: &Visit) -> Reply {

@@ -34,7 +34,7 @@ pub fn submit(visit: &Visit, upload: Option<&Image>) -> Reply {
                 params![forum.id, user_id, Moment::tick(db)?, title, body, url, image],
             )?;
             let flash = Flash::done("Your post is up.");
-            return visit.redirect_with(&thread_url(&forum.name, id, &title), flash);
+            return visit.redirect_with(&thread_url(&forum.name, id), flash);
         }
     } else if let Some(forum) = Forum::named(visit, visit.request.query.get("forum"))? {
         form = form.and("forum", &forum.name);
@@ -61,7 +61,7 @@ pub fn edit(visit: &Visit) -> Reply {
                 params![title, body, Moment::tick(visit.db)?, post.id],
             )?;
             let flash = Flash::done("Your post has been updated.");
-            return visit.redirect_with(&thread_url(&post.forum, post.id, &title), flash);
+            return visit.redirect_with(&post.url(), flash);
         }
     } else {
         form = form.and("title", &post.title).and("body", &post.body);
