@@ -115,7 +115,7 @@ impl Filter {
     fn condition(&self) -> String {
         let (key, comparison) = (self.column.key, self.comparison);
         match self.column.kind {
-            Kind::Text | Kind::Code | Kind::Suggested(_) => {
+            _ if self.column.is_text() => {
                 format!("instr(lower({key}), lower(?))")
             }
             Kind::Date | Kind::Time => format!("substr({key}, 1, 10) {comparison} ?"),

@@ -21,8 +21,7 @@ pub fn show(grid: &'static Grid, visit: &Visit) -> Reply {
     let pager = Pager::new(path, &query, size.parse().unwrap_or(1), total);
 
     let (sort_key, descends) = grid.sorting(&query);
-    let is_text = |kind| matches!(kind, Kind::Text | Kind::Code | Kind::Suggested(_));
-    let by_text = grid.columns.iter().any(|it| it.key == sort_key && is_text(it.kind));
+    let by_text = grid.columns.iter().any(|it| it.key == sort_key && it.is_text());
     let collation = if by_text { "COLLATE NOCASE" } else { "" };
     let direction = if descends { "DESC" } else { "" };
     let order = format!("ORDER BY {sort_key} {collation} {direction}, id {direction}");

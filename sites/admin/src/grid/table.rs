@@ -19,6 +19,8 @@ pub struct Column {
 pub enum Kind {
     Id,
     Text,
+    /// Text of several sentences, which needs a wide column.
+    Prose,
     /// Text that is never broken across lines.
     Code,
     /// Text for which this address suggests values.
@@ -61,10 +63,15 @@ impl Column {
         Self { link: Some((start, id_key)), ..self }
     }
 
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self.kind, Kind::Text | Kind::Prose | Kind::Code | Kind::Suggested(_))
+    }
+
     fn class(&self) -> &'static str {
         match self.kind {
             Kind::Number | Kind::Money => "figure",
-            Kind::Text => "text",
+            Kind::Text | Kind::Suggested(_) => "text",
+            Kind::Prose => "wordy",
             _ => "brief",
         }
     }

@@ -63,7 +63,7 @@ pub static MESSAGES: Grid = Grid {
         Column::new("topic", "Topic", Kind::Text),
         // As the sender typed it, so there may be no such order.
         Column::new("order_id", "Order", Kind::Id),
-        Column::new("body", "Message", Kind::Text),
+        Column::new("body", "Message", Kind::Prose),
         Column::new("attachment_name", "Attachment", Kind::Text),
     ],
     searched: ("name || ' ' || email || ' ' || body", "Search by sender or text"),

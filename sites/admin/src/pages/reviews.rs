@@ -17,7 +17,7 @@ pub static REVIEWS: Grid = Grid {
         STATUS,
         STARS,
         TITLE,
-        Column::new("body", "Text", Kind::Text),
+        Column::new("body", "Text", Kind::Prose),
         Column::new("author", "Nickname", Kind::Text),
         PRODUCT,
     ],
