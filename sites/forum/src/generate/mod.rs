@@ -20,9 +20,9 @@ pub fn generate(db: &Connection, seed: u64) -> Result<()> {
         let posts = posts::generate(db, &mut dice("posts"), &forums)?;
         comments::generate(db, &mut dice("comments"), &posts, &users)?;
         users::habits(db, &mut dice("habits"), forums.len(), posts.len())?;
+        comments::tally(db)?;
         // Building them once is quicker than keeping them up row by row.
-        db.execute_batch(include_str!("indexes.sql"))?;
-        comments::tally(db)
+        db.execute_batch(include_str!("indexes.sql"))
     })
 }
 

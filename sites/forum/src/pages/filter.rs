@@ -1,7 +1,8 @@
 //! Which rows a list holds. Conditions call a post `p` and a comment `c`.
 
 use rusqlite::types::ToSql;
-use rusqlite::{Params, params_from_iter};
+use rusqlite::{Connection, Params, Result, params_from_iter};
+use tiltyard_kit::Sql;
 
 #[derive(Default)]
 pub struct Filter {
@@ -26,5 +27,13 @@ impl Filter {
 
     pub fn values(&self) -> impl Params {
         params_from_iter(&self.values)
+    }
+
+    /// The same rows of `table`, by id. A list reads its rows twice, to count and to show them,
+    /// and searching their text is too slow to repeat.
+    pub fn settled(&self, db: &Connection, table: &str) -> Result<Self> {
+        let sql = format!("SELECT json_group_array(id) FROM {table} WHERE {}", self.sql());
+        let ids: String = db.value(&sql, self.values())?;
+        Ok(Self::default().and("id IN (SELECT value FROM json_each(?))", ids))
     }
 }

@@ -22,10 +22,11 @@ pub fn search(visit: &Visit) -> Reply {
         return redirect;
     }
     let [post_order, comment_order] = sort.meaning;
+    let matches = || filter.settled(visit.db, scope.meaning.table);
     let found = match scope.key {
         _ if !has_terms || !form.is_valid() => Found::Nothing,
-        "posts" => Found::Posts(PostList::load(visit, &filter, post_order)?),
-        _ => Found::Comments(CommentList::load(visit, &filter, comment_order)?),
+        "posts" => Found::Posts(PostList::load(visit, &matches()?, post_order)?),
+        _ => Found::Comments(CommentList::load(visit, &matches()?, comment_order)?),
     };
     let forums = visit.db.all("forum_forums ORDER BY name", [])?;
     page(visit, "Search", &Search { form, forums, found })
@@ -57,6 +58,7 @@ const MOST_LETTERS: usize = 300;
 
 /// The condition that each criterion puts on a kind of row.
 struct Scope {
+    table: &'static str,
     word: &'static str,
     forum: &'static str,
     author: &'static str,
@@ -72,6 +74,7 @@ const SCOPES: Setting<Scope> = Setting {
 };
 
 const POSTS: Scope = Scope {
+    table: "forum_posts p",
     word: r"(p.title LIKE ? ESCAPE '\' OR p.body LIKE ? ESCAPE '\')",
     forum: "p.forum_id = ?",
     author: "p.author_id = ?",
@@ -81,6 +84,7 @@ const POSTS: Scope = Scope {
 };
 
 const COMMENTS: Scope = Scope {
+    table: "forum_comments c",
     word: r"c.body LIKE ? ESCAPE '\'",
     forum: "c.post_id IN (SELECT id FROM forum_posts WHERE forum_id = ?)",
     author: "c.author_id = ?",
