@@ -91,7 +91,8 @@ CREATE TABLE maps_places (
 );
 CREATE INDEX maps_places_by_category ON maps_places (category, town_id);
 CREATE INDEX maps_places_by_brand ON maps_places (brand) WHERE brand IS NOT NULL;
-CREATE INDEX maps_places_by_name ON maps_places (name);
+CREATE INDEX maps_places_by_label ON maps_places (label COLLATE NOCASE);
+CREATE INDEX maps_places_by_name ON maps_places (name_words);
 CREATE INDEX maps_hubs ON maps_places (is_hub) WHERE is_hub;
 
 -- One stretch between two junctions.
