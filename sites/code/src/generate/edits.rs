@@ -10,8 +10,16 @@ use super::projects::Plan;
 use super::vocabulary::{PHRASES, fill};
 use crate::starters::LICENSES;
 
-/// By path: the change that last wrote a file, and its text.
-pub type Files = BTreeMap<String, (i64, Rc<str>)>;
+/// By path.
+pub type Files = BTreeMap<String, File>;
+
+#[derive(Clone)]
+pub struct File {
+    /// The change that last wrote it.
+    pub change_id: i64,
+    pub text: Rc<str>,
+    pub times_written: usize,
+}
 
 pub struct Edit {
     pub message: String,
@@ -75,7 +83,7 @@ pub fn feature(dice: &mut Dice, plan: &Plan, files: &Files, module: &str) -> Edi
 /// `None` if there is nothing of this kind left to do.
 fn attempt(dice: &mut Dice, plan: &Plan, files: &Files, part: &str, kind: &str) -> Option<Edit> {
     let language = plan.language;
-    let text_of = |path: &str| files.get(path).map(|(_, text)| &**text);
+    let text_of = |path: &str| files.get(path).map(|file| &*file.text);
     let number = dice.within(8..=480).to_string();
     let (setting, dependency) =
         (*dice.pick(&["limit", "timeout"]), dice.pick(&PHRASES.dependencies));
@@ -96,22 +104,15 @@ fn attempt(dice: &mut Dice, plan: &Plan, files: &Files, part: &str, kind: &str) 
     let (step, file) = match kind {
         "code" => {
             let path = fill(&language.module, &values);
-            let text = text_of(&path).unwrap_or_default();
-            let steps =
-                [("load", &language.load), ("check", &language.check), ("merge", &language.merge)];
-            let lines = |code: &str| code.bytes().filter(|byte| *byte == b'\n').count();
-            // Steps are added in order, so a module's length tells which comes next.
-            let (length, mut reached) = (lines(text), lines(&language.header));
-            let next = steps.into_iter().find(|(_, code)| {
-                reached += lines(code) + 1;
-                reached > length
-            });
-            match next {
-                Some((step, code)) => (step, append(path, &language.header, code)),
-                None => {
-                    let (before, after) = text.split_once(language.flaw[0].as_str())?;
+            match files.get(&path).map_or(0, |file| file.times_written) {
+                0 => ("load", append(path, &language.header, &language.load)),
+                1 => ("check", append(path, "", &language.check)),
+                2 => ("merge", append(path, "", &language.merge)),
+                3 => {
+                    let (before, after) = text_of(&path)?.split_once(language.flaw[0].as_str())?;
                     ("fix", (path, format!("{before}{}{after}", language.flaw[1])))
                 }
+                _ => return None,
             }
         }
         "test" => (kind, append(fill(&language.tests, &values), "", &language.test)),
@@ -133,7 +134,7 @@ fn attempt(dice: &mut Dice, plan: &Plan, files: &Files, part: &str, kind: &str) 
         }
         _ => {
             let (heading, older) = text_of(CHANGELOG)?.split_once('\n')?;
-            version = format!("0.{}.0", older.matches('#').count() / 2 + 1);
+            version = format!("0.{}.0", files.get(CHANGELOG)?.times_written);
             let note = fill(&dice.phrase(&PHRASES.commits["merge"]), &values);
             (kind, (CHANGELOG.into(), format!("{heading}\n\n## {version}\n\n- {note}\n{older}")))
         }

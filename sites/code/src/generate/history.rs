@@ -6,7 +6,7 @@ use rusqlite::{Connection, Result, params};
 use tiltyard_kit::{Dice, Moment, Sql};
 
 use super::days_ago;
-use super::edits::{self, Edit, Files};
+use super::edits::{self, Edit, File, Files};
 use super::projects::Plan;
 use super::vocabulary::PHRASES;
 use crate::repository::{NewCommit, Origin, set_head};
@@ -111,9 +111,11 @@ impl Line<'_> {
         };
         let id = commit.insert(self.db)?;
         for (path, text) in edit.files {
-            let previous_id = self.files.get(&path).map(|(id, _)| *id);
+            let previous = self.files.get(&path);
+            let previous_id = previous.map(|file| file.change_id);
+            let times_written = previous.map_or(1, |file| file.times_written + 1);
             let change_id = commit.add_change(self.db, id, &path, previous_id, Some(&text))?;
-            self.files.insert(path, (change_id, text.into()));
+            self.files.insert(path, File { change_id, text: text.into(), times_written });
         }
         self.head_id = Some(id);
         Ok(())
@@ -160,13 +162,12 @@ impl Line<'_> {
 
     /// Nothing has happened here since `side` left, so its files are the result.
     fn merge(&mut self, side: &Self) -> Result<()> {
-        let changed = side
-            .files
-            .iter()
-            .filter(|(path, (id, _))| self.files.get(*path).is_none_or(|(own_id, _)| own_id != id));
+        let changed = side.files.iter().filter(|(path, file)| {
+            self.files.get(*path).is_none_or(|own| own.change_id != file.change_id)
+        });
         let edit = Edit {
             message: format!("Merge branch '{}' into '{}'", side.name, self.name),
-            files: changed.map(|(path, (_, text))| (path.clone(), text.to_string())).collect(),
+            files: changed.map(|(path, file)| (path.clone(), file.text.to_string())).collect(),
         };
         self.time = side.time.plus_seconds(MERGED_AFTER_SECONDS + 1_200);
         self.commit(self.plan.team[0], edit, side.head_id)

@@ -70,7 +70,7 @@ pub fn generate(db: &Connection, dice: &mut Dice, people: &People) -> Result<Vec
         };
         // Falling in steps, so that the best-known projects never tie.
         stars =
-            (stars - dice.within(if rank < 12 { 5..=22 } else { 1..=4 })).max(dice.within(0..=6));
+            (stars - dice.within(if rank < 12 { 5..=22 } else { 1..=5 })).max(dice.within(0..=6));
         plans.push(add(db, dice, people, theme, name, &slot)?);
     }
     for (rank, &(theme, name)) in dice.sample(&own, own.len()).into_iter().enumerate() {
@@ -123,7 +123,11 @@ fn add(
     name: &str,
     slot: &Slot,
 ) -> Result<Plan> {
-    let (name, description) = (dice.phrase(name), dice.phrase(&theme.about) + ".");
+    let (name, mut description) = (dice.phrase(name), String::new());
+    let is_taken = "SELECT ?1 = '' OR ?1 IN (SELECT description FROM code_projects)";
+    while db.value(is_taken, [&description])? {
+        description = dice.phrase(&theme.about) + ".";
+    }
     let age_days = dice.within(if slot.is_large { 700..=1_100 } else { 200..=900 });
     let created_at = days_ago(dice, age_days);
     let Slot { owner_id, visibility, .. } = *slot;

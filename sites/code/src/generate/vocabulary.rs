@@ -83,7 +83,7 @@ pub struct Label {
     pub body: String,
 }
 
-/// Replaces each `$name` by its value, and `$Part` by `$part` with a capital. Where one name starts
+/// Replaces each `$name` by its value, and `$Part` by `$part` in camel case. Where one name starts
 /// another, the longer must come first.
 pub fn fill(pattern: &str, values: &[(&str, &str)]) -> String {
     let mut pieces = pattern.split('$');
@@ -94,10 +94,14 @@ pub fn fill(pattern: &str, values: &[(&str, &str)]) -> String {
             .iter()
             .find(|(name, _)| if is_capital { *name == "part" } else { piece.starts_with(name) });
         let (length, value) = found.map_or((0, "$"), |(name, value)| (name.len(), *value));
-        let start = text.len();
-        text.push_str(value);
         if is_capital {
-            text[start..=start].make_ascii_uppercase();
+            for word in value.split('_') {
+                let start = text.len();
+                text.push_str(word);
+                text[start..=start].make_ascii_uppercase();
+            }
+        } else {
+            text.push_str(value);
         }
         text.push_str(&piece[length..]);
     }
