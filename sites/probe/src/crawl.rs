@@ -82,6 +82,9 @@ const FETCHED: [&str; 3] = ["data-popup", "data-source", "data-picture"];
 /// Attributes that name an element of the same page.
 const REFERENCES: [&str; 4] = ["for", "form", "data-opens", "data-toggles"];
 
+/// Of one route, or one query key. The map has a page for any two places, so even this has an end.
+const MOST_IN_FULL: usize = 6_000;
+
 #[derive(Default)]
 struct Crawler {
     is_full: bool,
@@ -233,7 +236,8 @@ impl Crawler {
         let mut is_worth = false;
         for (key, value, most) in traits {
             let values = self.taken.entry((route.pattern.clone(), key)).or_default();
-            is_worth |= (self.is_full || values.len() < most) && values.insert(value);
+            let most = if self.is_full { MOST_IN_FULL } else { most };
+            is_worth |= values.len() < most && values.insert(value);
         }
         is_worth
     }
