@@ -1,12 +1,10 @@
 // Shows the opening of an article while the pointer rests on a link to it.
 {
-  const DELAY_MS = 450;
   const card = document.createElement("div");
   card.className = "preview";
   card.role = "tooltip";
   /** @type {HTMLAnchorElement | null} */
   let hovered = null;
-  let timer = 0;
 
   /** @param {HTMLAnchorElement} link */
   const show = async (link) => {
@@ -25,9 +23,8 @@
   const restOn = (link) => {
     if (link === hovered) return;
     hovered = link;
-    clearTimeout(timer);
     card.remove();
-    if (link) timer = setTimeout(show, DELAY_MS, link);
+    if (link) show(link);
   };
 
   // Not `mouseover`, which a new page also sends to whatever lies under a pointer at rest.

@@ -25,7 +25,6 @@ pub struct Cells<'a>(&'a str);
 impl HtmlSafe for Inline<'_> {}
 impl HtmlSafe for Cells<'_> {}
 
-/// Leaves out tables without rows, and headings with nothing below them.
 pub fn blocks(text: &str) -> Vec<Block<'_>> {
     let mut blocks = Vec::new();
     let mut continues = false;
@@ -49,22 +48,7 @@ pub fn blocks(text: &str) -> Vec<Block<'_>> {
         }
         continues = !line.is_empty();
     }
-    let mut kept: Vec<Block> = Vec::new();
-    for block in blocks.into_iter().rev() {
-        let is_empty = match (&block, kept.last()) {
-            (Block::Table { rows, .. }, _) => rows.is_empty(),
-            (Block::Heading { .. }, None | Some(Block::Related { .. })) => true,
-            (Block::Heading { is_main, .. }, Some(Block::Heading { is_main: next, .. })) => {
-                *next || !is_main
-            }
-            _ => false,
-        };
-        if !is_empty {
-            kept.push(block);
-        }
-    }
-    kept.reverse();
-    kept
+    blocks
 }
 
 /// Splits `Label | value`.

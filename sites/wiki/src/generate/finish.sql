@@ -1,7 +1,7 @@
 -- Turns the drafts' lists into rows, then indexes them.
 
-INSERT INTO wiki_links SELECT DISTINCT d.id, value FROM wiki_drafts d, json_each(d.links) ORDER BY 1, 2;
-CREATE INDEX wiki_links_by_target ON wiki_links (to_id, from_id);
+INSERT INTO wiki_links SELECT d.id, value FROM wiki_drafts d, json_each(d.links);
+CREATE INDEX wiki_links_by_target ON wiki_links (to_id);
 UPDATE wiki_articles SET inbound = (SELECT count(*) FROM wiki_links WHERE to_id = id);
 
 -- A name that could mean two articles leads to neither.
@@ -18,7 +18,7 @@ INSERT INTO wiki_categories
 SELECT value, min(iif(key > 0, steps ->> (key - 1), NULL))
 FROM (SELECT DISTINCT path AS steps FROM wiki_paths), json_each(steps) GROUP BY value;
 
-INSERT INTO wiki_members SELECT DISTINCT id, path ->> '$[#-1]' FROM wiki_paths ORDER BY rowid;
+INSERT INTO wiki_members SELECT id, path ->> '$[#-1]' FROM wiki_paths;
 CREATE INDEX wiki_members_by_article ON wiki_members (article_id);
 CREATE INDEX wiki_members_by_category ON wiki_members (category);
 CREATE INDEX wiki_categories_by_parent ON wiki_categories (parent);

@@ -73,6 +73,10 @@ impl Titles {
         &self.all[index(id)]
     }
 
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
     pub fn find(&self, title: &str) -> Option<i64> {
         self.by_title.get(&title.to_lowercase()).copied()
     }

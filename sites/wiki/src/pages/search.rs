@@ -16,7 +16,9 @@ const MOST_WORDS: usize = 10;
 const EXCERPT_LETTERS: usize = 230;
 
 record! {
-    struct Hit { id: i64 }
+    /// `ids` is a JSON array, best first.
+    #[derive(Default)]
+    struct Hits { total: i64, ids: Option<String> }
 }
 
 record! {
@@ -48,14 +50,13 @@ pub fn search(visit: &Visit) -> Reply {
     let filter = KindFilter::new(visit);
     let terms = if form.is_valid() { terms(&typed) } else { Vec::new() };
     let hits = hits(visit, &terms, filter.chosen)?;
-    let pager = Pager::new("/search", &form, 20, hits.len() as i64);
-    let ids = format!("{:?}", hits.iter().map(|hit| hit.id).collect::<Vec<_>>());
+    let pager = Pager::new("/search", &form, 15, hits.total);
     let from = format!(
         "(SELECT key AS place, value AS id FROM json_each(?) {}) JOIN wiki_articles USING (id)
         JOIN wiki_texts USING (id) ORDER BY place",
         pager.limit()
     );
-    let results = visit.db.all(&from, [ids])?;
+    let results = visit.db.all(&from, [hits.ids])?;
     let exact = destination(visit.db, &typed)?;
     page(visit, "Search results", &Results { form, filter, terms, exact, results, pager })
 }
@@ -72,22 +73,24 @@ fn terms(typed: &str) -> Vec<String> {
 }
 
 /// The articles that hold every term: first those with most in the title, then in the opening.
-fn hits(visit: &Visit, terms: &[String], kind: Option<&str>) -> Result<Vec<Hit>> {
+fn hits(visit: &Visit, terms: &[String], kind: Option<&str>) -> Result<Hits> {
     if terms.is_empty() {
-        return Ok(Vec::new());
+        return Ok(Hits::default());
     }
     let each = |pattern: &str, join: &str| {
         let one = |number: usize| pattern.replace('?', &format!(r"LIKE ?{number} ESCAPE '\'"));
         (2..terms.len() + 2).map(one).collect::<Vec<_>>().join(join)
     };
     let from = format!(
-        "{} WHERE kind = coalesce(?1, kind) AND {} ORDER BY {} DESC, inbound DESC, id",
+        "(SELECT count(*) AS total, json_group_array(id ORDER BY {} DESC, inbound DESC, id) AS ids
+        FROM {} WHERE kind = coalesce(?1, kind) AND {})",
+        each("4 * (title ?) + (lead ?)", " + "),
         Entry::TABLES,
         each("(title ? OR lead ? OR infobox ? OR body ?)", " AND "),
-        each("4 * (title ?) + (lead ?)", " + "),
     );
     let patterns = terms.iter().map(|term| Some(like_pattern(term)));
-    visit.db.all(&from, params_from_iter([kind.map(String::from)].into_iter().chain(patterns)))
+    let parameters = params_from_iter([kind.map(String::from)].into_iter().chain(patterns));
+    Ok(visit.db.first(&from, parameters)?.unwrap_or_default())
 }
 
 #[derive(Template)]

@@ -93,6 +93,8 @@ impl Blueprint {
                 });
             let sql = "INSERT INTO wiki_texts VALUES (?, ?, ?, ?, ?)";
             db.run(sql, params![id, description, infobox, lead, body])?;
+            let mut is_linked = vec![false; writer.titles.count() + 1];
+            out.links.retain(|id| !std::mem::replace(&mut is_linked[*id as usize], true));
             // SQLite takes these apart many times faster than an unoptimised build would.
             let sql = "INSERT INTO wiki_drafts VALUES (?, ?, ?, ?)";
             db.run(sql, params![id, format!("{:?}", out.links), categories, redirects])?;
@@ -129,7 +131,7 @@ impl Part {
 
 fn query(db: &Connection, sql: &str) -> Result<(Vec<String>, Vec<Vec<Cell>>)> {
     let mut statement = db.prepare(sql)?;
-    let columns: Vec<String> = statement.column_names().into_iter().map(String::from).collect();
+    let columns: Vec<String> = statement.column_names().map(String::from).collect();
     let rows = statement.query_map([], |row| {
         let mut cells = Vec::with_capacity(columns.len());
         for index in 0..columns.len() {

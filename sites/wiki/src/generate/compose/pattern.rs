@@ -22,6 +22,11 @@ pub enum Node<'a> {
     Choice(Vec<Vec<Node<'a>>>),
     /// `<text>`, and each line: left out unless the row can fill it.
     Optional(Vec<Node<'a>>),
+    /// Left out if all its lines are.
+    Section {
+        heading: Vec<Node<'a>>,
+        lines: Vec<Node<'a>>,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -39,15 +44,15 @@ pub enum Style {
 
 pub fn parse<'a>(text: &'a str, columns: &[String]) -> Vec<Node<'a>> {
     let mut parser = Parser { text, at: 0, columns };
-    let mut lines = Vec::new();
+    let mut nodes = Vec::new();
     while parser.at < text.len() {
-        let mut line = parser.sequence(b"\n");
-        if parser.take().is_some() {
-            line.push(Node::Text("\n"));
-        }
-        lines.push(Node::Optional(line));
+        nodes.push(if parser.is_at("== ") {
+            parser.section()
+        } else {
+            Node::Optional(parser.line())
+        });
     }
-    lines
+    nodes
 }
 
 struct Parser<'a, 'b> {
@@ -57,6 +62,31 @@ struct Parser<'a, 'b> {
 }
 
 impl<'a> Parser<'a, '_> {
+    fn section(&mut self) -> Node<'a> {
+        let (heading, mut lines) = (self.line(), Vec::new());
+        while self.at < self.text.len() && !self.is_at("== ") && !self.is_at("+ ") {
+            lines.push(Node::Optional(self.line()));
+        }
+        Node::Section { heading, lines }
+    }
+
+    /// A table's head counts as one line with the rows below it, so it is left out with them.
+    fn line(&mut self) -> Vec<Node<'a>> {
+        let is_head = self.is_at("! ");
+        let mut line = self.sequence(b"\n");
+        if self.take().is_some() {
+            line.push(Node::Text("\n"));
+        }
+        if is_head {
+            line.append(&mut self.line());
+        }
+        line
+    }
+
+    fn is_at(&self, mark: &str) -> bool {
+        self.text[self.at..].starts_with(mark)
+    }
+
     fn sequence(&mut self, ends: &[u8]) -> Vec<Node<'a>> {
         let mut nodes = Vec::new();
         let mut start = self.at;

@@ -43,11 +43,7 @@ impl Writer<'_> {
             match node {
                 Node::Text(text) => out.text.push_str(text),
                 Node::Slot { column, style, capital } => {
-                    let start = out.text.len();
-                    self.slot(&row[*column], *style, about, out);
-                    if *capital && let Some(first) = out.text.get_mut(start..=start) {
-                        first.make_ascii_uppercase();
-                    }
+                    self.slot(&row[*column], *style, *capital, about, out);
                 }
                 Node::Link(column) => self.link(row[*column].id(), None, about, out),
                 Node::FixedLink(link) => {
@@ -65,14 +61,23 @@ impl Writer<'_> {
                     self.write(chosen, row, about, out);
                 }
                 Node::Optional(nodes) if fits(nodes, row) => self.write(nodes, row, about, out),
+                Node::Section { heading, lines } => {
+                    let start = out.text.len();
+                    self.write(heading, row, about, out);
+                    let below = out.text.len();
+                    self.write(lines, row, about, out);
+                    if out.text[below..].trim_ascii_start().is_empty() {
+                        out.text.truncate(start);
+                    }
+                }
                 Node::Optional(_) | Node::Condition { .. } => {}
             }
         }
     }
 
-    fn slot(&self, cell: &Cell, style: Style, about: i64, out: &mut Passage) {
-        let digits;
-        let text = match cell {
+    fn slot(&self, cell: &Cell, style: Style, capital: bool, about: i64, out: &mut Passage) {
+        let (digits, capitalised);
+        let mut text = match cell {
             Cell::Missing => "",
             Cell::Number(number) => {
                 digits = number.to_string();
@@ -84,12 +89,16 @@ impl Writer<'_> {
                 &passage.text
             }
         };
+        if capital && let Some((first, rest)) = text.split_at_checked(1) {
+            capitalised = first.to_ascii_uppercase() + rest;
+            text = &capitalised;
+        }
         match style {
             Style::Plain => out.text.push_str(text),
             Style::Indefinite => {
                 let vowel = text.starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']);
                 out.text.push_str(if vowel { "an " } else { "a " });
-                self.slot(cell, Style::Topic, about, out);
+                self.slot(cell, Style::Topic, capital, about, out);
             }
             Style::Date => out.text += &Moment::parse_date(text).expect("a date").to_string(),
             Style::Number => out.text += &thousands(cell.id()),
@@ -138,6 +147,6 @@ fn fits(nodes: &[Node], row: &[Cell]) -> bool {
             *wanted != matches!(row[*column], Cell::Missing | Cell::Number(0))
         }
         Node::Choice(alternatives) => alternatives.iter().any(|nodes| fits(nodes, row)),
-        Node::Text(_) | Node::FixedLink(_) | Node::Optional(_) => true,
+        Node::Text(_) | Node::FixedLink(_) | Node::Optional(_) | Node::Section { .. } => true,
     })
 }

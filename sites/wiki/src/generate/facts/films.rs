@@ -88,7 +88,7 @@ fn film(facts: &mut Facts, industry: &mut Industry, director: i64, year: i64) ->
     let released = facts.date_in(year);
     let dice = &mut facts.dice;
     let budget = dice.within(4..=30) * (year - 1940) * 10;
-    let gross = budget * dice.within(40..=620) / 100 + dice.within(0..=99);
+    let gross = budget * dice.within(30..=480) / 100 + dice.within(0..=99);
     let (minutes, studio) = (dice.within(82..=171), dice.pick(&industry.studios));
     let composer = dice.pick(&composers).id;
     facts.db.run(

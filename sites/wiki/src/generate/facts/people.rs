@@ -20,7 +20,7 @@ pub struct Life {
 
 impl Life {
     pub fn works_in(&self, year: i64) -> bool {
-        (self.born + 24..=self.until.min(self.born + 76)).contains(&year)
+        self.born + 24 <= year && year <= self.born + 76 && year <= self.until
     }
 }
 
