@@ -12,14 +12,14 @@ use crate::sql::column;
 /// Products with sizes, if there are enough of them for no variant to be scarce.
 pub fn variants(db: &Connection, dice: &mut Dice) -> Result<()> {
     const LEAST_STOCK: i64 = 6;
-    let from = "shop_products WHERE id IN (SELECT product_id FROM shop_options WHERE name = 'Size') ORDER BY id";
-    for product in db.all::<Product>(from, [])? {
+    let from = "shop_products WHERE id IN (SELECT product_id FROM shop_options WHERE name = 'Size')
+        AND stock >= ? * (SELECT sum(name = 'Color') * sum(name = 'Size') FROM shop_options
+            WHERE product_id = shop_products.id)
+        ORDER BY id";
+    for product in db.all::<Product>(from, [LEAST_STOCK])? {
         let groups = product.option_groups(db)?;
         let all = combinations(&groups);
         let spare = product.stock - LEAST_STOCK * all.len() as i64;
-        if spare < 0 {
-            continue;
-        }
         let mut cuts: Vec<_> = all[1..].iter().map(|_| dice.within(0..=spare)).collect();
         cuts.extend([0, spare]);
         cuts.sort_unstable();

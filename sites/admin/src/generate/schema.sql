@@ -75,7 +75,7 @@ CREATE TABLE admin_moderations (
     status TEXT NOT NULL
 );
 
-CREATE INDEX admin_reviews_written ON shop_reviews (written_at);
+CREATE INDEX admin_reviews_written ON shop_reviews (written_at, id, stars);
 CREATE INDEX admin_orders_placed ON shop_orders (placed_at);
 
 -- The records as staff see them.
@@ -108,7 +108,10 @@ FROM shop_products;
 CREATE VIEW admin_reviews AS
 SELECT id, written_at AS written, status, stars, title, body, author, customer_id, product_id,
     (SELECT name FROM shop_products WHERE id = product_id) AS product, praised, faulted
-FROM (SELECT *, 'Approved' AS status FROM shop_reviews UNION ALL SELECT * FROM shop_held_reviews);
+FROM shop_held_reviews
+UNION ALL SELECT id, written_at, 'Approved', stars, title, body, author, customer_id, product_id,
+    (SELECT name FROM shop_products WHERE id = product_id), praised, faulted
+FROM shop_reviews;
 
 -- The stored terms, with what customers have searched for since.
 CREATE VIEW admin_searches AS

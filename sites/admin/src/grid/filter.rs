@@ -1,12 +1,14 @@
 //! What a grid's address asks for: which records, and in what order.
 
 use rusqlite::types::Value;
-use tiltyard_kit::{Form, Moment, Money};
+use tiltyard_kit::{Form, Moment, Money, like_pattern};
 
 use super::{Column, Grid, Kind};
 
 /// The first is the default.
 pub const PAGE_SIZES: [&str; 4] = ["20", "50", "100", "200"];
+
+const LIKE: &str = r"LIKE ? ESCAPE '\'";
 
 /// One field of the filter panel. A column of figures or dates has two.
 pub struct Filter {
@@ -72,8 +74,8 @@ impl Grid {
         let mut conditions = vec!["1".to_owned()];
         let (mut values, mut form) = (Vec::new(), Form::default());
         for word in query.get("q").split_whitespace() {
-            conditions.push(format!("instr(lower({}), lower(?))", self.searched.0));
-            values.push(word.to_owned().into());
+            conditions.push(format!("{} {LIKE}", self.searched.0));
+            values.push(like_pattern(word).into());
         }
         for filter in filters.iter().filter(|filter| query.has(&filter.name)) {
             let text = query.get(&filter.name);
@@ -114,10 +116,11 @@ impl Filter {
 
     fn condition(&self) -> String {
         let (key, comparison) = (self.column.key, self.comparison);
+        if let Some((id_key, table)) = self.column.names {
+            return format!("{id_key} IN (SELECT id FROM {table} WHERE name {LIKE})");
+        }
         match self.column.kind {
-            _ if self.column.is_text() => {
-                format!("instr(lower({key}), lower(?))")
-            }
+            _ if self.column.is_text() => format!("{key} {LIKE}"),
             Kind::Date | Kind::Time => format!("substr({key}, 1, 10) {comparison} ?"),
             _ => format!("{key} {comparison} ?"),
         }
@@ -135,6 +138,7 @@ impl Filter {
             Kind::Date | Kind::Time => Moment::parse_date(text)
                 .map(|day| day.iso_date().into())
                 .ok_or("Enter a date as MM/DD/YYYY."),
+            _ if self.column.is_text() => Ok(like_pattern(text).into()),
             _ => Ok(text.to_owned().into()),
         }
     }

@@ -15,20 +15,16 @@ pub fn show(grid: &'static Grid, visit: &Visit) -> Reply {
     if query != visit.request.query {
         return redirect(&query.url(path));
     }
-    let Selection { from, values, form } = grid.select(&filters, &query);
-    let total = db.value(&format!("SELECT count(*) FROM {from}"), params_from_iter(&values))?;
+    let selection = grid.select(&filters, &query);
     let size = if query.has("size") { query.get("size") } else { PAGE_SIZES[0] };
-    let pager = Pager::new(path, &query, size.parse().unwrap_or(1), total);
-
     let (sort_key, descends) = grid.sorting(&query);
     let by_text = grid.columns.iter().any(|it| it.key == sort_key && it.is_text());
     let collation = if by_text { "COLLATE NOCASE" } else { "" };
     let direction = if descends { "DESC" } else { "" };
     let order = format!("ORDER BY {sort_key} {collation} {direction}, id {direction}");
+    let pager_of = |total| Pager::new(path, &query, size.parse().unwrap_or(1), total);
+    let (pager, ids) = page_of_ids(db, &selection, sort_key, &order, pager_of)?;
     // The other columns are worked out only for the rows that are shown.
-    let ids = format!("SELECT id, {sort_key} FROM {from} {order} {}", pager.limit());
-    let ids: Vec<i64> = column(db, &ids, params_from_iter(&values))?;
-    let ids: Vec<_> = ids.iter().map(i64::to_string).collect();
     let rows = format!("{} WHERE id IN ({}) {order}", grid.source, ids.join(", "));
     let mut table = Table::query(db, grid.title, grid.columns, &rows, [])?;
 
@@ -42,6 +38,7 @@ pub fn show(grid: &'static Grid, visit: &Visit) -> Reply {
         }
     }));
     let choices = filters.iter().map(|it| choices(db, it.column.kind)).collect::<Result<_, _>>()?;
+    let form = selection.form;
     page(visit, grid.title, &GridPage { grid, place, form, choices, size, pager, table })
 }
 
@@ -105,6 +102,30 @@ impl Place<'_> {
     fn kept(&self, key: &str) -> Vec<(&str, &str)> {
         self.query.pairs().filter(|(name, _)| *name != "page" && *name != key).collect()
     }
+}
+
+fn page_of_ids(
+    db: &Connection,
+    Selection { from, values, .. }: &Selection,
+    sort_key: &str,
+    order: &str,
+    pager_of: impl Fn(i64) -> Pager,
+) -> rusqlite::Result<(Pager, Vec<String>)> {
+    let (pager, sql, values) = if values.is_empty() {
+        let pager = pager_of(db.value(&format!("SELECT count(*) FROM {from}"), [])?);
+        let sql = format!("SELECT id, {sort_key} FROM {from} {order} {}", pager.limit());
+        (pager, sql, None)
+    } else {
+        // A filter reads every record, so one pass both counts and sorts.
+        let sql = format!("SELECT json_group_array(id {order}), count(*) FROM {from}");
+        let (all, total): (String, i64) =
+            db.query_row(&sql, params_from_iter(values), |row| row.try_into())?;
+        let pager = pager_of(total);
+        let sql = format!("SELECT value FROM json_each(?) {}", pager.limit());
+        (pager, sql, Some(all))
+    };
+    let ids: Vec<i64> = column(db, &sql, params_from_iter(values))?;
+    Ok((pager, ids.iter().map(i64::to_string).collect()))
 }
 
 fn choices(db: &Connection, kind: Kind) -> rusqlite::Result<Vec<String>> {

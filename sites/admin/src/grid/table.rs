@@ -12,6 +12,8 @@ pub struct Column {
     pub kind: Kind,
     /// The start of an address, and the column that ends it.
     link: Option<(&'static str, &'static str)>,
+    /// A column of ids and their table, if this is the `name` there. Filtering that is faster.
+    pub(super) names: Option<(&'static str, &'static str)>,
 }
 
 /// How a value is shown and filtered.
@@ -56,11 +58,15 @@ impl HtmlSafe for Table {}
 
 impl Column {
     pub const fn new(key: &'static str, label: &'static str, kind: Kind) -> Self {
-        Self { key, label, kind, link: None }
+        Self { key, label, kind, link: None, names: None }
     }
 
     pub const fn to(self, start: &'static str, id_key: &'static str) -> Self {
         Self { link: Some((start, id_key)), ..self }
+    }
+
+    pub const fn naming(self, id_key: &'static str, table: &'static str) -> Self {
+        Self { names: Some((id_key, table)), ..self }
     }
 
     pub(super) fn is_text(&self) -> bool {

@@ -72,7 +72,8 @@ const STATUS: Column =
 const STARS: Column = Column::new("stars", "Stars", Kind::Number);
 const TITLE: Column = Column::new("title", "Title", Kind::Text).to("/reviews/", "id");
 const PRODUCT: Column = Column::new("product", "Product", Kind::Suggested("/suggest/products"))
-    .to("/products/", "product_id");
+    .to("/products/", "product_id")
+    .naming("product_id", "shop_products");
 
 record! {
     #[derive(Template)]
