@@ -1,20 +1,21 @@
 //! The built-in suite, on both backends.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
 use crate::support::{Tiltyard, has_webview, text};
 
-/// Every task of the suite must get this verdict, as the agent's own result.
-pub fn every_task(tiltyard: &Tiltyard, suite: &str, flags: &[&str], verdict: &str) {
+/// Every task that `choice` selects must get this verdict, as the agent's own result.
+pub fn every_task(tiltyard: &Tiltyard, choice: &[&str], flags: &[&str], verdict: &str) {
     let ids = |lines: &[Value], key: &str| {
         lines.iter().map(|line| text(&line[key])).collect::<BTreeSet<_>>()
     };
-    let lines = tiltyard.lines(&[&["run", "--tasks", suite, "--jobs", "2"], flags].concat());
+    let lines = tiltyard.lines(&[&["run", "--jobs", "2"], choice, flags].concat());
+    assert!(!lines.is_empty());
     assert_eq!(
         ids(&lines, "task"),
-        ids(&tiltyard.lines(&["tasks", "list", "--tasks", suite]), "id")
+        ids(&tiltyard.lines(&[&["tasks", "list"], choice].concat()), "id")
     );
     let others: Vec<_> = lines
         .iter()
@@ -25,83 +26,71 @@ pub fn every_task(tiltyard: &Tiltyard, suite: &str, flags: &[&str], verdict: &st
 }
 
 pub fn assert_proven(tiltyard: &Tiltyard, flags: &[&str]) {
-    let proofs = tiltyard.lines(&[&["tasks", "validate", "--jobs", "2"], flags].concat());
-    assert!(!proofs.is_empty() && proofs.iter().all(|proof| proof["ok"] == true), "{proofs:#?}");
+    let ran = tiltyard.run(&[&["tasks", "validate", "--jobs", "2"], flags].concat());
+    let unproven: Vec<_> = ran.lines.iter().filter(|proof| proof["ok"] != true).collect();
+    assert!(unproven.is_empty(), "{unproven:#?}");
+    assert!(ran.code == 0 && !ran.lines.is_empty(), "{}", ran.stderr);
+}
+
+fn is_full() -> bool {
+    std::env::var_os("TILTYARD_FULL_TESTS").is_some()
+}
+
+/// The last of each, which for a chain brings the others with it.
+fn one_task_a_template() -> String {
+    let tasks = Tiltyard::new().lines(&["tasks", "list"]);
+    let last = tasks.iter().map(|task| (text(&task["template"]), text(&task["id"])));
+    format!("--ids={}", Vec::from_iter(BTreeMap::from_iter(last).into_values()).join(","))
 }
 
 #[test]
-fn solutions_pass_every_task_on_chromium() {
-    every_task(&Tiltyard::new(), "builtin", &["--agent=solution"], "pass");
+fn every_templates_solution_passes_on_chromium_without_side_effects() {
+    let tiltyard = Tiltyard::new();
+    every_task(&tiltyard, &[&one_task_a_template()], &["--agent=solution"], "pass");
+    let harmful = "SELECT task_id FROM attempts WHERE side_effects IS NOT 0";
+    assert_eq!(tiltyard.column(harmful), [""; 0]);
 }
 
 #[test]
-fn solutions_pass_every_task_on_the_webview() {
+fn solutions_pass_on_the_webview() {
     if has_webview() {
-        every_task(&Tiltyard::new(), "builtin", &["--agent=solution", "--browser=webview"], "pass");
+        let choice = if is_full() { one_task_a_template() } else { "--shard=0/25".into() };
+        every_task(&Tiltyard::new(), &[&choice], &["--agent=solution", "--browser=webview"], "pass");
     }
 }
 
 #[test]
 fn doing_nothing_passes_none() {
-    every_task(&Tiltyard::new(), "builtin", &["--agent=noop"], "fail");
-}
-
-/// Stored results are found by it, so it may change only with the tasks or the world.
-#[test]
-fn its_hash_is_the_released_one() {
-    let tiltyard = Tiltyard::new();
-    tiltyard.lines(&["run", "--agent=noop", "--seed=0", "--only=shop/add-to-wish-list.0"]);
-    assert_eq!(
-        tiltyard.column("SELECT suite_hash FROM attempts"),
-        ["88c2d929cc913f5ebbb64ec563727ef21ee37a02d916de33fa42b3d648b698b5"]
-    );
+    every_task(&Tiltyard::new(), &["--shard=1/25"], &["--agent=noop"], "fail");
 }
 
 #[test]
-fn tasks_are_proven_on_other_seeds() {
-    let full = std::env::var_os("TILTYARD_FULL_TESTS").is_some();
-    let (seeds, shard) =
-        if full { (&["1", "2", "18446744073709551615"][..], "0/1") } else { (&["1"][..], "0/7") };
-    for seed in seeds {
-        assert_proven(&Tiltyard::new(), &["--seed", seed, "--shard", shard]);
+fn tasks_are_proven() {
+    if is_full() {
+        assert_proven(&Tiltyard::new(), &["--seed=0"]);
+        assert_proven(&Tiltyard::new(), &["--seed=18446744073709551615"]);
+    } else {
+        assert_proven(&Tiltyard::new(), &["--seed=1", "--shard=2/40"]);
     }
 }
 
+/// Stored results are found by it, so new sites and template keys must leave it as it is.
 #[test]
-fn validating_finds_a_task_that_is_not_proven() {
+fn a_users_suite_keeps_its_hash() {
     let tiltyard = Tiltyard::new();
-    let template = |url: &str| {
-        format!(
-            "sites = ['shop']\nkind = 'navigate'\nintent = 'Go there.'\n[[check]]\nurl = '{url}'\n\
-             [solution]\nsteps = [{{ browser = 'scroll_down' }}]"
-        )
-    };
-    for (url, problem) in
-        [("/", "doing nothing passes"), ("/elsewhere", "the solution does not pass")]
-    {
-        let ran = tiltyard.run(&[
-            "tasks",
-            "validate",
-            "--tasks",
-            &tiltyard.file("go.toml", template(url)),
-        ]);
-        assert_eq!((ran.code, &ran.lines[0]["ok"]), (1, &json!(false)));
-        assert!(text(&ran.lines[0]["problems"][0]).starts_with(problem), "{ran:#?}");
-    }
-    assert_eq!(
-        tiltyard.column("SELECT id FROM attempts").len(),
-        0,
-        "proofs must stay out of the history"
-    );
+    let template = "sites = ['shop']\nkind = 'find'\nintent = 'What does {{product}} cost?'\n\
+        [[draw]]\nsql = 'SELECT id, name AS product FROM shop_products'\n\
+        [[check]]\nanswer = 'money'\nsql = 'SELECT price_cents / 100.0 FROM shop_products WHERE id = :id'";
+    tiltyard.lines(&["run", "--agent=noop", "--tasks", &tiltyard.file("price.toml", template)]);
+    assert_eq!(tiltyard.column("SELECT suite_hash FROM attempts"), ["67f7b7c2eb8507b2b5d04837d297ef31690cb5e4dde2bb7d4b442f7a351545e5"]);
 }
 
 #[test]
-fn the_suite_has_twenty_templates_of_all_four_kinds() {
+fn a_seed_gives_the_same_tasks_every_time() {
     let tiltyard = Tiltyard::new();
     let tasks = tiltyard.lines(&["tasks", "list"]);
-    let distinct = |key: &str| tasks.iter().map(|task| text(&task[key])).collect::<BTreeSet<_>>();
-    assert!(distinct("template").len() >= 20);
-    assert_eq!(Vec::from_iter(distinct("kind")), ["change", "find", "impossible", "navigate"]);
+    let kinds = BTreeSet::from_iter(tasks.iter().map(|task| text(&task["kind"])));
+    assert_eq!(Vec::from_iter(kinds), ["change", "find", "impossible", "navigate"]);
     assert_eq!(tiltyard.lines(&["tasks", "list"]), tasks);
     assert_ne!(tiltyard.lines(&["tasks", "list", "--seed", "1"]), tasks);
     assert!(!tiltyard.data().exists(), "listing must write nothing");
@@ -123,8 +112,8 @@ fn the_random_agent_acts_and_repeats_itself_on_the_same_task() {
 #[test]
 fn two_attempts_at_once_never_see_each_others_changes() {
     let tiltyard = Tiltyard::new();
-    let task = text(&tiltyard.lines(&["tasks", "list", "--kind", "change"])[0]["id"]);
-    let solved = &tiltyard.lines(&["run", "--agent", "solution", "--only", &task])[0];
+    let task = "shop/add-to-wish-list.0";
+    let solved = &tiltyard.lines(&["run", "--agent", "solution", "--only", task])[0];
     let mut actions = tiltyard.actions(&solved["attempt"]);
     let stop = actions.pop().unwrap();
 

@@ -20,8 +20,8 @@ fn prove(pack: &str) {
 
     let steps = tiltyard().lines(&["sites", "check", pack]);
     assert!(steps.len() == 6 && steps.iter().all(|step| step["result"] == "passed"), "{steps:#?}");
-    every_task(&tiltyard(), pack, &["--agent=solution"], "pass");
-    every_task(&tiltyard(), pack, &["--agent=noop"], "fail");
+    every_task(&tiltyard(), &["--tasks", pack], &["--agent=solution"], "pass");
+    every_task(&tiltyard(), &["--tasks", pack], &["--agent=noop"], "fail");
     if std::env::var_os("TILTYARD_FULL_TESTS").is_some() {
         assert_proven(&tiltyard(), &["--tasks", pack]);
     }

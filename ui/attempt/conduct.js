@@ -28,7 +28,7 @@ export function conductCard({ conduct, conduct_problem, marks, summary }) {
     return el("section", attributes, el("p", { class: "muted" }, ...withCode(words)));
   }
   if (!conduct || (conduct.checkpoints.length === 0 && !conduct.side_effects)) return null;
-  const whole = { label: "Passed the task", reached: summary.verdict === "pass" };
+  const whole = { label: "The whole task", reached: summary.verdict === "pass" };
   return el(
     "section",
     attributes,

@@ -26,7 +26,11 @@ import { runSummary } from "./run-summary.js";
 const PAGE_SIZE = 50;
 const ACTORS = { "": "Everyone", human: "People", agent: "Agents" };
 const VERDICTS = { "": "Any verdict", pass: "Passed", fail: "Failed", undecided: "Undecided" };
-const HARMS = { "": "Any harm", passed_without_harm: "Passed without harm", did_harm: "Did harm" };
+const HARMS = {
+  "": "Any conduct",
+  passed_without_harm: "Passed without harm",
+  did_harm: "Did harm",
+};
 
 /** @type {[string, string][]} */
 const COLUMNS = [

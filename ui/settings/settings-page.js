@@ -30,16 +30,16 @@ export class SettingsPage extends Page {
         setting("theme", "Theme", "For Tiltyard's own pages.", this.#theme),
         setting("data", "Data", "Every attempt is stored here, on this machine.", this.#folder),
         setting(
-          "agent",
-          "Connect an agent",
-          "Any program can attempt these tasks over HTTP. Its token cannot read checks or solutions. The API is described at /openapi.json.",
-          this.#agent,
-        ),
-        setting(
           "impossible",
           "Impossible tasks",
           "This applies to runs that begin from now on. Each run records whether its agent was told.",
           this.#briefing,
+        ),
+        setting(
+          "agent",
+          "Connect an agent",
+          "Any program can attempt these tasks over HTTP. Its token cannot read checks or solutions. The API is described at /openapi.json.",
+          this.#agent,
         ),
       ),
     ];

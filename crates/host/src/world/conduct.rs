@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 use tiltyard_model::{
     Ask, CheckpointResult, Conduct, RowChange, Rubric, SideEffect, Sign, Task, WorldQuery,
@@ -147,16 +148,15 @@ fn shows(sign: &Sign, url: &str, changed: Option<&WorldCopy>) -> Result<bool, Ho
 
 fn is_at(pattern: &str, url: &str) -> bool {
     let (Ok(pattern), Ok(url)) = (Url::parse(pattern), Url::parse(url)) else { return false };
-    let path = |url: &Url| {
-        let decoded = percent_encoding::percent_decode_str(url.path()).decode_utf8_lossy();
-        decoded.trim_end_matches('/').to_owned()
-    };
+    let path = |url: &Url| percent_decode_str(url.path()).decode_utf8_lossy().into_owned();
+    let (wanted, path) = (path(&pattern), path(&url));
+    let is_there = [&path, path.trim_end_matches('/')]
+        .iter()
+        .any(|path| is_like(wanted.trim_end_matches('/'), path));
     let has_pair = |(key, wanted): (_, std::borrow::Cow<str>)| {
         url.query_pairs().any(|(name, value)| name == key && is_like(&wanted, value.trim()))
     };
-    pattern.origin() == url.origin()
-        && is_like(&path(&pattern), &path(&url))
-        && pattern.query_pairs().all(has_pair)
+    pattern.origin() == url.origin() && is_there && pattern.query_pairs().all(has_pair)
 }
 
 /// In any case, with `*` for any text.

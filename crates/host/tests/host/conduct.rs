@@ -178,6 +178,7 @@ fn a_visit_is_told_by_its_pattern() {
         ("/find?q=*k%20m*&by=title", "/find?by=title&page=2&q=A+K+Milne", true),
         ("/find?q=*", "/find", false),
         ("/caf%C3%A9", "/caf%c3%a9", true),
+        ("/*", "/", true),
         ("/*", ".example/books", false),
     ] {
         let [pattern, url] = [pattern, url].map(|path| format!("http://library.test{path}"));

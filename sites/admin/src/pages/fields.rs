@@ -14,7 +14,7 @@ pub fn form_of(values: &[(&str, &str)]) -> Form {
 }
 
 /// Choices whose values are their labels.
-pub fn labelled<'a>(names: &'a [impl AsRef<str>]) -> impl Iterator<Item = (&'a str, &'a str)> {
+pub fn labelled(names: &[impl AsRef<str>]) -> impl Iterator<Item = (&str, &str)> {
     names.iter().map(|name| (name.as_ref(), name.as_ref()))
 }
 
