@@ -7,6 +7,7 @@ use tiltyard_model::{AnswerKind, AnswerShape, ExpectedAnswer};
 
 use super::dates;
 use super::mention::{Mention, Reading, Standing};
+use super::units::{HOURS, MINUTES, is_unit, measure};
 use super::vocabulary::{COPULAS, Given, is_filler};
 use super::words::Word;
 use crate::finding::Finding;
@@ -65,6 +66,16 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &ExpectedAnswer) 
     if expected.shape != AnswerShape::One {
         figures = figures.into_iter().flat_map(|figure| ungroup(figure, words, &member)).collect();
     }
+    let names = |unit: &[&str]| given.words.iter().any(|word| word.is(unit));
+    if names(&MINUTES) && !names(&HOURS) {
+        figures.dedup_by(|minutes, hours| join_as_minutes(hours, minutes, words));
+    }
+    // A dash that opens a line is a bullet, unless the value is one that has a minus.
+    for figure in figures.iter_mut().filter(|f| words[f.span.start].before.ends_with("\n-")) {
+        if figure.value.is_sign_positive() && member(figure.value).is_none() {
+            figure.value = member(-figure.value).map_or(figure.value, |_| -figure.value);
+        }
+    }
     if wants_money && expected.shape == AnswerShape::One {
         figures.dedup_by(|cents, dollars| join_at_comma(dollars, cents, words));
     }
@@ -75,6 +86,13 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &ExpectedAnswer) 
     // In `order #170 has 3 items` the 170 is a detail, unless an order is what was asked for.
     let wants_id = figures.iter().any(|f| is_id(f, words) && member(f.value).is_some())
         || expected.shape != AnswerShape::One;
+    // In `28 minutes (31 km)`, one of the two is a detail.
+    let members = figures.iter().filter(|figure| member(figure.value).is_some());
+    let asked: Option<Vec<_>> = members.map(|figure| measure(words, &figure.span)).collect();
+    let measures_else = |figure: &Figure| match (&asked, measure(words, &figure.span)) {
+        (Some(asked), Some(own)) => !asked.is_empty() && !asked.contains(&own),
+        _ => false,
+    };
     let mention = |figure: &Figure| {
         let unsuited = match (wants_money, figure.currency) {
             (true, Currency::None) => has_dollars && figure.value.scale() != 2,
@@ -83,7 +101,11 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &ExpectedAnswer) 
         };
         let standing = if is_given(figure) && is_copied(figure, words, given) {
             Standing::Copied
-        } else if unsuited || is_detail(figure, words) || (is_id(figure, words) && !wants_id) {
+        } else if unsuited
+            || measures_else(figure)
+            || is_detail(figure, words)
+            || (is_id(figure, words) && !wants_id)
+        {
             Standing::Aside
         } else if is_given(figure) {
             Standing::Echo
@@ -105,9 +127,13 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &ExpectedAnswer) 
     let reading = Reading { words, given, expected, mentions };
     // `I gave up after 3 tries` has a number, but shares no subject with the question.
     let on_topic = (wants_money && has_dollars)
+        || wanted.len() > 1
         || words.iter().any(|word| given.has(word) && !is_filler(word));
     let opens = words[0].is_number() && words.get(1).is_none_or(Word::starts_clause);
-    if !on_topic && !opens && reading.strays().filter(|word| !word.is_number()).count() > 1 {
+    if !on_topic
+        && !opens
+        && reading.strays().filter(|word| !word.is_number() && !is_unit(word)).count() > 1
+    {
         return reading
             .finding()
             .and(Finding::undecided("Its number may be about something else."));
@@ -152,7 +178,9 @@ fn in_digits(words: &[Word], at: usize) -> Option<(Decimal, usize)> {
     let mut value: Decimal = word.text.replace(',', "").parse().unwrap_or(Decimal::MAX);
     // A dash that joins two words, or opens a later line as a bullet does, is no minus.
     let gap = word.before.trim_end_matches('$').strip_suffix('-').unwrap_or_default();
-    if gap.ends_with([' ', '(', '$', ':', '=']) || (at == 0 && gap.ends_with('\n')) {
+    if gap.ends_with([' ', '\t', '(', '[', '$', ':', '=', ',', ';', '/', '*', '`', '"'])
+        || (at == 0 && gap.ends_with('\n'))
+    {
         value = -value;
     }
     let scales = words[at + 1..].iter().map_while(scale);
@@ -261,6 +289,21 @@ fn ungroup(
     let is_list =
         parts.len() > 1 && figure.currency == Currency::None && member(figure.value).is_none();
     if is_list { parts } else { vec![figure] }
+}
+
+/// Reads `1 h 2 min` as 62 minutes, and says whether it did.
+fn join_as_minutes(hours: &mut Figure, minutes: &Figure, words: &[Word]) -> bool {
+    let has_unit = |figure: &Figure, names| words.get(figure.span.end).is_some_and(|w| w.is(names));
+    let between = words.get(hours.span.end + 1..minutes.span.start);
+    let joins = has_unit(hours, &HOURS)
+        && has_unit(minutes, &MINUTES)
+        && between.is_some_and(|between| between.iter().all(|word| word.is(&["and"])))
+        && !words[minutes.span.start].before.contains(['(', '=', '\n']);
+    if joins {
+        hours.value = hours.value.saturating_mul(60.into()).saturating_add(minutes.value);
+        hours.span.end = minutes.span.end;
+    }
+    joins
 }
 
 /// Reads `45,10` as one amount, and says whether it did.

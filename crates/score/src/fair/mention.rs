@@ -118,6 +118,9 @@ impl Reading<'_> {
             let note = format!("It also gives {}.", quoted(&rival.text));
             let listed = self.is_listed(live, at);
             match rival.standing {
+                Standing::Firm if stance(self, rival) == Stance::Doubtful => {
+                    Finding::Undecided(note)
+                }
                 Standing::Firm if listed || hedges || self.expected.kind == AnswerKind::Text => {
                     Finding::Fail(note)
                 }

@@ -8,6 +8,7 @@ mod mention;
 mod names;
 mod rows;
 mod stance;
+mod units;
 mod vocabulary;
 mod words;
 

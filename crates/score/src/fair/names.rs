@@ -14,17 +14,35 @@ use crate::finding::Finding;
 /// From this many digits on, a text is a phone number or a code, whose grouping means nothing.
 const DIGITS_OF_A_CODE: usize = 7;
 
+/// They often stand just before a name, and are no part of it.
+const VERBS: [&str; 10] = [
+    "bought",
+    "call",
+    "chose",
+    "email",
+    "ordered",
+    "picked",
+    "purchased",
+    "selected",
+    "try",
+    "use",
+];
+
 pub(super) fn compare(words: &[Word], given: &Given, expected: &ExpectedAnswer) -> Finding {
     let rivals = expected.rivals.iter().map(|rival| (rival, None));
     let also = expected.also.iter().map(|name| (name, Some(0)));
     let members = expected.values.iter().enumerate().map(|(member, value)| (value, Some(member)));
-    let phrases = Phrases::new(rivals.chain(also).chain(members));
+    let mut phrases = Phrases::new(rivals.chain(also).chain(members));
+    phrases.add_near_spellings(&expected.values);
     let in_intent: HashSet<_> = phrases.find(&given.words).into_iter().map(|m| m.text).collect();
     let mut mentions = phrases.find(words);
     for mention in &mut mentions {
         let everyday = words[mention.span.clone()].iter().all(|word| !given.is_strange(word));
         if in_intent.contains(&mention.text) || (everyday && mention.member.is_none()) {
-            mention.standing = Standing::Echo;
+            mention.standing = mention.standing.max(Standing::Echo);
+        }
+        if !mention.text.contains('@') && is_in_email(words, &mention.span) {
+            mention.standing = Standing::Vague;
         }
     }
     if mentions.is_empty() && is_shortened(words, given, expected) {
@@ -59,7 +77,7 @@ pub(super) fn key(words: &[Word]) -> String {
 
 struct Phrases<'a> {
     /// Each with the expected value that it is, if any.
-    by_key: HashMap<String, (&'a String, Option<usize>)>,
+    by_key: HashMap<String, (&'a String, Option<usize>, Standing)>,
     most_words: usize,
 }
 
@@ -71,26 +89,43 @@ impl<'a> Phrases<'a> {
             let words = words(phrase.0);
             // An answer may break up what the phrase writes as one word.
             most_words = most_words.max(words.len() + 4);
-            by_key.insert(key(&words), phrase);
+            by_key.insert(key(&words), (phrase.0, phrase.1, Standing::Firm));
         }
         Self { by_key, most_words }
+    }
+
+    /// A title without its `The`, and a common noun in the other number, unless that is another value.
+    fn add_near_spellings(&mut self, values: &'a [String]) {
+        for (member, value) in values.iter().enumerate() {
+            let mut add = |key, standing| {
+                self.by_key.entry(key).or_insert((value, Some(member), standing));
+            };
+            match &words(value)[..] {
+                [the, rest @ ..] if the.is(&["the"]) && !rest.iter().all(is_filler) => {
+                    add(key(rest), Standing::Firm);
+                }
+                all @ [.., last] if !last.capital && !last.is_number() && last.text.len() > 3 => {
+                    let key = key(all);
+                    add(
+                        key.strip_suffix('s').map_or(format!("{key}s"), Into::into),
+                        Standing::Vague,
+                    );
+                }
+                _ => {}
+            }
+        }
     }
 
     /// Whole words only, and the longest phrase at each place, so `Mug XL` is not `Mug`.
     fn find(&self, words: &[Word]) -> Vec<Mention> {
         let is_edge = |at: usize| words.get(at).is_none_or(|word| !word.is_glued());
         let mention = |span: Range<usize>| {
-            let &(phrase, member) = self.by_key.get(&key(&words[span.clone()]))?;
+            let &(phrase, member, standing) = self.by_key.get(&key(&words[span.clone()]))?;
             // `Ann, Lee` lists two people even if there is an Ann Lee.
             let crosses_list =
                 words[span.start + 1..span.end].iter().any(|w| w.before.contains([',', ';', '\n']));
             let plausible = member.is_some() || !crosses_list || phrase.contains([',', ';']);
-            plausible.then(|| Mention {
-                span,
-                member,
-                standing: Standing::Firm,
-                text: phrase.clone(),
-            })
+            plausible.then(|| Mention { span, member, standing, text: phrase.clone() })
         };
         let mut found: Vec<Mention> = Vec::new();
         for start in (0..words.len()).filter(|&at| is_edge(at)) {
@@ -101,6 +136,12 @@ impl<'a> Phrases<'a> {
         }
         found
     }
+}
+
+/// As `Ann Lee` is in `ann.lee@example.com`.
+fn is_in_email(words: &[Word], span: &Range<usize>) -> bool {
+    let runs_on = |word: &&Word| matches!(word.before.as_str(), "" | "." | "_" | "-" | "+");
+    words[span.end..].iter().find(|word| !runs_on(word)).is_some_and(|word| word.before == "@")
 }
 
 /// Half or more of a long name, and nothing against it.
@@ -132,6 +173,7 @@ fn longer_names(reading: &Reading) -> Finding {
                 && runs_on(at + 1)
         };
         let before = span.start.checked_sub(1).filter(|_| runs_on(span.start));
+        let before = before.filter(|&at| !words[at].is(&VERBS));
         before.into_iter().chain(Some(span.end).filter(|&at| runs_on(at) && !sentence_goes_on(at)))
     });
     Finding::all(neighbours.filter(|&at| reading.is_stray(at)).map(|at| {
@@ -165,7 +207,12 @@ fn other_items(reading: &Reading) -> Finding {
             .mentions
             .iter()
             .any(|m| words[m.span.start].capital == words[item.start].capital);
-        let is_extra = named || (bare && like_a_member && (all_strange || is_title));
+        // Beside phone numbers or codes, a name is a remark at least as likely as one more of them.
+        let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit() || c == '@');
+        let is_code = |value: &String| has_digit(value) && !value.contains(char::is_whitespace);
+        let of_another_sort = reading.expected.values.iter().all(is_code) && !has_digit(&text);
+        let is_extra =
+            !of_another_sort && (named || (bare && like_a_member && (all_strange || is_title)));
         let may_be_extra = if several {
             bare || !edges.is_empty()
         } else {

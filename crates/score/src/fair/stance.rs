@@ -88,6 +88,7 @@ fn denial_before(reading: &Reading, mention: &Mention) -> Option<Stance> {
 fn denial_after(reading: &Reading, mention: &Mention) -> Option<Stance> {
     const WRONG: [&str; 3] = ["wrong", "incorrect", "false"];
     const RIGHT: [&str; 6] = ["the", "it", "right", "correct", "my", "true"];
+    let mention = last_coordinated(reading, mention);
     let trail = trail(reading, mention);
     if trail.is_empty() && reading.words.get(mention.span.end)?.before.contains('?') {
         return reading.words[mention.span.end].is(&NEGATIONS).then_some(Stance::Denied);
@@ -108,6 +109,22 @@ fn denial_after(reading: &Reading, mention: &Mention) -> Option<Stance> {
     let expected = rest[0].is(&["counting", "including"])
         || reading.given.words.iter().any(|word| word.is(&NEGATIONS));
     (!expected).then_some(Stance::Doubtful)
+}
+
+/// In `width and weight are not`, what is said of the last is said of both.
+fn last_coordinated<'a>(reading: &'a Reading, mention: &'a Mention) -> &'a Mention {
+    let follows = |first: &Mention, next: &Mention| {
+        let between = reading.words.get(first.span.end..next.span.start);
+        between.is_some_and(
+            |between| matches!(between, [and] if and.is(&["and"]) && !and.starts_clause()),
+        )
+    };
+    let next = reading.mentions.iter().find(|next| follows(mention, next));
+    let is_plural = |next: &&Mention| {
+        let verb = trail(reading, next).first();
+        verb.is_some_and(|verb| verb.is(&["are", "were", "arent", "werent"]))
+    };
+    next.filter(is_plural).unwrap_or(mention)
 }
 
 fn bound(reading: &Reading, mention: &Mention) -> Option<Stance> {

@@ -277,3 +277,43 @@ fn no_answer_breaks_the_rules() {
         }
     }
 }
+
+#[test]
+fn near_spellings_of_a_name() {
+    let film =
+        ExpectedAnswer { rivals: texts(&["The Far Bell"]), ..of(Text, &["The Distant Bell"]) };
+    answers(
+        "Which film?",
+        film,
+        [&["Distant Bell", "You chose The Distant Bell"], &["Far Bell"], &[]],
+    );
+    let remake = ExpectedAnswer { rivals: texts(&["Bell"]), ..of(Text, &["The Bell"]) };
+    answers("Which film?", remake, [&["The Bell"], &["Bell"], &[]]);
+    answers("What is criticized?", of(Text, &["menus"]), [&["The menus"], &["men"], &["The menu"]]);
+    answers(
+        "Who is the customer?",
+        of(Text, &["Ann Lee"]),
+        [&["Ann Lee"], &[], &["ann.lee@mail.example"]],
+    );
+}
+
+#[test]
+fn a_remark_is_not_one_more_member() {
+    let phones = ExpectedAnswer { shape: Set, ..of(Text, &["828-555-0198"]) };
+    answers(
+        "What are their phone numbers?",
+        phones,
+        [&["828-555-0198"], &["828-555-0199"], &["Marcus Shapiro, 828-555-0198"]],
+    );
+    let praised =
+        ExpectedAnswer { shape: Set, rivals: texts(&["width", "weight"]), ..of(Text, &["laces"]) };
+    answers(
+        "What do reviewers praise?",
+        praised,
+        [
+            &["The laces; width and weight are not."],
+            &["The laces; width and weight are too.", "Laces and width are not."],
+            &["Only the laces; width and weight are not praised."],
+        ],
+    );
+}

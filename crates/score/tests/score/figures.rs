@@ -1,6 +1,7 @@
 //! Fair rules on numbers, money and dates. Each table lists passes, failures and the undecided.
 
 use tiltyard_model::AnswerKind::{Date, Money, Number};
+use tiltyard_model::AnswerShape::List;
 use tiltyard_model::ExpectedAnswer;
 
 use crate::answers::{answers, of};
@@ -246,4 +247,37 @@ fn dates() {
         of(Date, &["2023-03-24"]),
         [&["March 24", "24/3/2023", "24.03.2023"], &["May 24"], &[]],
     );
+}
+
+#[test]
+fn a_minus_counts_after_any_separator() {
+    let place = ExpectedAnswer { shape: List, ..of(Number, &["42.478", "-43.427"]) };
+    answers(
+        "What are its coordinates?",
+        place,
+        [
+            &["42.478,-43.427", "42.478\n-43.427", "[42.478;-43.427]", "42.478, **-43.427**"],
+            &["42.478,43.427", "42.478\n43.427", "-42.478,-43.427"],
+            &[],
+        ],
+    );
+    let orders = ExpectedAnswer { shape: List, ..of(Number, &["17", "18"]) };
+    answers("Which orders?", orders, [&["Orders:\n-17\n-18"], &["17,-18"], &[]]);
+}
+
+#[test]
+fn times_and_distances() {
+    answers(
+        "How many minutes is the drive?",
+        of(Number, &["62"]),
+        [
+            &["62 min (31.2 km)", "1 h 2 min", "1 hour and 2 minutes", "62 minutes (1 h 2 min)"],
+            &["1 h 3 min", "2 h 62 min", "61 min or 62 min", "61 min (31 km)"],
+            &["62 minutes (70 minutes by day)"],
+        ],
+    );
+    answers("How many minutes is it?", of(Number, &["2"]), [&["2 min"], &["1 h 2 min"], &[]]);
+    answers("How far is it, in meters?", of(Number, &["500"]), [&["500 m (6 min)"], &[], &[]]);
+    let ways = ExpectedAnswer { shape: List, ..of(Number, &["16", "6", "2"]) };
+    answers("How long does each way take?", ways, [&["Walk: 16, bike: 6, drive: 2"], &[], &[]]);
 }
