@@ -55,7 +55,12 @@ fn every_templates_solution_passes_on_chromium_without_side_effects() {
 fn solutions_pass_on_the_webview() {
     if has_webview() {
         let choice = if is_full() { one_task_a_template() } else { "--shard=0/25".into() };
-        every_task(&Tiltyard::new(), &[&choice], &["--agent=solution", "--browser=webview"], "pass");
+        every_task(
+            &Tiltyard::new(),
+            &[&choice],
+            &["--agent=solution", "--browser=webview"],
+            "pass",
+        );
     }
 }
 
@@ -82,7 +87,10 @@ fn a_users_suite_keeps_its_hash() {
         [[draw]]\nsql = 'SELECT id, name AS product FROM shop_products'\n\
         [[check]]\nanswer = 'money'\nsql = 'SELECT price_cents / 100.0 FROM shop_products WHERE id = :id'";
     tiltyard.lines(&["run", "--agent=noop", "--tasks", &tiltyard.file("price.toml", template)]);
-    assert_eq!(tiltyard.column("SELECT suite_hash FROM attempts"), ["67f7b7c2eb8507b2b5d04837d297ef31690cb5e4dde2bb7d4b442f7a351545e5"]);
+    assert_eq!(
+        tiltyard.column("SELECT suite_hash FROM attempts"),
+        ["67f7b7c2eb8507b2b5d04837d297ef31690cb5e4dde2bb7d4b442f7a351545e5"]
+    );
 }
 
 #[test]

@@ -195,7 +195,8 @@ impl Search {
     }
 
     fn matching(&self, except_facet: &str) -> (String, Vec<Value>) {
-        let (mut sql, mut values) = (ON_OFFER.to_owned(), Vec::new());
+        // The condition of the index `shop_products_tallied`.
+        let (mut sql, mut values) = (format!("{ON_OFFER} AND price_cents >= 0"), Vec::new());
         for condition in self.conditions.iter().filter(|condition| condition.facet != except_facet)
         {
             sql = format!("{sql} AND {}", condition.sql);

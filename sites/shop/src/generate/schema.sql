@@ -39,6 +39,9 @@ CREATE TABLE shop_products (
 CREATE INDEX shop_products_category ON shop_products (category_id);
 CREATE INDEX shop_products_popularity ON shop_products (popularity);
 CREATE INDEX shop_products_added ON shop_products (added_at);
+-- For a listing's tallies. It is partial so that templates' queries keep their plans, and with them their row order.
+CREATE INDEX shop_products_tallied ON shop_products (brand, category_id, price_cents, was_cents, stock, rating_tenths)
+    WHERE price_cents >= 0;
 
 CREATE TABLE shop_specs (
     id INTEGER PRIMARY KEY,
