@@ -34,7 +34,7 @@ pub(super) fn compare<'a>(
     {
         return Finding::fail("It says N/A, but the task can be done.");
     }
-    let given = Given::new([intent].into_iter().chain(others));
+    let given = Given::new(intent, others);
     match expected.kind {
         AnswerKind::Text => names::compare(&words, &given, expected),
         AnswerKind::Number | AnswerKind::Money => figures::compare(&words, &given, expected),

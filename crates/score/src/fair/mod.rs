@@ -6,6 +6,7 @@ mod dates;
 mod figures;
 mod mention;
 mod names;
+mod numerals;
 mod rows;
 mod stance;
 mod units;

@@ -36,13 +36,23 @@ pub(super) fn is_filler(word: &Word) -> bool {
 /// The intent, and the expected values of the task's other checks. An answer may repeat them.
 pub(super) struct Given {
     pub words: Vec<Word>,
+    /// How many of them are the intent's.
+    in_intent: usize,
     stems: HashSet<String>,
 }
 
 impl Given {
-    pub fn new<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
-        let words: Vec<_> = texts.flat_map(words).collect();
-        Self { stems: words.iter().map(|word| stem(&word.text).to_owned()).collect(), words }
+    pub fn new<'a>(intent: &str, others: impl Iterator<Item = &'a str>) -> Self {
+        let mut all = words(intent);
+        let in_intent = all.len();
+        all.extend(others.flat_map(words));
+        let stems = all.iter().map(|word| stem(&word.text).to_owned()).collect();
+        Self { words: all, in_intent, stems }
+    }
+
+    /// What the task's other checks expect.
+    pub fn others(&self) -> &[Word] {
+        &self.words[self.in_intent..]
     }
 
     pub fn has(&self, word: &Word) -> bool {

@@ -2,9 +2,10 @@
 
 use tiltyard_model::AnswerKind::{Date, Money, Number};
 use tiltyard_model::AnswerShape::List;
-use tiltyard_model::ExpectedAnswer;
+use tiltyard_model::{Expect, ExpectedAnswer, Rules, Source};
 
 use crate::answers::{answers, of};
+use crate::{expect_verdicts, task};
 
 #[test]
 fn numbers() {
@@ -280,4 +281,18 @@ fn times_and_distances() {
     answers("How far is it, in meters?", of(Number, &["500"]), [&["500 m (6 min)"], &[], &[]]);
     let ways = ExpectedAnswer { shape: List, ..of(Number, &["16", "6", "2"]) };
     answers("How long does each way take?", ways, [&["Walk: 16, bike: 6, drive: 2"], &[], &[]]);
+}
+
+#[test]
+fn a_count_and_a_total_are_not_rivals() {
+    let [count, total] = [of(Number, &["5"]), of(Money, &["385.70"])]
+        .map(|check| (Source::Answer, Expect::Answer(check)));
+    for (checks, wrong) in [
+        ([count.clone(), total.clone()], ["6, $385.70", "5, 6, $385.70", "$385.70"]),
+        ([total, count], ["5, $385.71", "5, $385.70, $390", "5"]),
+    ] {
+        let task = task("How many orders came, and what did they cost?", checks);
+        let right = ["5\n$385.70", "5, 385.70", "$385.70; 5"];
+        expect_verdicts(&task, Rules::Fair, [&right, &wrong, &[]]);
+    }
 }
