@@ -8,7 +8,7 @@ use tiltyard_model::{AnswerKind, AnswerShape, ExpectedAnswer};
 use super::dates;
 use super::mention::{Mention, Reading, Standing};
 use super::numerals::{Currency, Figure, find};
-use super::units::{HOURS, MINUTES, is_unit, measure};
+use super::units::{HOURS, MINUTES, measure};
 use super::vocabulary::{Given, is_filler};
 use super::words::Word;
 use crate::finding::Finding;
@@ -89,10 +89,7 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &ExpectedAnswer) 
         || wanted.len() > 1
         || words.iter().any(|word| given.has(word) && !is_filler(word));
     let opens = words[0].is_number() && words.get(1).is_none_or(Word::starts_clause);
-    if !on_topic
-        && !opens
-        && reading.strays().filter(|word| !word.is_number() && !is_unit(word)).count() > 1
-    {
+    if !on_topic && !opens && reading.strays().filter(|word| !word.is_number()).count() > 1 {
         return reading
             .finding()
             .and(Finding::undecided("Its number may be about something else."));

@@ -5,6 +5,7 @@ use std::ops::Range;
 use tiltyard_model::{AnswerKind, AnswerShape, ExpectedAnswer};
 
 use super::stance::{Stance, stance};
+use super::units::measure;
 use super::vocabulary::{Given, HEDGES};
 use super::words::Word;
 use crate::describe::{answer_value, quoted};
@@ -62,7 +63,10 @@ impl Reading<'_> {
 
     /// A word that neither the task nor a mention accounts for.
     pub fn is_stray(&self, at: usize) -> bool {
-        self.given.is_strange(&self.words[at]) && !self.in_mention(at)
+        let is_unit = at > 0
+            && self.words[at - 1].is_number()
+            && measure(self.words, &(at - 1..at)).is_some();
+        self.given.is_strange(&self.words[at]) && !self.in_mention(at) && !is_unit
     }
 
     pub fn strays(&self) -> impl Iterator<Item = &Word> {

@@ -40,7 +40,3 @@ pub(super) fn measure(words: &[Word], number: &Range<usize>) -> Option<Measure> 
         unit.is(&LENGTHS).then_some(Measure::Length)
     }
 }
-
-pub(super) fn is_unit(word: &Word) -> bool {
-    word.is(&HOURS) || word.is(&MINUTES) || word.is(&LENGTHS)
-}

@@ -71,8 +71,11 @@ impl Given {
     }
 }
 
-/// Enough to match `orders` with `order`, and `placed` with `place`.
+/// Enough to match `orders` with `order`, `placed` with `place`, and `30.0` with `30`.
 fn stem(text: &str) -> &str {
+    if text.contains('.') {
+        return text.trim_end_matches('0').trim_end_matches('.');
+    }
     let without = |ending| text.strip_suffix(ending).filter(|stem: &&str| stem.len() > 2);
     ["ing", "ed", "es", "s", "e"].into_iter().find_map(without).unwrap_or(text)
 }

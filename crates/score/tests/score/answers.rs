@@ -279,6 +279,14 @@ fn no_answer_breaks_the_rules() {
 }
 
 #[test]
+fn another_checks_figure_is_no_other_name() {
+    let checks = [of(Text, &["Whisper Stadium"]), of(Number, &["30"])];
+    let task = task("Which, and how far?", checks.map(|c| (Source::Answer, Expect::Answer(c))));
+    let right = ["Whisper Stadium, 30.0 km", "Whisper Stadium, 30 km"];
+    expect_verdicts(&task, Rules::Fair, [&right, &[], &["Whisper Stadium, Miles"]]);
+}
+
+#[test]
 fn near_spellings_of_a_name() {
     let film =
         ExpectedAnswer { rivals: texts(&["The Far Bell"]), ..of(Text, &["The Distant Bell"]) };
