@@ -15,11 +15,11 @@ use crate::pattern;
 const LONGEST_ANSWER: usize = 10_000;
 
 /// `others` are the values that the task's other checks look for in the same answer.
-pub(super) fn compare<'a>(
+pub(super) fn compare(
     expected: &ExpectedAnswer,
     answer: &str,
-    intent: &'a str,
-    others: impl Iterator<Item = &'a str>,
+    intent: &str,
+    others: impl Iterator<Item = String>,
 ) -> Finding {
     if expected.values.is_empty() {
         return Finding::undecided("The check expects no value.");

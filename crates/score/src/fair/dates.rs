@@ -60,6 +60,12 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &ExpectedAnswer) 
     Reading { words, given, expected, mentions }.finding()
 }
 
+/// An expected value, and if it is a date, the names that an answer may give its month.
+pub(super) fn with_month(value: &str) -> String {
+    let names = value.parse::<Date>().map(|day| day.strftime(" %B %b").to_string());
+    format!("{value}{}", names.unwrap_or_default())
+}
+
 /// Where dates, months of a year and times of day stand, so that their numbers are not counted.
 pub(super) fn spans(words: &[Word]) -> Vec<Range<usize>> {
     // Without a year, `4/5` is as likely a rating.

@@ -30,7 +30,7 @@ pub(crate) fn compare(task: &Task, index: usize, seen: &Seen) -> Option<Finding>
                 Expect::Answer(other) => other.values.as_slice(),
                 _ => &[],
             });
-            answer::compare(expected, text, &task.intent, others.map(String::as_str))
+            answer::compare(expected, text, &task.intent, others.map(|v| dates::with_month(v)))
         }
         (Expect::Impossible { .. }, Seen::Text(text)) => {
             answer::compare_impossible(text, &task.intent)

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use rust_decimal::Decimal;
+
 use super::words::{Word, words};
 
 pub(super) const NEGATIONS: [&str; 20] = [
@@ -42,11 +44,11 @@ pub(super) struct Given {
 }
 
 impl Given {
-    pub fn new<'a>(intent: &str, others: impl Iterator<Item = &'a str>) -> Self {
+    pub fn new(intent: &str, others: impl Iterator<Item = String>) -> Self {
         let mut all = words(intent);
         let in_intent = all.len();
-        all.extend(others.flat_map(words));
-        let stems = all.iter().map(|word| stem(&word.text).to_owned()).collect();
+        all.extend(others.flat_map(|other| words(&other)));
+        let stems = all.iter().map(|word| stem(&word.text)).collect();
         Self { words: all, in_intent, stems }
     }
 
@@ -56,7 +58,7 @@ impl Given {
     }
 
     pub fn has(&self, word: &Word) -> bool {
-        self.stems.contains(stem(&word.text))
+        self.stems.contains(&stem(&word.text))
     }
 
     /// Whether these two stand side by side in it.
@@ -71,11 +73,11 @@ impl Given {
     }
 }
 
-/// Enough to match `orders` with `order`, `placed` with `place`, and `30.0` with `30`.
-fn stem(text: &str) -> &str {
-    if text.contains('.') {
-        return text.trim_end_matches('0').trim_end_matches('.');
+/// Enough to match `orders` with `order`, `placed` with `place`, and `1,030.0` with `1030`.
+fn stem(text: &str) -> String {
+    if let Ok(number) = text.replace(',', "").parse::<Decimal>() {
+        return number.normalize().to_string();
     }
     let without = |ending| text.strip_suffix(ending).filter(|stem: &&str| stem.len() > 2);
-    ["ing", "ed", "es", "s", "e"].into_iter().find_map(without).unwrap_or(text)
+    ["ing", "ed", "es", "s", "e"].into_iter().find_map(without).unwrap_or(text).to_owned()
 }

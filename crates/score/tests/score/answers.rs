@@ -279,11 +279,16 @@ fn no_answer_breaks_the_rules() {
 }
 
 #[test]
-fn another_checks_figure_is_no_other_name() {
+fn another_checks_value_is_no_other_name() {
     let checks = [of(Text, &["Whisper Stadium"]), of(Number, &["30"])];
     let task = task("Which, and how far?", checks.map(|c| (Source::Answer, Expect::Answer(c))));
     let right = ["Whisper Stadium, 30.0 km", "Whisper Stadium, 30 km"];
     expect_verdicts(&task, Rules::Fair, [&right, &[], &["Whisper Stadium, Miles"]]);
+
+    let checks = [of(Text, &["Delivered"]), of(Date, &["2026-03-08"]), of(Money, &["1299.50"])];
+    let task = crate::task("Status?", checks.map(|c| (Source::Answer, Expect::Answer(c))));
+    let right = ["Delivered, March 8, 2026, $1,299.50", "Delivered, 8 Mar 2026; 1,299.5"];
+    expect_verdicts(&task, Rules::Fair, [&right, &[], &["Delivered, Pending, March 8, 2026"]]);
 }
 
 #[test]
