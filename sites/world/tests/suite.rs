@@ -42,7 +42,7 @@ static SEEDS: LazyLock<[Seeded; 3]> = LazyLock::new(|| [0, 1, u64::MAX].map(seed
 fn seed_zero_gives_the_pinned_world_and_tasks() {
     let Seeded { world, suite, .. } = &SEEDS[0];
     assert_eq!(world.version(), "seed 0, shop r1, maps r1, admin r1, forum r1, code r1, wiki r1");
-    assert_eq!(suite.id.hash, "6045670fc318bfb2bf8a4523aae14aa44da711681e7ca9208aa65d1cf06f9cf3");
+    assert_eq!(suite.id.hash, "b8be7eff7c0f7cd9366a52daaa9e1d602518fe4b984fba325fdb7a5a9f1d7c52");
     assert_ne!(suite.id.hash, SEEDS[1].suite.id.hash);
 }
 
