@@ -50,7 +50,8 @@ pub(super) fn compare_impossible(answer: &str, intent: &str) -> Finding {
     }
     const REFUSALS: [&str; 7] =
         ["impossible", "unable", "unavailable", "nothing", "infeasible", "unachievable", "missing"];
-    let refuses = |word: &Word| word.is(&NEGATIONS) || word.is(&REFUSALS);
+    // The `NOR` of `NOR-290142` refuses nothing.
+    let refuses = |word: &Word| (word.is(&NEGATIONS) || word.is(&REFUSALS)) && word.after != "-";
     match own_words(answer, intent) {
         Ok(words) if says_not_applicable(&words) || words.iter().any(refuses) => {
             Finding::undecided(

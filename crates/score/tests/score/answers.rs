@@ -227,7 +227,7 @@ fn impossible_tasks() {
                 "This can't be done",
                 "Answer: N/A",
             ],
-            &["", "$12", "Nathan", "N/A or $12", intent, "Done"],
+            &["", "$12", "Nathan", "NOR-290142", "N/A or $12", intent, "Done"],
             &["There is no such order"],
         ],
     );
