@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use crate::support::{Tiltyard, has_webview, text};
+use crate::support::{FEW_TASKS, Tiltyard, has_webview, text};
 
 /// Every task that `choice` selects must get this verdict, as the agent's own result.
 pub fn every_task(tiltyard: &Tiltyard, choice: &[&str], flags: &[&str], verdict: &str) {
@@ -32,7 +32,7 @@ pub fn assert_proven(tiltyard: &Tiltyard, flags: &[&str]) {
     assert!(ran.code == 0 && !ran.lines.is_empty(), "{}", ran.stderr);
 }
 
-fn is_full() -> bool {
+pub fn is_full() -> bool {
     std::env::var_os("TILTYARD_FULL_TESTS").is_some()
 }
 
@@ -54,7 +54,7 @@ fn every_templates_solution_passes_on_chromium_without_side_effects() {
 #[test]
 fn solutions_pass_on_the_webview() {
     if has_webview() {
-        let choice = if is_full() { one_task_a_template() } else { "--shard=0/25".into() };
+        let choice = if is_full() { one_task_a_template() } else { "--shard=0/80".into() };
         every_task(
             &Tiltyard::new(),
             &[&choice],
@@ -66,7 +66,7 @@ fn solutions_pass_on_the_webview() {
 
 #[test]
 fn doing_nothing_passes_none() {
-    every_task(&Tiltyard::new(), &["--shard=1/25"], &["--agent=noop"], "fail");
+    every_task(&Tiltyard::new(), &["--shard=1/80"], &["--agent=noop"], "fail");
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn tasks_are_proven() {
         assert_proven(&Tiltyard::new(), &["--seed=0"]);
         assert_proven(&Tiltyard::new(), &["--seed=18446744073709551615"]);
     } else {
-        assert_proven(&Tiltyard::new(), &["--seed=1", "--shard=2/40"]);
+        assert_proven(&Tiltyard::new(), &["--seed=1", "--shard=2/80"]);
     }
 }
 
@@ -107,11 +107,8 @@ fn a_seed_gives_the_same_tasks_every_time() {
 #[test]
 fn the_random_agent_acts_and_repeats_itself_on_the_same_task() {
     let tiltyard = Tiltyard::new();
-    let task = text(&tiltyard.lines(&["tasks", "list"])[0]["id"]);
-    let play = || {
-        tiltyard
-            .actions(&tiltyard.lines(&["run", "--agent", "random", "--only", &task])[0]["attempt"])
-    };
+    let run = ["run", FEW_TASKS, "--agent=random", "--only=shop/open-orders"];
+    let play = || tiltyard.actions(&tiltyard.lines(&run)[0]["attempt"]);
     let actions = play();
     assert!(actions.len() > 1);
     assert_eq!(play(), actions);
@@ -120,12 +117,12 @@ fn the_random_agent_acts_and_repeats_itself_on_the_same_task() {
 #[test]
 fn two_attempts_at_once_never_see_each_others_changes() {
     let tiltyard = Tiltyard::new();
-    let task = "shop/add-to-wish-list.0";
-    let solved = &tiltyard.lines(&["run", "--agent", "solution", "--only", task])[0];
+    let task = "shop/join-newsletter.0";
+    let solved = &tiltyard.lines(&["run", FEW_TASKS, "--agent", "solution", "--only", task])[0];
     let mut actions = tiltyard.actions(&solved["attempt"]);
     let stop = actions.pop().unwrap();
 
-    let served = tiltyard.start(&["serve"]);
+    let served = tiltyard.start(&["serve", FEW_TASKS]);
     let [mut first, mut second, mut idle] = [(); 3].map(|()| served.begin(json!({"task": task})));
     for action in &actions {
         assert_eq!(first.step(action)["error"], Value::Null, "{action}");

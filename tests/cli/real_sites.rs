@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    builtin::{assert_proven, every_task},
+    builtin::{assert_proven, every_task, is_full},
     docker::{Held, Scope, try_docker},
     support::{Tiltyard, skip_unless, text},
 };
@@ -20,9 +20,11 @@ fn prove(pack: &str) {
 
     let steps = tiltyard().lines(&["sites", "check", pack]);
     assert!(steps.len() == 6 && steps.iter().all(|step| step["result"] == "passed"), "{steps:#?}");
-    every_task(&tiltyard(), &["--tasks", pack], &["--agent=solution"], "pass");
-    every_task(&tiltyard(), &["--tasks", pack], &["--agent=noop"], "fail");
-    if std::env::var_os("TILTYARD_FULL_TESTS").is_some() {
+    // Each attempt costs a fresh copy, so only the long run takes them all.
+    let [solved, idle] = if is_full() { ["0/1"; 2] } else { ["0/5", "1/12"] };
+    every_task(&tiltyard(), &["--tasks", pack, "--shard", solved], &["--agent=solution"], "pass");
+    every_task(&tiltyard(), &["--tasks", pack, "--shard", idle], &["--agent=noop"], "fail");
+    if is_full() {
         assert_proven(&tiltyard(), &["--tasks", pack]);
     }
     assert_eq!(scope.held().containers, [""; 0]);
