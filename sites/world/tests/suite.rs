@@ -17,7 +17,9 @@ struct Seeded {
 }
 
 fn seeded(seed: u64) -> Seeded {
-    let sites = tiltyard_world::all_sites();
+    // In the order that the app keeps them in, which shows in the world's version.
+    let mut sites = tiltyard_world::all_sites();
+    sites.sort_by_key(|site| site.name());
     let world = World::generate(&sites, seed).unwrap();
     let Ok(TaskSet::Templates(templates)) = tiltyard_task::read(&TaskSource::Builtin) else {
         panic!("{}", tiltyard_task::read(&TaskSource::Builtin).unwrap_err());
@@ -41,7 +43,7 @@ static SEEDS: LazyLock<[Seeded; 3]> = LazyLock::new(|| [0, 1, u64::MAX].map(seed
 #[test]
 fn seed_zero_gives_the_pinned_world_and_tasks() {
     let Seeded { world, suite, .. } = &SEEDS[0];
-    assert_eq!(world.version(), "seed 0, shop r1, maps r1, admin r1, forum r1, code r1, wiki r1");
+    assert_eq!(world.version(), "seed 0, code r1, forum r1, maps r1, shop r1, admin r1, wiki r1");
     assert_eq!(suite.id.hash, "b8be7eff7c0f7cd9366a52daaa9e1d602518fe4b984fba325fdb7a5a9f1d7c52");
     assert_ne!(suite.id.hash, SEEDS[1].suite.id.hash);
 }

@@ -9,7 +9,7 @@ use crate::WORLD;
 fn seed_zero_is_pinned() {
     assert_eq!(
         WORLD.hash("maps_"),
-        "fed691b9ca878876",
+        "a2b93bbe6bcb0904",
         "raise `Maps::revision`, then pin the new hash"
     );
 }

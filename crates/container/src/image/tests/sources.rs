@@ -1,12 +1,19 @@
 //! Local, pulled and loaded images, and the check of the engine's disk.
 
-use std::{collections::HashMap, fs, io::Write};
+use std::{
+    collections::HashMap,
+    fs,
+    io::{self, Write},
+    time::Duration,
+};
 
 use axum::{
     Router,
+    body::Body,
     http::{StatusCode, Uri},
 };
 use flate2::{Compression, write::GzEncoder};
+use futures_util::{StreamExt, stream};
 use serde_json::json;
 use tiltyard_pack::{Download, Image};
 use tokio::net::TcpListener;
@@ -69,7 +76,7 @@ impl Tiny {
         }
         let router = Router::new().fallback(async move |uri: Uri| {
             let file = files.get(uri.path()).cloned().ok_or(StatusCode::NOT_FOUND);
-            file.map(|file| ([("content-type", MANIFEST)], file))
+            file.map(|file| ([("content-type", MANIFEST)], in_two_halves(file)))
         });
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let host = listener.local_addr().unwrap().to_string();
@@ -81,6 +88,15 @@ impl Tiny {
 /// The name under which a new registry offers a tiny image.
 pub(super) async fn offer(engine: &Engine) -> String {
     Tiny::new(engine).serve().await + "/site"
+}
+
+/// The engine reports only the latest news of a layer, so an instant download can go untold.
+fn in_two_halves(mut first: Vec<u8>) -> Body {
+    let second = first.split_off(first.len() / 2);
+    Body::from_stream(stream::iter([(0, first), (300, second)]).then(async |(pause, half)| {
+        tokio::time::sleep(Duration::from_millis(pause)).await;
+        io::Result::Ok(half)
+    }))
 }
 
 fn digest(bytes: &[u8]) -> String {
