@@ -73,11 +73,10 @@ impl<'a> Ground<'a> {
         template: &Template,
         place: &Place,
         what: &str,
-    ) -> Result<(), Problem> {
-        self.container_of(template).map_or(Ok(()), |site| {
-            Err(place
-                .problem(format!("{what} is only for built-in sites, and `{site}` is not one")))
-        })
+    ) -> Result<(), Problems> {
+        let Some(site) = self.container_of(template) else { return Ok(()) };
+        let words = format!("{what} is only for built-in sites, and `{site}` is not one");
+        Err(place.problem(words).into())
     }
 
     fn unknown_account(&self, template: &Template, login: &Login) -> Option<Problem> {
