@@ -76,7 +76,10 @@ impl Tiny {
         }
         let router = Router::new().fallback(async move |uri: Uri| {
             let file = files.get(uri.path()).cloned().ok_or(StatusCode::NOT_FOUND);
-            file.map(|file| ([("content-type", MANIFEST)], in_two_halves(file)))
+            file.map(|file| {
+                let length = [("content-length", file.len())];
+                ([("content-type", MANIFEST)], length, in_two_halves(file))
+            })
         });
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let host = listener.local_addr().unwrap().to_string();
