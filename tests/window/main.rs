@@ -11,11 +11,13 @@ mod docker;
 mod main_job;
 mod mediawiki;
 mod process;
+mod review;
 mod site;
 mod site_row;
 mod sites_page;
 #[path = "../support/mod.rs"]
 mod support;
+mod verified;
 mod webdriver;
 
 /// The first of the few tasks that passes a filter flag, as `tasks list` gives it.

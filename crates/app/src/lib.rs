@@ -3,6 +3,7 @@
 
 mod agents;
 mod answers;
+pub mod audit;
 mod briefing;
 mod catalog;
 mod chains;
@@ -10,12 +11,17 @@ mod error;
 mod events;
 mod fetch;
 mod history;
+pub mod judging;
 mod options;
+pub mod review;
 mod runs;
+pub mod scoring;
 mod settings;
 mod sites;
 mod stage;
+pub mod submission;
 mod validate;
+pub mod verified_folder;
 pub mod views;
 mod workspace;
 

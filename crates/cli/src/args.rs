@@ -5,12 +5,17 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use serde::de::{DeserializeOwned, IntoDeserializer, value::StrDeserializer};
 use tiltyard_app::{
-    AppError, Backend, Options, Selection, SiteOptions, WEBARENA_URL, default_data_folder,
-    parse_viewport, sites_from_environment, views::BuiltinAgent,
+    AppError, Backend, Options, Selection, SiteOptions, default_data_folder, parse_viewport,
+    sites_from_environment, views::BuiltinAgent,
 };
-use tiltyard_model::{Limits, Rules, RunId, TaskKind, Viewport};
+use tiltyard_model::{Limits, RunId, TaskKind, Viewport};
 
-use crate::sites::SitesCommand;
+use crate::{
+    export::ExportCommand,
+    judge::{JudgeArgs, JudgeCommand},
+    score::ScoreArgs,
+    sites::SitesCommand,
+};
 
 /// People and web agents attempt the same tasks on local sites, checked live.
 ///
@@ -41,6 +46,9 @@ pub struct Cli {
 
     #[command(flatten)]
     pub(crate) attempts: AttemptArgs,
+
+    #[command(flatten)]
+    pub(crate) judge: JudgeArgs,
 }
 
 #[derive(Subcommand)]
@@ -55,6 +63,12 @@ pub(crate) enum Command {
     Run(RunArgs),
     /// Score saved answers, with no browser
     Score(ScoreArgs),
+    /// Write a run out, for a leaderboard or another scorer
+    #[command(subcommand)]
+    Export(ExportCommand),
+    /// Try the judge
+    #[command(subcommand)]
+    Judge(JudgeCommand),
     /// Serve the agent API and the history pages, with no window
     Serve,
 }
@@ -65,13 +79,15 @@ pub(crate) enum TasksCommand {
     List,
     /// Prove that each task's solution passes, and that doing nothing fails
     Validate(Jobs),
+    /// List the tasks that a trivial answer passes
+    Audit(crate::audit::AuditArgs),
     /// Download a task file and check its hash
     Fetch {
-        #[arg(value_parser = ["webarena"])]
+        #[arg(value_parser = ["webarena", "webarena-verified"])]
         name: String,
         /// Download it from a mirror
-        #[arg(long, default_value = WEBARENA_URL, hide_default_value = true)]
-        url: String,
+        #[arg(long)]
+        url: Option<String>,
     },
 }
 
@@ -105,20 +121,9 @@ pub(crate) struct RunArgs {
 }
 
 #[derive(Args)]
-pub(crate) struct ScoreArgs {
-    /// JSON Lines with `task_id`, `answer` and, where a task checks it, `url`
-    #[arg(long, value_name = "FILE")]
-    pub answers: PathBuf,
-
-    /// webarena or fair [default: those that the tasks were written for]
-    #[arg(long, value_name = "R", value_parser = word::<Rules>)]
-    pub rules: Option<Rules>,
-}
-
-#[derive(Args)]
 #[command(next_help_heading = "Tasks")]
 struct SuiteArgs {
-    /// builtin, webarena (once fetched), a pack such as mediawiki, a template folder, or a WebArena task file
+    /// builtin, webarena or webarena-verified (once fetched), a pack such as mediawiki, a template folder, or a task file
     #[arg(long, global = true, value_name = "SRC", default_value = "builtin")]
     tasks: String,
 
@@ -130,7 +135,7 @@ struct SuiteArgs {
     #[arg(long, global = true, value_name = "GLOB")]
     only: Vec<String>,
 
-    /// Only these ids, such as 3,7,10-20
+    /// Only these ids, such as 3,7,10-20, or those of a subset file
     #[arg(long, global = true, value_name = "LIST")]
     ids: Vec<String>,
 
@@ -288,7 +293,7 @@ fn instead(given: Option<u32>, preset: Option<u32>) -> Option<u32> {
 }
 
 /// Reads a word as the API does, so that the two never spell one differently.
-fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+pub(crate) fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     let reader: StrDeserializer<'_, serde::de::value::Error> = text.into_deserializer();
     T::deserialize(reader).map_err(|error| {
         let error = error.to_string();

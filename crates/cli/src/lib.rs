@@ -2,6 +2,9 @@
 //! everything else to standard error.
 
 mod args;
+mod audit;
+mod export;
+mod judge;
 mod output;
 mod progress;
 mod run;
@@ -9,6 +12,7 @@ mod score;
 mod serve;
 mod sites;
 mod tasks;
+mod verified;
 
 use std::{io::IsTerminal, sync::Arc};
 
@@ -117,8 +121,15 @@ impl Cli {
             Some(Command::Tasks(TasksCommand::Validate(jobs))) => {
                 with(app, async |app| stoppable(tasks::validate(app, jobs, output)).await).await
             }
-            Some(Command::Tasks(TasksCommand::Fetch { url, .. })) => {
-                tasks::fetch(&options, url, output).await
+            Some(Command::Tasks(TasksCommand::Fetch { name, url })) => {
+                tasks::fetch(&options, name, url.as_deref(), output).await
+            }
+            Some(Command::Tasks(TasksCommand::Audit(args))) => {
+                audit::audit(&options, args, output).await
+            }
+            Some(Command::Export(command)) => export::export(&options, command, output).await,
+            Some(Command::Judge(command)) => {
+                judge::judge(&options, &self.judge, command, output).await
             }
         }
     }

@@ -1,11 +1,23 @@
 //! `tiltyard score`.
 
-use tiltyard_app::{AppError, Options, score_answers, score_label};
+use std::path::PathBuf;
 
-use crate::{
-    args::ScoreArgs,
-    output::{Output, Tally, note, word},
-};
+use clap::Args;
+use tiltyard_app::{AppError, Options, score_answers, score_label};
+use tiltyard_model::Rules;
+
+use crate::output::{Output, Tally, note, word};
+
+#[derive(Args)]
+pub(crate) struct ScoreArgs {
+    /// JSON Lines with `task_id`, `answer` and, where a task checks it, `url`
+    #[arg(long, value_name = "FILE")]
+    pub answers: PathBuf,
+
+    /// webarena or fair [default: those that the tasks were written for]
+    #[arg(long, value_name = "R", value_parser = crate::args::word::<Rules>)]
+    pub rules: Option<Rules>,
+}
 
 pub(crate) async fn score(
     options: &Options,

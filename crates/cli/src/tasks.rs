@@ -60,8 +60,16 @@ pub(crate) async fn validate(app: Arc<App>, jobs: &Jobs, output: Output) -> Resu
     Ok(())
 }
 
-pub(crate) async fn fetch(options: &Options, url: &str, output: Output) -> Result<(), AppError> {
-    let path = fetch_webarena(&options.data, url).await?.display().to_string();
+pub(crate) async fn fetch(
+    options: &Options,
+    _name: &str,
+    url: Option<&str>,
+    output: Output,
+) -> Result<(), AppError> {
+    let path = fetch_webarena(&options.data, url.unwrap_or(tiltyard_app::WEBARENA_URL))
+        .await?
+        .display()
+        .to_string();
     output.line(&json!({ "path": path }), || path.clone())?;
     note("WebArena's tasks are the work of Zhou et al. (2023), under the Apache License 2.0.");
     note("Use them with `--tasks webarena`.");

@@ -30,6 +30,8 @@ pub enum Source {
         arguments: Map<String, Value>,
     },
     Page(PageProbe),
+    /// The actor's requests, which [`crate::Evidence::trace`] holds once for all checks.
+    Network,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -107,6 +109,20 @@ pub enum Expect {
         contains: Vec<String>,
         lacks: Vec<String>,
     },
+    Verified(VerifiedEvaluator),
+}
+
+/// One of a WebArena-Verified task's evaluators, with what it must know of its task.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct VerifiedEvaluator {
+    /// The entry of `eval`, as the file has it.
+    pub definition: Map<String, Value>,
+    /// What the task's response is expected to say: `retrieve`, `mutate` or `navigate`.
+    pub task_type: String,
+    pub task_revision: u32,
+    /// The task's own sites in its order, each as a placeholder such as `__GITLAB__` and a URL.
+    pub sites: Vec<(String, String)>,
 }
 
 /// One key of WebArena's `reference_answers`.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Rows;
+use crate::{Rows, TraceEntry};
 
 /// What is absent was not collected, and leaves the checks that need it undecided.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,16 @@ pub struct Evidence {
     pub readings: BTreeMap<usize, Reading>,
 }
 
+impl Evidence {
+    /// It is the reading of the task's first network check, and serves them all.
+    pub fn trace(&self) -> Option<&[TraceEntry]> {
+        self.readings.values().find_map(|reading| match reading {
+            Reading::Trace(entries) => Some(entries.as_slice()),
+            _ => None,
+        })
+    }
+}
+
 /// The answer that declares a task impossible.
 pub const CANNOT_BE_DONE: &str = "N/A";
 
@@ -28,6 +38,8 @@ pub enum Reading {
     Rows(Rows),
     /// A locator's value as the page gave it. A locator that threw gives the empty string.
     Located(serde_json::Value),
+    /// The actor's requests, in the order they began.
+    Trace(Vec<TraceEntry>),
     /// The harness or the site broke while reading; this is the cause.
     Failed(String),
 }

@@ -1,10 +1,12 @@
 //! Tiltyard's words as types. Nothing here does I/O, and every other crate may depend on it.
 
 mod actor;
+mod assessment;
 mod attempt;
 mod check;
 mod evidence;
 mod ids;
+mod judge;
 mod limits;
 mod network;
 mod observation;
@@ -15,10 +17,12 @@ mod verdict;
 mod world;
 
 pub use actor::*;
+pub use assessment::*;
 pub use attempt::*;
 pub use check::*;
 pub use evidence::*;
 pub use ids::*;
+pub use judge::*;
 pub use limits::*;
 pub use network::*;
 pub use observation::*;

@@ -44,6 +44,31 @@ pub enum ExchangeOutcome {
     Failed(String),
 }
 
+/// As much of a HAR entry as network checks read.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TraceEntry {
+    pub method: String,
+    pub url: String,
+    pub request_headers: Vec<(String, String)>,
+    pub request_body: Option<TraceBody>,
+    /// -1 if no response came.
+    pub status: i32,
+    pub response_body: Option<TraceBody>,
+    /// Names and values, not yet percent-decoded.
+    pub response_cookies: Vec<(String, String)>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TraceBody {
+    /// The whole `Content-Type`, with any boundary.
+    pub mime_type: String,
+    pub text: String,
+    /// The log kept only its beginning, so a check that needs it cannot be decided.
+    pub truncated: bool,
+}
+
 /// The present state of an attempt's traffic, for settling and live checks.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Traffic {

@@ -1,17 +1,18 @@
 //! How an attempt is judged, and what comes of it.
 
-use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Rules {
     /// As WebArena's own evaluator scores, quirks included.
     Webarena,
-    /// Typed comparison, for templates.
+    /// Typed comparison, for any task.
     Fair,
+    /// As WebArena-Verified's own evaluator scores, quirks included.
+    Verified,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS, ToSchema)]
@@ -41,25 +42,4 @@ pub struct CheckResult {
     pub actual: String,
     /// Why it failed or is undecided, in a line.
     pub note: Option<String>,
-}
-
-/// Decides what no rule can: whether two texts mean the same.
-#[async_trait]
-pub trait Judge: Send + Sync {
-    /// `Err` is the cause of a judge that could not decide.
-    async fn accepts(&self, question: &JudgeQuestion) -> Result<bool, String>;
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct JudgeQuestion {
-    pub topic: JudgeTopic,
-    pub intent: String,
-    pub reference: String,
-    pub answer: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum JudgeTopic {
-    SameAnswer,
-    SameReasonForImpossible,
 }

@@ -17,6 +17,7 @@ pub(crate) fn expected(expect: &Expect) -> String {
         }
         Expect::Answer(answer) => expected_answer(answer),
         Expect::Impossible { reason } => cannot_be_done(reason),
+        Expect::Verified(evaluator) => crate::verified::expected(evaluator),
         Expect::Address(address) => address.urls.join(" or "),
         Expect::Rows { rows: expected, .. } => rows(expected),
         Expect::Text { equals, contains, lacks } => {

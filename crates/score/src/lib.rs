@@ -4,10 +4,11 @@ mod describe;
 mod fair;
 mod finding;
 mod seen;
+mod verified;
 mod webarena;
 
 use tiltyard_model::{
-    Check, CheckResult, Evidence, Expect, Judge, Rules, Score, Source, Task, Verdict,
+    Basis, Check, CheckResult, Evidence, Expect, Judge, Rules, Score, Scored, Source, Task, Verdict,
 };
 
 use crate::finding::Finding;
@@ -28,6 +29,7 @@ pub fn supports(task: &Task, rules: Rules) -> Result<(), Unsupported> {
         Rules::Fair => format!(
             "`fair` rules on WebArena tasks such as `{id}` are not supported yet; use `webarena`"
         ),
+        Rules::Verified => format!("`verified` rules cannot score `{id}`"),
         Rules::Webarena => {
             format!("`webarena` rules cannot score template tasks such as `{id}`; use `fair`")
         }
@@ -71,6 +73,32 @@ pub async fn score(
     }
 }
 
+/// The corrections that `fair` rules make to official tasks.
+#[derive(Debug, Clone, Default)]
+pub struct Errata {}
+
+impl Errata {
+    pub fn shipped() -> &'static Self {
+        &Self {}
+    }
+
+    /// The shipped entries, and then those of a user's file. `Err` names the line and the cause.
+    pub fn shipped_and(_toml: &str) -> Result<Self, String> {
+        Ok(Self {})
+    }
+}
+
+/// [`score`] under these errata, with what the score rests on.
+pub async fn score_in_full(
+    task: &Task,
+    evidence: &Evidence,
+    rules: Rules,
+    judge: Option<&dyn Judge>,
+    _errata: &Errata,
+) -> Scored {
+    Scored { score: score(task, evidence, rules, judge).await, basis: Basis::default() }
+}
+
 /// One check without a judge, for live checking.
 pub fn check(task: &Task, index: usize, evidence: &Evidence, rules: Rules) -> CheckResult {
     let Some(check) = task.checks.get(index) else {
@@ -105,6 +133,9 @@ fn assess(
     rulings: &mut Rulings,
 ) -> (Finding, String) {
     let Check { source, expect, .. } = &task.checks[index];
+    if let Expect::Verified(evaluator) = expect {
+        return verified::assess(evaluator, &task.intent, evidence, rules);
+    }
     let seen = Seen::of(source, index, evidence);
     let mut actual = seen.as_ref().map_or_else(|_| "(not recorded)".to_owned(), Seen::describe);
     if let (Source::Answer, Some(reason)) = (source, &evidence.reason) {
@@ -120,6 +151,7 @@ fn assess(
             let finding = match rules {
                 Rules::Webarena => webarena::compare(expect, &seen, &task.intent, rulings),
                 Rules::Fair => fair::compare(task, index, &seen),
+                Rules::Verified => None,
             };
             finding.unwrap_or_else(|| Finding::undecided("The check cannot use what it reads."))
         }
@@ -132,6 +164,7 @@ fn rules_for(expect: &Expect) -> Rules {
     match expect {
         StringMatch(_) | UrlMatch(_) | ExactMatch(_) | MustInclude(_) => Rules::Webarena,
         Answer(_) | Impossible { .. } | Address(_) | Rows { .. } | Text { .. } => Rules::Fair,
+        Verified(_) => Rules::Verified,
     }
 }
 

@@ -31,6 +31,7 @@ impl<'a> Seen<'a> {
             (Source::Query { .. } | Source::State { .. }, _) => {
                 Err(Finding::undecided("The site's data was not read."))
             }
+            (Source::Network, _) => Err(Finding::undecided("The check cannot use what it reads.")),
             (Source::Page(_), _) => Err(Finding::undecided("The page was not read.")),
         }
     }

@@ -1,7 +1,7 @@
 //! An attempt's terms and conduct, in SQL.
 
 use rusqlite::{Connection, OptionalExtension, params};
-use tiltyard_model::{AttemptId, Conduct, RowChange, Rubric};
+use tiltyard_model::{AttemptId, Conduct, RowChange, Rubric, SharedAssessor};
 
 use crate::{
     StoreError,
@@ -20,6 +20,8 @@ pub struct Terms {
     pub follows: Option<AttemptId>,
     /// The actor was told that some tasks are impossible.
     pub told_of_impossible: bool,
+    /// It is not stored.
+    pub assessor: Option<SharedAssessor>,
 }
 
 impl Terms {
@@ -63,6 +65,7 @@ pub(crate) fn terms(db: &Connection, id: AttemptId) -> Result<Option<Terms>, Sto
             inherited: row.json("inherited")?,
             follows: row.maybe_word("follows")?,
             told_of_impossible: row.get("told_of_impossible")?,
+            assessor: None,
         })
     });
     Ok(terms.optional()?)

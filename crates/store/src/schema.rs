@@ -10,9 +10,10 @@ use crate::{StoreError, columns::now_ms, files::sync_folder, owner};
 pub(crate) const DATABASE: &str = "tiltyard.db";
 
 /// The format's version is how many of these a database has had.
-const MIGRATIONS: [&str; 2] = [
+const MIGRATIONS: [&str; 3] = [
     include_str!("../migrations/0001_attempts.sql"),
     include_str!("../migrations/0002_conduct.sql"),
+    include_str!("../migrations/0003_review.sql"),
 ];
 
 const APPLICATION_ID: i64 = 0x5449_4c54;

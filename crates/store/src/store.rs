@@ -252,14 +252,14 @@ impl Store {
         self.read(move |db, files| replay::requests(db, files, id)).await
     }
 
-    async fn read<T: Send + 'static>(
+    pub(crate) async fn read<T: Send + 'static>(
         &self,
         read: impl FnOnce(&Connection, &Files) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         self.blocking(|folder| folder.read(|db| read(db, &folder.files))).await
     }
 
-    async fn write<T: Send + 'static>(
+    pub(crate) async fn write<T: Send + 'static>(
         &self,
         write: impl Fn(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {

@@ -68,3 +68,28 @@ fn answer_as_written(entry: &Entry) -> Option<String> {
     let fields: BTreeMap<String, &RawValue> = serde_json::from_str(entry.written).ok()?;
     Some(fields.get("answer")?.get().to_owned())
 }
+
+/// What was saved of one attempt made elsewhere.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct SavedAnswer {
+    /// For messages: the file and line, or the folder.
+    pub place: String,
+    pub task_id: String,
+    /// A Verified response is the answer, and its HAR is the trace.
+    pub evidence: tiltyard_model::Evidence,
+}
+
+/// Reads a file of answers, or one of WebArena-Verified's output folders.
+pub fn read_saved_answers(path: &Path) -> Result<Vec<SavedAnswer>, Problems> {
+    let saved = |line: AnswerLine| SavedAnswer {
+        place: format!("{}, line {}", path.display(), line.line),
+        task_id: line.task_id,
+        evidence: tiltyard_model::Evidence {
+            answer: line.answer,
+            url: line.url,
+            ..Default::default()
+        },
+    };
+    Ok(read_answers(path)?.into_iter().map(saved).collect())
+}

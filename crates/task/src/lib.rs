@@ -14,7 +14,7 @@ mod template;
 mod toml_tree;
 mod webarena;
 
-pub use answers::{AnswerLine, read_answers};
+pub use answers::{AnswerLine, SavedAnswer, read_answers, read_saved_answers};
 pub use problem::{Place, Problem, Problems, did_you_mean};
 pub use select::Selection;
 pub use source::{TaskSet, TaskSource, read};

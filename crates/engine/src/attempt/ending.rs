@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use tiltyard_browser::{Action, BrowserError};
 use tiltyard_model::{
     AttemptEnd, CANNOT_BE_DONE, Conditions, Ending, Evidence, OpenRequest, Reading, Rules, Score,
-    Task, Verdict,
+    SharedAssessor, Task, Verdict,
 };
 use tokio::time::timeout;
 
@@ -126,12 +126,15 @@ impl Life {
         let save = async {
             self.engine.store.end_attempt(self.start.id, &end, traces).await?;
             self.engine.assess(&self.start).await;
-            Ok::<_, EngineError>(())
+            let Some(SharedAssessor(assessor)) = &self.assessor else { return Ok(None) };
+            Ok::<_, EngineError>(assessor.assess(self.start.id).await)
         };
         let (saved, ()) = tokio::join!(save, free_sites);
 
         let outcome = Outcome::of(&end, self.next_index.saturating_sub(1));
-        let outcome = saved.map(|()| outcome).map_err(|error| error.to_string());
+        let outcome = saved
+            .map(|judged| Outcome { verdict: judged.unwrap_or(outcome.verdict), ..outcome })
+            .map_err(|error| error.to_string());
         self.progress.send_modify(|progress| progress.end = Some(outcome.clone()));
         outcome.map_err(EngineError::Unsaved)
     }

@@ -7,7 +7,9 @@ use std::{
 };
 
 use tiltyard_browser::{Action, BrowserError, Recorded, Session, Target};
-use tiltyard_model::{ActorKind, AttemptStart, Ending, Observation, Observe, Task, Turn, Verdict};
+use tiltyard_model::{
+    ActorKind, AttemptStart, Ending, Observation, Observe, SharedAssessor, Task, Turn, Verdict,
+};
 use tokio::{
     sync::{broadcast, mpsc, watch},
     task::JoinSet,
@@ -25,6 +27,7 @@ pub(super) struct Life {
     pub engine: Engine,
     pub start: Arc<AttemptStart>,
     pub task: Arc<Task>,
+    pub assessor: Option<SharedAssessor>,
     pub clock: Arc<Clock>,
     pub side: Arc<Side>,
     pub lookout: Lookout,

@@ -102,6 +102,7 @@ impl Engine {
         let mut life = Life {
             engine: self.clone(),
             task: task.clone(),
+            assessor: terms.assessor.clone(),
             clock: attempt.clock.clone(),
             keys: attempt.keys.clone(),
             recorded: session.recorded(),

@@ -1,0 +1,1 @@
+//! The attempts that wait for a reviewer, and their rulings.

@@ -1,0 +1,1 @@
+//! Scores saved evidence again, and sets the scores under several rules side by side.

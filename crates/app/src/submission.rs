@@ -1,0 +1,1 @@
+//! One bundle of a run, which anyone can recheck.

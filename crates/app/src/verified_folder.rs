@@ -1,0 +1,1 @@
+//! Writes WebArena-Verified's output folders.

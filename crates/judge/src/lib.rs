@@ -1,0 +1,1 @@
+//! Asks a model whether two texts mean the same, and keeps its replies.

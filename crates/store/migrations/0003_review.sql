@@ -1,0 +1,24 @@
+-- Format version 3: what a verdict rests on, and reviewers' rulings.
+
+ALTER TABLE verdicts ADD COLUMN basis TEXT; -- JSON: the judge, its votes and the errata
+
+CREATE TABLE rulings (
+  id TEXT PRIMARY KEY,
+  attempt_id TEXT NOT NULL REFERENCES attempts ON DELETE CASCADE,
+  reviewer TEXT NOT NULL,
+  given_at_ms INTEGER NOT NULL,
+  verdict TEXT NOT NULL, -- 'undecided' takes back the reviewer's earlier ruling
+  note TEXT
+) STRICT;
+CREATE INDEX rulings_by_attempt ON rulings (attempt_id);
+
+CREATE TRIGGER rulings_are_never_edited BEFORE UPDATE ON rulings
+BEGIN
+  SELECT RAISE(ABORT, 'rulings are append-only');
+END;
+
+CREATE TRIGGER rulings_leave_only_with_their_attempt BEFORE DELETE ON rulings
+WHEN EXISTS (SELECT 1 FROM attempts WHERE id = OLD.attempt_id)
+BEGIN
+  SELECT RAISE(ABORT, 'rulings are append-only');
+END;
