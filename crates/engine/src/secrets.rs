@@ -95,6 +95,7 @@ impl Secrets {
             Reading::Located(value) => Vec::from_iter(text_of(value)),
             Reading::Rows(found) => found.rows.iter_mut().flatten().filter_map(text_of).collect(),
             Reading::Failed(text) => vec![text],
+            Reading::Trace(_) => Vec::new(),
         });
         said.into_iter().flatten().chain(checks).chain(read).for_each(|text| self.scrub(text));
     }
