@@ -187,6 +187,13 @@ impl<'a> Table<'a> {
         keys.find(|written| *written != key && did_you_mean(written, [key]).is_some())
     }
 
+    /// For an optional key of a table whose unknown keys are accepted.
+    pub(crate) fn refuse_misspelling_of(&self, key: &'static str) {
+        if self.misspelling_of(key).is_some() {
+            self.need(key);
+        }
+    }
+
     /// An optional value. One with a problem is absent too, which is safe as the read then fails.
     pub fn optional<T>(
         &self,

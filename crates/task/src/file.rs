@@ -21,16 +21,27 @@ pub struct TextFile {
 impl TextFile {
     pub fn read(path: &Path) -> Result<Self, Problems> {
         let name = path.display().to_string();
-        let place = Place::of_file(&name);
+        let mut file = File::open(path).map_err(|error| unreadable(&name, &error))?;
+        let size = file.metadata().map_or(0, |about| about.len());
+        Self::read_from(name, &mut file, size, LARGEST_FILE, "split it into smaller files")
+    }
+
+    /// `size` is what the source claims, which spares reading one that is too large.
+    pub(crate) fn read_from(
+        name: String,
+        source: &mut dyn Read,
+        size: u64,
+        limit: usize,
+        hint: &str,
+    ) -> Result<Self, Problems> {
         let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| {
-                place.problem(format!("cannot be read: {error}")).hint("check the path")
-            })?;
-        if bytes.len() > LARGEST_FILE {
-            let message = format!("is larger than {} MB", LARGEST_FILE / MEGABYTE);
-            return Err(place.problem(message).hint("split it into smaller files").into());
+        if size <= limit as u64 {
+            let read = source.take(limit as u64 + 1).read_to_end(&mut bytes);
+            read.map_err(|error| unreadable(&name, &error))?;
+        }
+        if size.max(bytes.len() as u64) > limit as u64 {
+            let message = format!("is larger than {} MB", limit / MEGABYTE);
+            return Err(Place::of_file(name).problem(message).hint(hint).into());
         }
         Self::decode(name, &bytes)
     }
@@ -83,4 +94,8 @@ impl TextFile {
     pub fn line_at(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|&start| start <= offset) + 1
     }
+}
+
+fn unreadable(name: &str, error: &std::io::Error) -> Problem {
+    Place::of_file(name).problem(format!("cannot be read: {error}")).hint("check the path")
 }

@@ -49,9 +49,13 @@ pub(crate) fn entries<'a>(file: &'a TextFile, problems: &mut Problems) -> Vec<En
     raws.into_iter().filter_map(entry).collect()
 }
 
-fn syntax(file: &TextFile, offset: usize, error: &serde_json::Error) -> Problem {
-    let described = error.to_string();
-    let cause = described.split(" at line ").next().unwrap_or_default();
+/// What is wrong, without where.
+pub(crate) fn cause(error: &serde_json::Error) -> String {
+    error.to_string().split(" at line ").next().unwrap_or_default().to_owned()
+}
+
+pub(crate) fn syntax(file: &TextFile, offset: usize, error: &serde_json::Error) -> Problem {
+    let cause = cause(error);
     let line = file.line_at(offset) + error.line().saturating_sub(1);
     let message = format!("is not valid JSON: {cause} (column {})", error.column());
     let problem = file.syntax_problem(line, message);

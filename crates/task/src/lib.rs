@@ -7,17 +7,20 @@ mod geolocation;
 mod hash;
 mod json;
 mod problem;
+mod saved;
 mod select;
 pub mod slots;
 mod source;
 mod template;
 mod toml_tree;
+pub mod verified;
 mod webarena;
 
-pub use answers::{AnswerLine, SavedAnswer, read_answers, read_saved_answers};
+pub use answers::{AnswerLine, read_answers};
 pub use problem::{Place, Problem, Problems, did_you_mean};
+pub use saved::{SavedAnswer, read_saved_answers};
 pub use select::Selection;
-pub use source::{TaskSet, TaskSource, read};
+pub use source::{TaskSet, TaskSource, read, read_with};
 pub use template::{ContainerSite, Ground, StateQuery, Templates};
 pub use webarena::{WEBARENA_SITES, WebArenaSite, WebArenaTasks};
 

@@ -1,10 +1,13 @@
 //! Choosing some of a suite's tasks.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use globset::Glob;
 use tiltyard_model::{Suite, Task, TaskKind};
 
+use crate::file::TextFile;
+use crate::verified::Subset;
 use crate::{Place, Problem, Problems, did_you_mean};
 
 /// A task must match some entry of each filter that has any.
@@ -14,7 +17,7 @@ pub struct Selection {
     pub only: Vec<String>,
     pub sites: Vec<String>,
     pub kinds: Vec<TaskKind>,
-    /// Lists of ids and ranges, such as `3,7,10-20`.
+    /// Lists of ids and ranges, such as `3,7,10-20`, or paths of Verified subset files.
     pub ids: Vec<String>,
     /// The shard's index, from 0, and the number of shards.
     pub shard: Option<(u32, u32)>,
@@ -27,13 +30,15 @@ impl Selection {
     /// slip, but a shard may be empty.
     pub fn apply(&self, suite: &Suite) -> Result<Vec<Task>, Problems> {
         let tasks = &suite.tasks;
-        let ids = self.ids.iter().flat_map(|list| list.split(',')).map(str::trim);
+        let (files, lists): (Vec<_>, Vec<_>) = self.ids.iter().partition(|it| is_file(it, tasks));
+        let ids = lists.into_iter().flat_map(|list| list.split(',')).map(str::trim);
+        let ids = ids.filter(|id| !id.is_empty()).map(|id| by_id(id, tasks));
         let kind = |kind| Ok(Box::new(move |task: &Task| task.kind == kind) as Filter);
         let groups: [Vec<Result<Filter, Problems>>; 4] = [
             self.only.iter().map(|glob| by_glob(glob, tasks)).collect(),
             self.sites.iter().map(|site| by_site(site, tasks)).collect(),
             self.kinds.iter().copied().map(kind).collect(),
-            ids.filter(|id| !id.is_empty()).map(|id| by_id(id, tasks)).collect(),
+            ids.chain(files.into_iter().map(|file| by_subset(file, tasks))).collect(),
         ];
         let mut problems = Problems::default();
         let groups = groups.map(|group| {
@@ -84,6 +89,19 @@ fn by_id<'a>(id: &'a str, tasks: &[Task]) -> Result<Filter<'a>, Problems> {
     let range = id.split_once('-').and_then(|(low, high)| Some(number(low)?..=number(high)?));
     let in_range = move |task: &Task| Some(range.as_ref()?.contains(&number(&task.id)?));
     matching_some(Box::new(move |task| task.id == id || in_range(task) == Some(true)), id, tasks)
+}
+
+/// Ids win over a file that happens to have their name.
+fn is_file(written: &str, tasks: &[Task]) -> bool {
+    let is_ids = written.chars().all(|c| c.is_ascii_digit() || ",- ".contains(c))
+        || tasks.iter().any(|task| task.id == written);
+    !is_ids && (written.ends_with(".json") || Path::new(written).is_file())
+}
+
+fn by_subset<'a>(path: &str, tasks: &[Task]) -> Result<Filter<'a>, Problems> {
+    let subset = Subset::read(&TextFile::read(Path::new(path))?)?;
+    subset.require_all_in(tasks)?;
+    Ok(Box::new(move |task| subset.has(task)))
 }
 
 fn matching_some<'a>(

@@ -6,22 +6,29 @@ use std::path::{Path, PathBuf};
 use rust_embed::Embed;
 
 use crate::file::TextFile;
+use crate::verified::{Subset, is_subset};
 use crate::{Place, Problems, Templates, WebArenaTasks};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum TaskSource {
     Builtin,
-    /// A template, a WebArena task file, or a folder of either.
+    /// A template, a WebArena or Verified task file, a folder of these, or a Verified subset.
     Path(PathBuf),
 }
 
 #[derive(Debug, Clone)]
 pub enum TaskSet {
     Templates(Templates),
+    /// Classic or Verified, as [`WebArenaTasks::rules`] says.
     WebArena(WebArenaTasks),
 }
 
 pub fn read(source: &TaskSource) -> Result<TaskSet, Problems> {
+    read_with(source, None)
+}
+
+/// `verified_tasks` is the task file for a subset that has none beside it.
+pub fn read_with(source: &TaskSource, verified_tasks: Option<&Path>) -> Result<TaskSet, Problems> {
     let TaskSource::Path(path) = source else {
         let mut names: Vec<_> = Builtin::iter().collect();
         names.sort();
@@ -36,11 +43,17 @@ pub fn read(source: &TaskSource) -> Result<TaskSet, Problems> {
         return read_folder(name, path);
     }
     let file = TextFile::read(path)?;
-    if is_json(&file) {
-        WebArenaTasks::read(name, [Ok(file)]).map(TaskSet::WebArena)
-    } else {
-        Templates::read(name, [Ok(file)]).map(TaskSet::Templates)
+    if !is_json(&file) {
+        return Templates::read(name, [Ok(file)]).map(TaskSet::Templates);
     }
+    let is_object = file.text.trim_start().starts_with('{');
+    if !is_object || !serde_json::from_str(&file.text).is_ok_and(|only| is_subset(&only)) {
+        return WebArenaTasks::read_file(name, path, file).map(TaskSet::WebArena);
+    }
+    let subset = Subset::read(&file)?;
+    let path = subset.task_file(path, verified_tasks)?;
+    let tasks = WebArenaTasks::read_file(name, &path, TextFile::read(&path)?)?;
+    tasks.narrowed_to(subset).map(TaskSet::WebArena)
 }
 
 #[derive(Embed)]

@@ -1,29 +1,37 @@
-//! WebArena's task files.
+//! WebArena's task files, and those of WebArena-Verified, which has the same sites.
 
 mod eval;
 mod sites;
 mod task;
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use tiltyard_model::{Rules, Suite, SuiteId, Task};
 
 pub use self::sites::{WEBARENA_SITES, WebArenaSite};
+pub(crate) use self::task::{absolute, known_site};
 use crate::fields::{Reader, id_text};
 use crate::file::TextFile;
 use crate::hash::suite_hash;
+use crate::json::Entry;
+use crate::verified::{self, Subset};
 use crate::{Place, Problems, json};
 
 /// Tasks whose texts still hold placeholders such as `__SHOPPING__`.
 #[derive(Debug, Clone)]
 pub struct WebArenaTasks {
     name: String,
+    rules: Rules,
     tasks: Vec<Task>,
+    subset: Option<Subset>,
+    file: Option<PathBuf>,
 }
 
 impl WebArenaTasks {
-    /// `addresses` replace the usual ones, by site name.
+    /// `addresses` replace the usual ones, by site name. A subset has only its own tasks, and the
+    /// hash of them all, since they are the same tasks.
     pub fn resolve(&self, addresses: &BTreeMap<String, String>) -> Result<Suite, Problems> {
         let known = sites::site_names();
         let unknown = addresses.keys().filter(|name| !known.contains(&name.as_str()));
@@ -34,17 +42,44 @@ impl WebArenaTasks {
             let address = addresses.get(site.name).map_or(site.address, String::as_str);
             (site.placeholder(), address.trim_end_matches('/'))
         });
-        let mut tasks = json!(self.tasks);
-        sites::edit_texts(&mut tasks, &|text| {
+        let expand = |text: &mut String| {
             if text.contains("__") {
                 replacements.iter().for_each(|(from, to)| *text = text.replace(from, to));
             }
-        });
-        let tasks = serde_json::from_value(tasks)
-            .map_err(|error| Place::of_file(&self.name).problem(error.to_string()))?;
-        let hash = suite_hash(&self.tasks, None);
+        };
+        let (tasks, hash) = if self.rules == Rules::Verified {
+            let mut tasks = self.tasks.clone();
+            tasks.retain(|task| self.subset.as_ref().is_none_or(|subset| subset.has(task)));
+            tasks.iter_mut().for_each(|task| verified::place(task, &expand));
+            (tasks, verified::hash(&self.tasks))
+        } else {
+            let mut tasks = json!(self.tasks);
+            sites::edit_texts(&mut tasks, &expand);
+            let tasks = serde_json::from_value(tasks)
+                .map_err(|error| Place::of_file(&self.name).problem(error.to_string()))?;
+            (tasks, suite_hash(&self.tasks, None))
+        };
         let id = SuiteId { name: self.name.clone(), hash, seed: None };
-        Ok(Suite { id, rules: Rules::Webarena, tasks })
+        Ok(Suite { id, rules: self.rules, tasks })
+    }
+
+    /// `webarena` or `verified`.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The task file, if they all came from one.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    pub(crate) fn read_file(name: String, path: &Path, file: TextFile) -> Result<Self, Problems> {
+        Ok(Self { file: Some(path.to_owned()), ..Self::read(name, [Ok(file)])? })
+    }
+
+    pub(crate) fn narrowed_to(self, subset: Subset) -> Result<Self, Problems> {
+        subset.require_all_in(&self.tasks)?;
+        Ok(Self { subset: Some(subset), ..self })
     }
 
     pub(crate) fn read(
@@ -52,40 +87,61 @@ impl WebArenaTasks {
         files: impl IntoIterator<Item = Result<TextFile, Problems>>,
     ) -> Result<Self, Problems> {
         let mut problems = Problems::default();
+        let files: Vec<_> = files.into_iter().filter_map(|file| problems.keep(file)).collect();
+        let mut entries = Vec::new();
+        for file in &files {
+            // A folder may have a subset's file beside the tasks.
+            let found = json::entries(file, &mut problems).into_iter();
+            let found = found.filter(|entry| !verified::is_subset(&entry.value));
+            entries.extend(found.map(|entry| (file, entry)));
+        }
+        let rules = rules_of(&entries)?;
+
         let mut tasks = Vec::new();
         let mut first_seen = BTreeMap::new();
-        for file in files {
-            let Some(file) = problems.keep(file) else { continue };
-            let entries = json::entries(&file, &mut problems);
-            if entries.iter().any(|entry| is_verified(&entry.value)) {
-                let problem = "this is a WebArena-Verified file, and that format is not supported";
-                let hint = "use `test.raw.json` from WebArena itself";
-                problems.0.push(file.place().problem(problem).hint(hint));
-                continue;
+        for (file, mut entry) in entries {
+            let id = entry.value.get("task_id").and_then(id_text);
+            let place = Place { task: id.clone(), ..file.place().at_line(entry.line) };
+            let here = format!("{}, line {}", file.name, entry.line);
+            if let Some(first) = id.and_then(|id| first_seen.insert(id, here)) {
+                let place = Place { field: Some("task_id".to_owned()), ..place.clone() };
+                let problem = place.problem(format!("is already used in {first}"));
+                problems.0.push(problem.hint("give each task its own id"));
             }
-            for mut entry in entries {
-                sites::restore_placeholders(&mut entry.value);
-                let id = entry.value.get("task_id").and_then(id_text);
-                let place = Place { task: id.clone(), ..file.place().at_line(entry.line) };
-                let here = format!("{}, line {}", file.name, entry.line);
-                if let Some(first) = id.and_then(|id| first_seen.insert(id, here)) {
-                    let place = Place { field: Some("task_id".to_owned()), ..place.clone() };
-                    let problem = place.problem(format!("is already used in {first}"));
-                    problems.0.push(problem.hint("give each task its own id"));
-                }
-                let reader = Reader::new(place, BTreeMap::new());
-                let task = task::read(&reader.root(&entry.value));
-                tasks.extend(problems.keep(reader.finish(task)));
-            }
+            let reader = Reader::new(place, BTreeMap::new());
+            let task = read_task(&reader, &mut entry.value, rules);
+            tasks.extend(problems.keep(reader.finish(task)));
         }
         if tasks.is_empty() && problems.0.is_empty() {
             return Err(Place::of_file(name).problem("holds no tasks").into());
         }
-        problems.or(Self { name, tasks })
+        problems.or(Self { name, rules, tasks, subset: None, file: None })
     }
 }
 
-/// One of its tasks, or its list of a subset's ids.
-fn is_verified(entry: &Value) -> bool {
-    entry.pointer("/eval/0/evaluator").is_some() || entry.get("task_ids").is_some()
+fn read_task(reader: &Reader, entry: &mut Value, rules: Rules) -> Option<Task> {
+    if rules == Rules::Verified {
+        entry.get_mut("start_urls").into_iter().for_each(sites::restore_placeholders);
+        verified::read_task(&reader.root(entry))
+    } else {
+        sites::restore_placeholders(entry);
+        task::read(&reader.root(entry))
+    }
+}
+
+/// The two kinds of task share their ids and differ in all else, so a suite has only one kind.
+fn rules_of(entries: &[(&TextFile, Entry)]) -> Result<Rules, Problems> {
+    let first = |kind| entries.iter().find(|(_, it)| verified::is_task(&it.value) == Some(kind));
+    match (first(true), first(false)) {
+        (None, _) => Ok(Rules::Webarena),
+        (Some(_), None) => Ok(Rules::Verified),
+        (Some((file, entry)), Some((other_file, other))) => {
+            let message = format!(
+                "is a WebArena-Verified task, but {}, line {} is a classic one",
+                other_file.name, other.line
+            );
+            let problem = file.place().at_line(entry.line).problem(message);
+            Err(problem.hint("the two are never pooled; give each kind its own file").into())
+        }
+    }
 }

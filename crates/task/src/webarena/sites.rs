@@ -30,7 +30,7 @@ const fn site(name: &'static str, variable: &'static str, address: &'static str)
 }
 
 impl WebArenaSite {
-    pub(super) fn placeholder(&self) -> String {
+    pub(crate) fn placeholder(&self) -> String {
         format!("__{}__", self.variable)
     }
 }

@@ -41,7 +41,7 @@ pub(super) fn read(root: &Field) -> Option<Task> {
 }
 
 /// A URL that the browser can go to once its placeholder is replaced.
-pub(super) fn absolute(field: &Field, url: &str) -> Option<String> {
+pub(crate) fn absolute(field: &Field, url: &str) -> Option<String> {
     known_placeholder(field, url)?;
     if ["__", "http://", "https://"].iter().any(|start| url.starts_with(start)) {
         return Some(url.to_owned());
@@ -58,7 +58,7 @@ pub(super) fn known_placeholder(field: &Field, url: &str) -> Option<()> {
     field.note(field.place().unknown("placeholder", written, &known.each_ref().map(String::as_str)))
 }
 
-fn known_site(field: &Field, name: &str) -> Option<String> {
+pub(crate) fn known_site(field: &Field, name: &str) -> Option<String> {
     let known = site_names();
     let found = known.contains(&name).then(|| name.to_owned());
     found.or_else(|| field.note(field.place().unknown("site", name, &known)))

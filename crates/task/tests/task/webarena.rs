@@ -28,7 +28,7 @@ pub fn sample() -> Value {
     })
 }
 
-fn read(path: PathBuf) -> Result<WebArenaTasks, Problems> {
+pub fn read(path: PathBuf) -> Result<WebArenaTasks, Problems> {
     match tiltyard_task::read(&TaskSource::Path(path))? {
         TaskSet::WebArena(tasks) => Ok(tasks),
         TaskSet::Templates(_) => panic!("read as templates"),
@@ -131,7 +131,8 @@ fn each_problem_names_its_field() {
     says(suite(format!("[{0},\n{0}, 3]", sample())), &["2 problems", "already used in", "not 3"]);
     says(suite("[]"), &["holds no tasks"]);
     says(suite("[{\"a\":\n"), &["not valid JSON", "cut short"]);
-    says(suite(r#"[{"eval": [{"evaluator": "A"}]}]"#), &["WebArena-Verified", "not supported"]);
+    let mixed = format!("[{},\n{}]", sample(), json!({"eval": [{"evaluator": "A"}]}));
+    says(suite(mixed), &["line 2: is a WebArena-Verified task", "line 1 is a classic one"]);
 }
 
 #[test]
@@ -152,7 +153,4 @@ fn the_official_file_loads_whole() {
     let kinds = [0, 44, 118, 676, 431, 529, 661].map(|id| tasks[id].kind);
     let (navigate, change) = (TaskKind::Navigate, TaskKind::Change);
     assert_eq!(kinds, [TaskKind::Find, navigate, navigate, navigate, change, change, change]);
-    for verified in ["webarena-verified.json", "webarena-verified-hard.json"] {
-        says(read(data.join(verified)), &["WebArena-Verified", "not supported"]);
-    }
 }
