@@ -6,6 +6,7 @@ mod error;
 mod extract;
 mod operator;
 mod pages;
+mod review;
 mod sites;
 mod spec;
 
@@ -71,6 +72,7 @@ fn router(api: Api) -> Router {
     let agent = agent::routes()
         .route_layer(middleware::from_fn_with_state(api.clone(), access::agent_only));
     let operator = operator::routes()
+        .merge(review::routes())
         .merge(sites::routes())
         .route_layer(middleware::from_fn_with_state(api.clone(), access::operator_only));
     let (router, description) =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tiltyard_app::{HistoryEntry, RunSummary, views};
+use tiltyard_app::{HistoryEntry, RunSummary, review, views};
 use ts_rs::{Config, TS, TypeVisitor};
 use utoipa::{
     OpenApi,
@@ -32,6 +32,12 @@ pub fn typescript() -> String {
     types.visit::<HistoryEntry>();
     types.visit::<RunSummary>();
     types.visit::<SiteJobRequest>();
+    types.visit::<review::AgreementReport>();
+    types.visit::<review::ReviewCase>();
+    types.visit::<review::ReviewQueue>();
+    types.visit::<review::ReviewReason>();
+    types.visit::<review::RulingRequest>();
+    types.visit::<review::VerdictRecord>();
     types.visit::<views::AppEvent>();
     types.visit::<views::AttemptDetail>();
     types.visit::<views::AttemptReport>();

@@ -89,19 +89,8 @@ impl App {
 
     /// The same, with its conduct and its chain.
     pub async fn attempt_report(&self, id: AttemptId) -> Result<AttemptReport, AppError> {
-        let is_measuring_a_person = self.stage.running().is_some_and(|attempt| {
-            let start = attempt.start();
-            start.id != id
-                && start.actor.kind == ActorKind::Human
-                && start.conditions.mode == Mode::Measured
-        });
-        if is_measuring_a_person {
-            let why = "other attempts show their answers, so they stay closed until the measured attempt has ended";
-            return Err(AppError::Conflict(why.into()));
-        }
-        let stored = self.store.attempt(id).await?;
-        let stored =
-            stored.ok_or_else(|| AppError::NotFound(format!("there is no attempt {id}")))?;
+        self.refuse_while_measuring(Some(id))?;
+        let stored = self.store.attempt(id).await?.ok_or_else(|| no_attempt(id))?;
         let catalog = self.catalog();
         let suite_hash = stored.start.suite.hash;
         let task =
@@ -147,6 +136,21 @@ impl App {
         })
     }
 
+    /// While a person is being measured, only their own attempt may be read.
+    pub(crate) fn refuse_while_measuring(&self, read: Option<AttemptId>) -> Result<(), AppError> {
+        let is_measuring_a_person = self.stage.running().is_some_and(|attempt| {
+            let start = attempt.start();
+            Some(start.id) != read
+                && start.actor.kind == ActorKind::Human
+                && start.conditions.mode == Mode::Measured
+        });
+        if is_measuring_a_person {
+            let why = "other attempts show their answers, so they stay closed until the measured attempt has ended";
+            return Err(AppError::Conflict(why.into()));
+        }
+        Ok(())
+    }
+
     /// PNG.
     pub async fn screenshot(&self, id: AttemptId, step: u32) -> Result<Vec<u8>, AppError> {
         self.store.screenshot(id, step).await?.ok_or_else(|| not_stored("screenshot", id, step))
@@ -155,6 +159,10 @@ impl App {
     pub async fn tree(&self, id: AttemptId, step: u32) -> Result<String, AppError> {
         self.store.tree(id, step).await?.ok_or_else(|| not_stored("tree", id, step))
     }
+}
+
+pub(crate) fn no_attempt(id: AttemptId) -> AppError {
+    AppError::NotFound(format!("there is no attempt {id}"))
 }
 
 fn not_stored(what: &str, id: AttemptId, step: u32) -> AppError {
