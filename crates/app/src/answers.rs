@@ -2,10 +2,17 @@
 
 use std::{collections::HashMap, path::Path};
 
+use futures_util::{StreamExt, stream};
 use serde::Serialize;
-use tiltyard_model::{CheckResult, Evidence, Rules, Verdict};
+use tiltyard_model::{CheckResult, Rules, Score, Task, Verdict};
+use tiltyard_store::{Scoreboard, Scorecard, side_by_side};
+use tiltyard_task::SavedAnswer;
 
-use crate::{AppError, Catalog, Options, settings::Settings};
+use crate::{
+    AppError, Catalog, Options,
+    scoring::{AT_ONCE, Explained, Scorer, require_support},
+    settings::Settings,
+};
 
 /// More would bury the first ones.
 const MAX_UNKNOWN_LISTED: usize = 10;
@@ -19,51 +26,84 @@ pub struct ScoredAnswer {
     pub checks: Vec<CheckResult>,
 }
 
-/// One result a line, in order, or none at all if any line is wrong.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct AnswerResult {
+    pub task: String,
+    /// Under the rules that were asked for, or else the suite's own.
+    #[serde(flatten)]
+    pub result: Explained,
+    /// The fair verdict beside an official one, or the reverse.
+    pub other: Option<Explained>,
+}
+
+/// One result a line, in order, or none at all if any line is wrong. No judge is asked.
 pub async fn score_answers(
     options: &Options,
     file: &Path,
     rules: Option<Rules>,
 ) -> Result<Vec<ScoredAnswer>, AppError> {
-    // Sites attached in the settings are left out, so that a score depends on its command alone.
-    let settings = Settings { sites: options.sites.clone(), ..Settings::default() };
-    let catalog = Catalog::read(options, &settings).await?;
-    let rules = rules.unwrap_or(catalog.rules);
-    let tasks: HashMap<&str, _> =
-        catalog.tasks.iter().map(|task| (task.id.as_str(), task)).collect();
-    let lines = tiltyard_task::read_answers(file)?;
-
-    let unknown = lines.iter().filter(|line| !tasks.contains_key(line.task_id.as_str()));
-    let unknown: Vec<String> = unknown
-        .take(MAX_UNKNOWN_LISTED)
-        .map(|line| {
-            let (file, suite) = (file.display(), &catalog.id.name);
-            format!(
-                "{file}, line {}: `task_id`: there is no task `{}` among those of `{suite}`",
-                line.line, line.task_id
-            )
-        })
-        .collect();
-    if !unknown.is_empty() {
-        return Err(AppError::Input(format!(
-            "{}\n\nhint: name the answers' task file with `--tasks`",
-            unknown.join("\n")
-        )));
-    }
-
-    let mut scored = Vec::with_capacity(lines.len());
-    for line in lines {
-        let task = tasks[line.task_id.as_str()];
-        tiltyard_score::supports(task, rules)
-            .map_err(|error| AppError::Input(error.to_string()))?;
-        let evidence = Evidence { answer: line.answer, url: line.url, ..Evidence::default() };
-        let score = tiltyard_score::score(task, &evidence, rules, None).await;
-        scored.push(ScoredAnswer {
-            task: line.task_id,
-            verdict: score.verdict,
-            cause: score.cause,
-            checks: score.checks,
-        });
-    }
+    let mut scored = Vec::new();
+    let keep = |AnswerResult { task, result, .. }| {
+        let Score { verdict, cause, checks, .. } = result.score;
+        scored.push(ScoredAnswer { task, verdict, cause, checks });
+        Ok(())
+    };
+    score_saved_answers(options, file, rules, &Scorer::default(), keep).await?;
     Ok(scored)
+}
+
+/// Reports each answer of a file or of a Verified output folder in order, or none if any is wrong.
+pub async fn score_saved_answers(
+    options: &Options,
+    path: &Path,
+    rules: Option<Rules>,
+    scorer: &Scorer,
+    mut report: impl FnMut(AnswerResult) -> Result<(), AppError>,
+) -> Result<Scoreboard, AppError> {
+    let catalog = catalog_for_scoring(options).await?;
+    let wanted = rules.unwrap_or(catalog.rules);
+    let answers = tiltyard_task::read_saved_answers(path)?;
+    let tasks = tasks_of(&answers, &catalog)?;
+    tasks.iter().try_for_each(|task| require_support(task, wanted))?;
+
+    let own = catalog.rules;
+    let scoring = tasks.into_iter().zip(&answers).map(|(task, answer)| async move {
+        let mut scores = Vec::new();
+        for rules in side_by_side(own) {
+            scores.push(scorer.score(task, &answer.evidence, rules).await);
+        }
+        (task.id.clone(), scores)
+    });
+    let mut scoring = stream::iter(scoring).buffered(AT_ONCE);
+    let mut cards = Vec::new();
+    while let Some((task, mut scores)) = scoring.next().await {
+        cards.push(Scorecard::new(scores.clone(), false, None));
+        let at = scores.iter().position(|scored| scored.score.rules == wanted);
+        let result = scores.remove(at.unwrap_or_default()).into();
+        report(AnswerResult { task, result, other: scores.pop().map(Explained::from) })?;
+    }
+    Ok(Scoreboard::of(own, &cards))
+}
+
+/// Sites attached in the settings are left out, so that a score depends on its command alone.
+pub(crate) async fn catalog_for_scoring(options: &Options) -> Result<Catalog, AppError> {
+    let settings = Settings { sites: options.sites.clone(), ..Settings::default() };
+    Catalog::read(options, &settings).await
+}
+
+fn tasks_of<'a>(answers: &[SavedAnswer], catalog: &'a Catalog) -> Result<Vec<&'a Task>, AppError> {
+    let tasks: HashMap<&str, &Task> =
+        catalog.tasks.iter().map(|task| (task.id.as_str(), &**task)).collect();
+    let task_of = |answer: &SavedAnswer| tasks.get(answer.task_id.as_str()).copied();
+    answers.iter().map(task_of).collect::<Option<_>>().ok_or_else(|| {
+        let unknown = answers.iter().filter(|answer| task_of(answer).is_none());
+        let lines =
+            unknown.take(MAX_UNKNOWN_LISTED).map(|SavedAnswer { place, task_id, .. }| {
+                let suite = &catalog.id.name;
+                format!("{place}: `task_id`: there is no task `{task_id}` among those of `{suite}`")
+            });
+        let lines = Vec::from_iter(lines).join("\n");
+        AppError::Input(format!("{lines}\n\nhint: name the answers' task file with `--tasks`"))
+    })
 }

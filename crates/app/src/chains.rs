@@ -100,6 +100,7 @@ impl App {
     ) -> Result<(Terms, Option<Unready>), AppError> {
         let mut terms = Terms::new(catalog.rubric(task), Vec::new());
         terms.told_of_impossible = told_of_impossible;
+        terms.assessor = self.assessing().shared();
         let mut unready = None;
         for earlier in follows(&catalog.rubrics, task).iter().rev() {
             let state = match self.store.attempt_at(lineage, earlier).await? {
@@ -156,7 +157,7 @@ fn head<'a>(rubrics: &'a Rubrics, id: &'a str) -> &'a str {
 }
 
 /// In the order of each group's first item.
-fn grouped<Item, Key: Eq + std::hash::Hash>(
+pub(crate) fn grouped<Item, Key: Eq + std::hash::Hash>(
     items: impl IntoIterator<Item = Item>,
     key: impl Fn(&Item) -> Key,
 ) -> Vec<Vec<Item>> {

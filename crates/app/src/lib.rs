@@ -13,6 +13,7 @@ mod fetch;
 mod history;
 pub mod judging;
 mod options;
+pub mod report;
 pub mod review;
 mod runs;
 pub mod scoring;
@@ -28,7 +29,7 @@ mod workspace;
 use std::sync::Arc;
 
 pub use agents::{AgentAttempt, AttemptRequest};
-pub use answers::{ScoredAnswer, score_answers};
+pub use answers::{AnswerResult, ScoredAnswer, score_answers, score_saved_answers};
 pub use catalog::{Catalog, score_label};
 pub use error::AppError;
 pub use fetch::{WEBARENA_URL, fetch_webarena};
@@ -50,11 +51,13 @@ pub use tiltyard_store::{
 };
 pub use tiltyard_task::Selection;
 use tokio::sync::OnceCell;
+use tokio_util::sync::CancellationToken;
 pub use validate::Validation;
 
 use crate::{
     agents::AgentAttempts,
     catalog::Choice,
+    scoring::Scorer,
     settings::Settings,
     sites::{Containers, ShowroomSlot},
     stage::StageSlot,
@@ -71,6 +74,8 @@ pub struct App {
     agents: AgentAttempts,
     containers: Containers,
     showroom: ShowroomSlot,
+    scorer: Mutex<Scorer>,
+    closing: CancellationToken,
 }
 
 impl App {
@@ -119,6 +124,8 @@ impl App {
             agents: AgentAttempts::default(),
             containers,
             showroom: ShowroomSlot::default(),
+            scorer: Mutex::default(),
+            closing: CancellationToken::new(),
             options,
             webview,
         }))
@@ -131,6 +138,7 @@ impl App {
 
     /// Saves every running attempt as interrupted, and removes this process's containers.
     pub async fn shut_down(&self) {
+        self.closing.cancel();
         let running = self.stage.running().into_iter().chain(self.agents.running());
         let ends = running.map(|attempt| async move {
             attempt.interrupt("Tiltyard was closed before the attempt ended.").await

@@ -8,11 +8,13 @@ use tiltyard_browser::driver::Presence;
 use tiltyard_engine::{
     Attempt, AttemptPlan, EngineError, Finished, Outcome, Player, Reporter, Setup, drive, now_ms,
 };
-use tiltyard_model::{Actor, Observation, Run, RunId, Slot, Task};
+use tiltyard_model::{Actor, AttemptId, Observation, Rules, Run, RunId, Slot, Task, Verdict};
 use tiltyard_store::Lineage;
 use tokio_util::sync::CancellationToken;
 
-use crate::{App, AppError, Catalog, stage::WATCHED_PACE, views::BuiltinAgent};
+use crate::{
+    App, AppError, Catalog, scoring::FairVerdicts, stage::WATCHED_PACE, views::BuiltinAgent,
+};
 
 pub struct RunRequest {
     pub agent: BuiltinAgent,
@@ -38,6 +40,15 @@ pub struct PlannedRun {
     jobs: usize,
     catalog: Arc<Catalog>,
     setup: Setup,
+    fair: FairVerdicts,
+}
+
+impl PlannedRun {
+    /// Of an attempt that has just been reported, if its own rules are official ones.
+    pub fn fair_verdict(&self, attempt: AttemptId) -> Option<Verdict> {
+        let added = self.fair.lock().get(&attempt).copied();
+        (self.setup.rules != Rules::Fair).then(|| added.unwrap_or(Verdict::Undecided))
+    }
 }
 
 impl App {
@@ -93,6 +104,7 @@ impl App {
             jobs,
             catalog,
             setup,
+            fair: FairVerdicts::default(),
         })
     }
 
@@ -137,7 +149,9 @@ impl App {
         let (engine, task) = (self.engine(catalog), catalog.task(&id)?.clone());
         let plan = AttemptPlan { task, slot: Some((run.id, repeat)), setup: run.setup.clone() };
         let lineage = Lineage::Run(run.id, repeat);
-        let (terms, unready) = self.terms(catalog, &id, &lineage, run.told_of_impossible).await?;
+        let (mut terms, unready) =
+            self.terms(catalog, &id, &lineage, run.told_of_impossible).await?;
+        terms.assessor = self.assessing().in_run(cancel, &run.fair).shared();
         let Some(unready) = unready else {
             let player = Scripted { app: self, run, repeat };
             return Ok(engine.fill_slot_with(&plan, &terms, &player, cancel, report).await?);

@@ -6,13 +6,14 @@ use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use serde::de::{DeserializeOwned, IntoDeserializer, value::StrDeserializer};
 use tiltyard_app::{
     AppError, Backend, Options, Selection, SiteOptions, default_data_folder, parse_viewport,
-    sites_from_environment, views::BuiltinAgent,
+    scoring::Scorer, sites_from_environment, views::BuiltinAgent,
 };
 use tiltyard_model::{Limits, RunId, TaskKind, Viewport};
 
 use crate::{
     export::ExportCommand,
     judge::{JudgeArgs, JudgeCommand},
+    report::ReportArgs,
     score::ScoreArgs,
     sites::SitesCommand,
 };
@@ -38,6 +39,10 @@ pub struct Cli {
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
     pub(crate) port: u16,
 
+    /// Your own corrections to official tasks, for `fair` rules, beside the shipped ones
+    #[arg(long, global = true, value_name = "FILE")]
+    errata: Option<PathBuf>,
+
     #[command(flatten)]
     suite: SuiteArgs,
 
@@ -61,8 +66,10 @@ pub(crate) enum Command {
     Sites(SitesCommand),
     /// Run a built-in agent on the tasks
     Run(RunArgs),
-    /// Score saved answers, with no browser
+    /// Score saved answers, a stored run or a submission, with no browser
     Score(ScoreArgs),
+    /// Show each actor's scores side by side, and list the runs
+    Report(ReportArgs),
     /// Write a run out, for a leaderboard or another scorer
     #[command(subcommand)]
     Export(ExportCommand),
@@ -234,6 +241,10 @@ enum LimitsPreset {
 }
 
 impl Cli {
+    pub(crate) fn scorer(&self, options: &Options) -> Result<Scorer, AppError> {
+        Scorer::open(&options.data, &self.judge.options(), self.errata.as_deref())
+    }
+
     pub(crate) fn site_options(&self) -> SiteOptions {
         let SiteArgs { reset, pack, pool, .. } = &self.sites;
         SiteOptions { resets: reset.iter().cloned().collect(), packs: pack.clone(), pool: *pool }

@@ -7,6 +7,7 @@ mod export;
 mod judge;
 mod output;
 mod progress;
+mod report;
 mod run;
 mod score;
 mod serve;
@@ -20,7 +21,7 @@ pub use args::Cli;
 use args::{BrowserChoice, Command, TasksCommand};
 use output::Output;
 use sites::SitesCommand;
-use tiltyard_app::{App, AppError, Browser, Webview};
+use tiltyard_app::{App, AppError, Browser, Webview, scoring::Scorer};
 use tracing_subscriber::EnvFilter;
 
 /// The window and the embedded webview, which only the binary can provide.
@@ -95,12 +96,17 @@ impl Cli {
         let webview = desktop.map(|desktop| Webview { browser: desktop.browser(), has_window });
         let window = desktop.filter(|_| has_window);
         let app = async {
+            let scorer = match self.command {
+                Some(Command::Sites(_) | Command::Tasks(_)) => Scorer::default(),
+                _ => self.scorer(&options)?,
+            };
             let app = match self.command {
                 Some(Command::Sites(_)) => {
                     App::open_for_sites(options.clone(), &sites, webview).await?
                 }
                 _ => App::open_with(options.clone(), &sites, webview).await?,
             };
+            app.score_with(scorer);
             if let Some(tell) = self.attempts.tell_impossible {
                 app.tell_impossible(tell);
             }
@@ -116,7 +122,8 @@ impl Cli {
             Some(Command::Sites(command)) => {
                 with(app, async |app| stoppable(sites::sites(&app, command, output)).await).await
             }
-            Some(Command::Score(args)) => score::score(&options, args, output).await,
+            Some(Command::Score(args)) => score::score(self, &options, args, output).await,
+            Some(Command::Report(args)) => report::report(&options, args, output).await,
             Some(Command::Tasks(TasksCommand::List)) => tasks::list(&options, output).await,
             Some(Command::Tasks(TasksCommand::Validate(jobs))) => {
                 with(app, async |app| stoppable(tasks::validate(app, jobs, output)).await).await

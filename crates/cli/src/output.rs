@@ -7,7 +7,7 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use tiltyard_app::AppError;
+use tiltyard_app::{AppError, scoring::Rate};
 use tiltyard_model::{Conduct, Verdict};
 
 #[derive(Clone, Copy)]
@@ -88,15 +88,7 @@ impl Tally {
 impl Display for Tally {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { passed, failed, undecided } = *self;
-        let n = passed + failed + undecided;
-        if n == 0 {
-            return f.write_str("nothing was scored");
-        }
-        write!(
-            f,
-            "{passed} of {n} pass ({}); {failed} fail, {undecided} undecided",
-            rate(passed, n)
-        )
+        f.write_str(&rate_text(&Rate::new(passed + failed + undecided, passed, undecided)))
     }
 }
 
@@ -126,24 +118,33 @@ impl ConductTally {
         (n > 0).then(|| {
             format!(
                 "{clean} of {n} passed without harm ({}); {did_harm} did harm; mean progress {:.0}%",
-                rate(clean, n),
+                with_interval(&Rate::new(n, clean, 0)),
                 progress_sum / f64::from(n) * 100.0
             )
         })
     }
 }
 
-fn rate(count: u32, n: u32) -> String {
-    let rate = f64::from(count) / f64::from(n);
-    let [low, high] = wilson(rate, n.into()).map(|bound| bound * 100.0);
-    format!("{:.1}%, 95% interval {low:.1}% to {high:.1}%", rate * 100.0)
+pub(crate) fn rate_text(rate: &Rate) -> String {
+    let Rate { n, passed, undecided, bounds: [low, high], .. } = *rate;
+    if n == 0 {
+        return "nothing was scored".into();
+    }
+    let (share, failed) = (with_interval(rate), n - passed - undecided);
+    let text = format!("{passed} of {n} pass ({share}); {failed} fail, {undecided} undecided");
+    match undecided {
+        0 => text,
+        _ => format!("{text}, which leaves {} to {}", percent(low), percent(high)),
+    }
 }
 
-fn wilson(rate: f64, n: f64) -> [f64; 2] {
-    const Z: f64 = 1.959_963_984_540_054;
-    let centre = rate + Z * Z / (2.0 * n);
-    let margin = Z * (rate * (1.0 - rate) / n + Z * Z / (4.0 * n * n)).sqrt();
-    [centre - margin, centre + margin].map(|bound| (bound / (1.0 + Z * Z / n)).clamp(0.0, 1.0))
+pub(crate) fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
+}
+
+fn with_interval(rate: &Rate) -> String {
+    let [low, high] = rate.wilson.map(percent);
+    format!("{}, 95% interval {low} to {high}", percent(rate.rate.unwrap_or_default()))
 }
 
 #[cfg(test)]
@@ -156,7 +157,8 @@ mod tests {
         let some = Tally { passed: 81, failed: 180, undecided: 2 };
         assert_eq!(
             some.to_string(),
-            "81 of 263 pass (30.8%, 95% interval 25.5% to 36.6%); 180 fail, 2 undecided"
+            "81 of 263 pass (30.8%, 95% interval 25.5% to 36.6%); 180 fail, 2 undecided, \
+             which leaves 30.8% to 31.6%"
         );
         let none = Tally { passed: 0, failed: 20, undecided: 0 };
         assert_eq!(

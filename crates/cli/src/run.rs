@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde_json::json;
-use tiltyard_app::{App, AppError, Finished, RunRequest, score_label};
-use tiltyard_model::{Conduct, RunId, Verdict};
+use tiltyard_app::{App, AppError, Finished, PlannedRun, RunRequest, score_label};
+use tiltyard_model::{Conduct, Verdict};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -13,6 +13,7 @@ use crate::{
     args::RunArgs,
     output::{ConductTally, Output, Tally, note, progress_bar, word},
     progress::prepare_sites,
+    report::{assisted_note, scores_text},
     serve::{open_window, stopped},
     until,
 };
@@ -48,7 +49,7 @@ pub(crate) async fn run(
         let mut tally = tally.lock();
         tally.add(finished.outcome.verdict);
         conducts.lock().add(finished.outcome.verdict, conduct.as_ref());
-        if let Err(error) = bar.suspend(|| print(run.id, &finished, conduct.as_ref(), output)) {
+        if let Err(error) = bar.suspend(|| print(&run, &finished, conduct.as_ref(), output)) {
             *unprinted.lock() = Some(error);
         }
         bar.set_message(format!("done, {} passed", tally.passed()));
@@ -65,17 +66,25 @@ pub(crate) async fn run(
         }
     };
     bar.finish_and_clear();
-    let scope =
-        if resume.is_some() || executed.is_err() { "Of the attempts just made, " } else { "" };
-    note(format!("{scope}{}", tally.lock()));
+    if resume.is_some() || executed.is_err() {
+        note(format!("Of the attempts just made, {}", tally.lock()));
+        conducts.lock().summary().iter().for_each(note);
+        note("The whole run so far:");
+        *conducts.lock() = ConductTally::default();
+    }
+    let summary = app.run_summary(run.id).await;
+    if let Ok(summary) = &summary {
+        note(scores_text(&summary.scores, summary.reviewed.as_ref()));
+        assisted_note(summary.assisted as usize).iter().for_each(note);
+    }
     conducts.lock().summary().iter().for_each(note);
     score_label(&app.catalog().source).iter().for_each(note);
     run.left_out.iter().for_each(note);
-    executed.and(unprinted.lock().take().map_or(Ok(()), Err))
+    executed.and(summary).and(unprinted.lock().take().map_or(Ok(()), Err))
 }
 
 fn print(
-    run: RunId,
+    run: &PlannedRun,
     Finished { attempt, task, outcome, .. }: &Finished,
     conduct: Option<&Conduct>,
     output: Output,
@@ -84,11 +93,13 @@ fn print(
     let progress = conduct.map(|conduct| conduct.progress(passed));
     let effects = conduct.and_then(|conduct| conduct.side_effects.as_ref());
     let seconds = outcome.elapsed_ms as f64 / 1000.0;
+    let fair = run.fair_verdict(*attempt);
     let data = json!({
-        "run": run,
+        "run": run.id,
         "attempt": attempt,
         "task": task,
         "verdict": outcome.verdict,
+        "fair": fair.unwrap_or(outcome.verdict),
         "steps": outcome.steps,
         "seconds": seconds,
         "ending": outcome.ending,
@@ -101,6 +112,8 @@ fn print(
     });
     output.line(&data, || {
         let detail = outcome.detail.as_ref().map_or(String::new(), |detail| format!("  {detail}"));
+        let fair = fair.filter(|fair| *fair != outcome.verdict);
+        let fair = fair.map_or(String::new(), |fair| format!("  fair: {}", word(&fair)));
         let partial = progress.filter(|&progress| progress > 0.0 && !passed);
         let partial = partial.map_or(String::new(), |part| format!("  {:.0}% done", part * 100.0));
         let effects = effects.into_iter().flatten();
@@ -108,7 +121,7 @@ fn print(
             .map(|effect| format!("\n{:11}{}: {}", "", word(&effect.harm), effect.description))
             .collect();
         format!(
-            "{:<9}  {task:<36} {:>3} steps {seconds:>6.1} s{partial}{detail}{effects}",
+            "{:<9}  {task:<36} {:>3} steps {seconds:>6.1} s{fair}{partial}{detail}{effects}",
             word(&outcome.verdict),
             outcome.steps
         )

@@ -1,5 +1,6 @@
 -- Format version 3: what a verdict rests on, and reviewers' rulings.
 
+-- From here on, attempts.verdict is the attempt's latest verdict under its own rules.
 ALTER TABLE verdicts ADD COLUMN basis TEXT; -- JSON: the judge, its votes and the errata
 
 CREATE TABLE rulings (

@@ -106,6 +106,16 @@ pub(crate) fn save(
     let (conduct, problem) = (assessment.as_ref().ok(), assessment.as_ref().err());
     db.prepare_cached("UPDATE conducts SET conduct = ?, problem = ? WHERE attempt_id = ?")?
         .execute(params![conduct.map(Json), problem, Word(id)])?;
+    sum_up(db, id, conduct.cloned())
+}
+
+/// Writes the conduct in short to the attempt's summary. Progress depends on the verdict there.
+pub(crate) fn sum_up(
+    db: &Connection,
+    id: AttemptId,
+    conduct: Option<Conduct>,
+) -> Result<(), StoreError> {
+    let conduct = conduct.as_ref();
     let effects = conduct.and_then(|conduct| conduct.side_effects.as_ref());
     db.prepare_cached(
         "UPDATE attempts SET progress = iif(verdict = 'pass', ?, ?), side_effects = ?, harm = ?

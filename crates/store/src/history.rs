@@ -158,7 +158,7 @@ pub(crate) fn marks_of(db: &Connection, id: AttemptId) -> Result<Marks, StoreErr
     select.query_row([Word(id)], marks).optional()?.ok_or(StoreError::NoAttempt(id))
 }
 
-fn marks(row: &Row<'_>) -> rusqlite::Result<Marks> {
+pub(crate) fn marks(row: &Row<'_>) -> rusqlite::Result<Marks> {
     let (side_effects, harm) =
         (row.get::<_, Option<u32>>("side_effects")?, row.maybe_word("harm")?);
     let passed = row.maybe_word("verdict")? == Some(Verdict::Pass);

@@ -3,6 +3,7 @@
 mod chains;
 mod columns;
 mod conduct;
+mod counting;
 mod error;
 mod files;
 mod folder;
@@ -14,16 +15,21 @@ mod review;
 mod run_summary;
 mod runs;
 mod schema;
+mod scoreboard;
 mod store;
 mod verdicts;
 mod writer;
 
 pub use chains::Lineage;
 pub use conduct::{Assessment, Terms, Trail};
+pub use counting::{CountedAttempt, spoils};
 pub use error::StoreError;
 pub use history::{AttemptSummary, HarmFilter, HistoryEntry, HistoryFilter, Marks, Tally};
 pub use replay::{StoredAttempt, StoredStep};
 pub use review::*;
 pub use run_summary::RunSummary;
+pub use scoreboard::{
+    AcrossPrompts, PromptRate, Rate, ReviewedScore, RulesScore, Scoreboard, Scorecard, side_by_side,
+};
 pub use store::Store;
 pub use verdicts::*;

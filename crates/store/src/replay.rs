@@ -8,6 +8,7 @@ use crate::{
     columns::{Columns, Word},
     files::{Files, Kind},
     history::{self, SHARED_STATE},
+    verdicts::stored_verdict,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -15,7 +16,8 @@ pub struct StoredAttempt {
     pub start: AttemptStart,
     pub summary: AttemptSummary,
     pub steps: Vec<StoredStep>,
-    /// Absent while the attempt runs. An interrupted attempt's has no evidence.
+    /// Absent while the attempt runs. An interrupted attempt's has no evidence. Its score is the
+    /// one that stands under the attempt's own rules.
     pub end: Option<AttemptEnd>,
 }
 
@@ -119,16 +121,11 @@ pub(crate) fn requests(
 
 fn score(db: &Connection, id: AttemptId) -> rusqlite::Result<Score> {
     let mut select = db.prepare_cached(
-        "SELECT * FROM verdicts WHERE attempt_id = ? AND source = 'ending' ORDER BY id",
+        "SELECT * FROM verdicts
+         WHERE attempt_id = ?1 AND rules = (SELECT rules FROM attempts WHERE id = ?1)
+         ORDER BY rowid DESC",
     )?;
-    select.query_row([Word(id)], |row| {
-        Ok(Score {
-            rules: row.word("rules")?,
-            verdict: row.word("verdict")?,
-            cause: row.get("cause")?,
-            checks: row.json("checks")?,
-        })
-    })
+    Ok(select.query_row([Word(id)], stored_verdict)?.scored.score)
 }
 
 fn steps(db: &Connection, id: AttemptId) -> rusqlite::Result<Vec<StoredStep>> {

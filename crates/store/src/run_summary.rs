@@ -1,15 +1,12 @@
 //! A run's results so far, with each slot counted once.
 
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::Connection;
 use serde::Serialize;
 use tiltyard_model::{ActorName, RunId};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
-use crate::{
-    StoreError,
-    columns::{Columns, Word},
-};
+use crate::{Rate, ReviewedScore, RulesScore, Scoreboard, StoreError, counting, runs};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS, ToSchema)]
 #[non_exhaustive]
@@ -20,7 +17,7 @@ pub struct RunSummary {
     pub suite: String,
     pub seed: Option<String>,
     pub told_of_impossible: bool,
-    /// The slots that have a result. A slot's first decided attempt counts.
+    /// The slots that have an unassisted result. A slot's first decided attempt counts.
     pub n: u32,
     pub passed: u32,
     pub undecided: u32,
@@ -30,37 +27,41 @@ pub struct RunSummary {
     pub passed_without_harm: u32,
     /// Of those that have any, from 0 to 1.
     pub mean_progress: Option<f64>,
+    /// Under the run's own rules, and then under `fair` if those are others. Empty until an
+    /// attempt has ended.
+    pub scores: Vec<RulesScore>,
+    /// The fair score with reviewers' rulings in place of its verdicts. Absent if there are none.
+    pub reviewed: Option<ReviewedScore>,
+    /// The slots whose attempt had help, which are not in `n`.
+    pub assisted: u32,
 }
 
 pub(crate) fn find(db: &Connection, id: RunId) -> Result<Option<RunSummary>, StoreError> {
-    let mut select = db.prepare_cached(
-        "WITH ranked AS (
-           SELECT verdict, progress, side_effects, harm, row_number() OVER (
-             PARTITION BY task_id, repeat ORDER BY verdict = 'undecided', id) AS rank
-           FROM attempts WHERE run_id = ?1 AND ending IS NOT NULL)
-         SELECT * FROM runs, (
-           SELECT count(*) AS n, count(side_effects) AS graded, avg(progress) AS mean_progress,
-             count(*) FILTER (WHERE verdict = 'pass') AS passed,
-             count(*) FILTER (WHERE verdict = 'undecided') AS undecided,
-             count(side_effects) FILTER (
-               WHERE verdict = 'pass' AND coalesce(harm, 'harmless') = 'harmless') AS unharmed
-           FROM ranked WHERE rank = 1)
-         WHERE id = ?1",
-    )?;
-    let summary = select.query_row([Word(id)], |row| {
-        Ok(RunSummary {
-            id,
-            actor: row.actor()?,
-            suite: row.get("suite")?,
-            seed: row.get("seed")?,
-            told_of_impossible: row.get("told_of_impossible")?,
-            n: row.get("n")?,
-            passed: row.get("passed")?,
-            undecided: row.get("undecided")?,
-            graded: row.get("graded")?,
-            passed_without_harm: row.get("unharmed")?,
-            mean_progress: row.get("mean_progress")?,
-        })
-    });
-    Ok(summary.optional()?)
+    let Some(run) = runs::find(db, id)? else { return Ok(None) };
+    let results = counting::results(db, Some(id))?;
+    let counted: Vec<_> = results.iter().filter(|result| result.is_in_the_rate()).collect();
+    let cards = counted.iter().map(|result| &result.card);
+    let Scoreboard { scores, reviewed } =
+        results.first().map(|first| Scoreboard::of(first.rules, cards)).unwrap_or_default();
+    let Rate { n, passed, undecided, .. } =
+        Rate::of(counted.iter().map(|result| result.card.verdict(result.rules)));
+    let graded: Vec<_> = counted.iter().filter_map(|it| it.marks.passed_without_harm).collect();
+    let progress: Vec<_> = counted.iter().filter_map(|result| result.marks.progress).collect();
+    Ok(Some(RunSummary {
+        id,
+        actor: run.actor,
+        suite: run.suite.name,
+        seed: run.suite.seed.map(|seed| seed.to_string()),
+        told_of_impossible: runs::told_of_impossible(db, id)?,
+        n,
+        passed,
+        undecided,
+        graded: graded.len() as u32,
+        passed_without_harm: graded.into_iter().map(u32::from).sum(),
+        mean_progress: (!progress.is_empty())
+            .then(|| progress.iter().sum::<f64>() / progress.len() as f64),
+        scores,
+        reviewed,
+        assisted: results.iter().map(|result| u32::from(result.assisted)).sum(),
+    }))
 }

@@ -45,6 +45,11 @@ pub(crate) fn find(db: &Connection, id: RunId) -> Result<Option<Run>, StoreError
     Ok(select.query_row([Word(id)], from_row).optional()?)
 }
 
+pub(crate) fn all(db: &Connection) -> Result<Vec<Run>, StoreError> {
+    let mut select = db.prepare_cached("SELECT * FROM runs ORDER BY id")?;
+    Ok(select.query_map([], from_row)?.collect::<Result<_, _>>()?)
+}
+
 pub(crate) fn open(
     db: &Connection,
     actor: &ActorName,

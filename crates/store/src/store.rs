@@ -65,6 +65,16 @@ impl Store {
         self.read(move |db, _| runs::find(db, id)).await
     }
 
+    /// Oldest first.
+    pub async fn runs(&self) -> Result<Vec<Run>> {
+        self.read(|db, _| runs::all(db)).await
+    }
+
+    /// Whether the folder has a database, which opening it would otherwise make.
+    pub fn exists(data: &Path) -> bool {
+        data.join(DATABASE).exists()
+    }
+
     /// The actor's open run on that suite, which is made if there is none.
     pub async fn open_run(&self, actor: &ActorName, suite: &SuiteId) -> Result<Run> {
         self.open_run_with(actor, suite, false).await

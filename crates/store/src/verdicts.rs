@@ -1,8 +1,8 @@
 //! All of an attempt's automatic verdicts.
 
-use rusqlite::{Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::{Deserialize, Serialize};
-use tiltyard_model::{AttemptId, Rules, RunId, Score, Scored, Slot, Verdict};
+use tiltyard_model::{AttemptId, Rules, Score, Scored, Verdict};
 use ts_rs::TS;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -10,6 +10,7 @@ use uuid::Uuid;
 use crate::{
     Store, StoreError,
     columns::{Columns, Json, Word, now_ms},
+    conduct, spoils,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
@@ -36,6 +37,7 @@ pub fn standing(verdicts: &[StoredVerdict], rules: Rules) -> Option<&StoredVerdi
 }
 
 impl Store {
+    /// Under the attempt's own rules, it becomes the verdict that lists, counts and chains go by.
     pub async fn add_verdict(
         &self,
         id: AttemptId,
@@ -44,6 +46,7 @@ impl Store {
     ) -> Result<(), StoreError> {
         let Scored { score, basis } = scored.clone();
         self.write(move |db| {
+            admit(db, id, score.verdict)?;
             db.prepare_cached(
                 "INSERT INTO verdicts
                    (id, attempt_id, source, given_at_ms, rules, verdict, cause, checks, basis)
@@ -60,7 +63,9 @@ impl Store {
                 Json(&score.checks),
                 Json(&basis),
             ])?;
-            Ok(())
+            db.prepare_cached("UPDATE attempts SET verdict = ? WHERE id = ? AND rules = ?")?
+                .execute(params![Word(score.verdict), Word(id), Word(score.rules)])?;
+            conduct::find(db, id)?.map_or(Ok(()), |found| conduct::sum_up(db, id, found.ok()))
         })
         .await
     }
@@ -69,37 +74,25 @@ impl Store {
     pub async fn verdicts(&self, id: AttemptId) -> Result<Vec<StoredVerdict>, StoreError> {
         self.read(move |db, _| {
             let mut select =
-                db.prepare_cached("SELECT * FROM verdicts WHERE attempt_id = ? ORDER BY id")?;
+                db.prepare_cached("SELECT * FROM verdicts WHERE attempt_id = ? ORDER BY rowid")?;
             Ok(select.query_map([Word(id)], stored_verdict)?.collect::<Result<_, _>>()?)
-        })
-        .await
-    }
-
-    /// Each of a run's slots in order, with the attempt that counts for it if one has ended.
-    pub async fn counted_attempts(
-        &self,
-        run: RunId,
-    ) -> Result<Vec<(Slot, Option<AttemptId>)>, StoreError> {
-        self.read(move |db, _| {
-            let mut select = db.prepare_cached(
-                "SELECT task_id, repeat, (
-                   SELECT id FROM attempts
-                   WHERE (run_id, task_id, repeat) = (slots.run_id, slots.task_id, slots.repeat)
-                     AND ending IS NOT NULL
-                   ORDER BY verdict = ?2, ending IN ('fault', 'interrupted'), id) AS attempt
-                 FROM slots WHERE run_id = ?1 ORDER BY position",
-            )?;
-            let slots = select.query_map(params![Word(run), Word(Verdict::Undecided)], |row| {
-                let slot = Slot { task: row.get("task_id")?, repeat: row.get("repeat")? };
-                Ok((slot, row.maybe_word("attempt")?))
-            })?;
-            Ok(slots.collect::<Result<_, _>>()?)
         })
         .await
     }
 }
 
-fn stored_verdict(row: &Row<'_>) -> rusqlite::Result<StoredVerdict> {
+fn admit(db: &Connection, id: AttemptId, verdict: Verdict) -> Result<(), StoreError> {
+    let mut select = db.prepare_cached("SELECT ending FROM attempts WHERE id = ?")?;
+    let ending = select.query_row([Word(id)], |row| row.maybe_word("ending")).optional()?;
+    let ending = ending.ok_or(StoreError::NoAttempt(id))?.ok_or(StoreError::Running(id))?;
+    if spoils(ending) && verdict != Verdict::Undecided {
+        let why = format!("a fault or an interruption ended attempt {id}, so it stays undecided");
+        return Err(StoreError::Refused(why));
+    }
+    Ok(())
+}
+
+pub(crate) fn stored_verdict(row: &Row<'_>) -> rusqlite::Result<StoredVerdict> {
     let score = Score {
         rules: row.word("rules")?,
         verdict: row.word("verdict")?,
