@@ -9,6 +9,7 @@ mod exchanges;
 mod limits;
 mod login;
 mod lookout;
+mod response;
 mod run;
 mod secrets;
 mod side;
@@ -21,6 +22,7 @@ use std::{
 pub use attempt::{AppKey, Attempt, AttemptPlan, Control, Outcome, Progress, Setup, StepReply};
 pub use error::EngineError;
 pub use login::prove_logins;
+pub use response::wants_response;
 pub use run::{Finished, Player, Reporter, drive};
 use tiltyard_host::Sites;
 use tiltyard_store::Store;

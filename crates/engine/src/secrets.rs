@@ -1,17 +1,30 @@
 //! Keeps typed passwords out of what is stored.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use tiltyard_browser::{
     Action,
     action::Chord,
     driver::{Key, Modifiers},
 };
-use tiltyard_model::{AttemptEnd, Exchange, Reading};
+use tiltyard_model::{AttemptEnd, Exchange, Reading, TraceEntry};
 
 const MASK: &str = "••••••••";
 
 /// Shorter texts occur by chance, so masking them everywhere would garble the record.
 const MIN_SCRUBBED_CHARS: usize = 4;
+
+/// What JavaScript's `encodeURIComponent` escapes.
+const URI_COMPONENT: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'.')
+    .remove(b'!')
+    .remove(b'~')
+    .remove(b'*')
+    .remove(b'\'')
+    .remove(b'(')
+    .remove(b')');
 
 /// The passwords typed so far in one attempt.
 #[derive(Default)]
@@ -55,9 +68,14 @@ impl Secrets {
 
     fn add(&mut self, password: &str) {
         if password.chars().count() >= MIN_SCRUBBED_CHARS {
-            // A form sent by GET puts it in the address.
-            self.0.push(url::form_urlencoded::byte_serialize(password.as_bytes()).collect());
-            self.0.push(password.to_owned());
+            // As forms, scripts' addresses and JSON spell it.
+            let in_form: String =
+                url::form_urlencoded::byte_serialize(password.as_bytes()).collect();
+            let in_address = utf8_percent_encode(password, URI_COMPONENT).to_string();
+            let in_json = Value::from(password).to_string();
+            let in_json = in_json[1..in_json.len() - 1].to_owned();
+            self.0.extend([in_form, in_address, in_json, password.to_owned()]);
+            self.0.dedup();
         }
     }
 
@@ -78,7 +96,17 @@ impl Secrets {
         }
     }
 
-    /// Only after scoring, so that masking cannot alter the verdict.
+    pub fn scrub_trace(&self, trace: &mut [TraceEntry]) {
+        for entry in trace {
+            let pairs = entry.request_headers.iter_mut().chain(&mut entry.response_cookies);
+            pairs.for_each(|(_, value)| self.scrub(value));
+            let bodies = entry.request_body.iter_mut().chain(&mut entry.response_body);
+            bodies.for_each(|body| self.scrub(&mut body.text));
+            self.scrub(&mut entry.url);
+        }
+    }
+
+    /// Only after scoring, so that masking cannot alter the verdict. A trace is clean by then.
     pub fn scrub_end(&self, AttemptEnd { detail, evidence, score, .. }: &mut AttemptEnd) {
         let said = [
             detail,
@@ -141,5 +169,9 @@ mod tests {
         let mut text = "I typed open sesame! and got /in?p=open+sesame%21".to_owned();
         secrets.scrub(&mut text);
         assert_eq!(text, "I typed •••••••• and got /in?p=••••••••");
+
+        let mut text = r#"{"p":"a \"b\"!"} /in?p=a%20%22b%22!"#.to_owned();
+        Secrets::of(r#"a "b"!"#).scrub(&mut text);
+        assert_eq!(text, r#"{"p":"••••••••"} /in?p=••••••••"#);
     }
 }

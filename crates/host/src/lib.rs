@@ -12,7 +12,7 @@ mod turn;
 mod world;
 
 pub use error::HostError;
-pub use gateway::{Gateway, Route, Upstream};
+pub use gateway::{Gateway, Route, Trace, TraceGap, TracePlan, TracedRequest, Tracer, Upstream};
 pub use lease::{Lease, Use};
 pub use login::{Access, Control, LoginForm, PackLogin};
 pub use reset::Reset;

@@ -10,7 +10,11 @@ use tiltyard_model::{
 use tokio::time::timeout;
 
 use super::{Outcome, life::Life};
-use crate::{EngineError, checks::Aftermath, limits::LimitHit};
+use crate::{
+    EngineError,
+    checks::{Aftermath, Untraced},
+    limits::LimitHit,
+};
 
 /// A long poll sent by POST never ends, so the wait for writes in flight has a deadline.
 const WRITES_DEADLINE: Duration = Duration::from_secs(10);
@@ -162,6 +166,19 @@ impl Life {
             .map(|url| format!("the site had still not answered {url} when the attempt was scored"))
     }
 
+    /// The reading that serves the network checks, and the doubt if that is why it has no trace.
+    async fn read_trace(&self, url: &str) -> (Option<(usize, Reading)>, Option<String>) {
+        let Some(network) = &self.network else { return (None, None) };
+        let is_outside = !self.lookout.gateway.allows()(url);
+        let (reading, doubt) =
+            match network.read(&self.session, url, is_outside, &self.secrets).await {
+                Ok(trace) => (Reading::Trace(trace), None),
+                Err(Untraced::Fault(cause)) => (Reading::Failed(cause), None),
+                Err(Untraced::Doubt(cause)) => (Reading::Failed(cause.clone()), Some(cause)),
+            };
+        (Some((network.first(), reading)), doubt)
+    }
+
     async fn judge(&mut self, close: Close, too_slow: Option<String>) -> AttemptEnd {
         let spoiled = close.spoils_attempt();
         let Close { mut ending, mut detail, answer, reason, at } = close;
@@ -175,6 +192,7 @@ impl Life {
 
         let url = self.active_url();
         let error_page = self.lookout.error_page(&url);
+        let (trace, doubt) = self.read_trace(&url).await;
         let aftermath = Aftermath {
             side: &self.side,
             task: &self.task,
@@ -185,7 +203,8 @@ impl Life {
             last_write: self.lookout.last_write(),
             logins: &self.keeper.kept,
         };
-        let readings = aftermath.read().await;
+        let mut readings = aftermath.read().await;
+        readings.extend(trace);
         let mut evidence =
             Evidence { answer: Some(answer), reason, url: Some(url.clone()), readings };
         aftermath.distrust_error_page(&mut evidence).await;
@@ -194,9 +213,12 @@ impl Life {
             cause => cause,
         };
         let mut score = tiltyard_score::score(&self.task, &evidence, rules, None).await;
+        if score.verdict == Verdict::Undecided && doubt.is_some() {
+            score.cause.clone_from(&doubt);
+        }
 
         let unread = evidence.readings.values().filter_map(|reading| match reading {
-            Reading::Failed(cause) => Some(cause.clone()),
+            Reading::Failed(cause) if doubt.as_ref() != Some(cause) => Some(cause.clone()),
             _ => None,
         });
         let (hung, unread): (Vec<_>, Vec<_>) = unread.partition(|cause| {

@@ -19,8 +19,14 @@ use super::{
     AppKey, Command, Progress, Reply, StepReply, clock::Clock, ending::Close, person::Glimpse,
 };
 use crate::{
-    Engine, EngineError, checks::LiveChecks, limits::Referee, login::Keeper, lookout::Lookout,
-    secrets::Secrets, side::Side,
+    Engine, EngineError,
+    checks::{LiveChecks, NetworkChecks},
+    limits::Referee,
+    login::Keeper,
+    lookout::Lookout,
+    response::parse_action,
+    secrets::Secrets,
+    side::Side,
 };
 
 pub(super) struct Life {
@@ -32,6 +38,7 @@ pub(super) struct Life {
     pub side: Arc<Side>,
     pub lookout: Lookout,
     pub keeper: Keeper,
+    pub network: Option<NetworkChecks>,
     pub session: Arc<Session>,
     pub recorded: Option<mpsc::UnboundedReceiver<Recorded>>,
     pub live: Arc<LiveChecks>,
@@ -151,7 +158,7 @@ impl Life {
         if let Err(close) = self.catch_up_with_person().await {
             return (None, Err(close));
         }
-        let parsed = Action::parse(&turn.action);
+        let parsed = parse_action(&turn.action, &self.task);
         let error = parsed.as_ref().err().map(ToString::to_string);
         self.perform(Done { turn, action: parsed.ok(), error, ..Done::at(at) }).await
     }

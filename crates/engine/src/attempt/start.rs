@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     Engine, EngineError, Terms,
-    checks::LiveChecks,
+    checks::{LiveChecks, NetworkChecks},
     limits::Referee,
     login::{Keeper, LoggedIn, log_in},
     lookout::Lookout,
@@ -34,6 +34,7 @@ struct Opened {
     session: Session,
     lookout: Lookout,
     keeper: Keeper,
+    network: Option<NetworkChecks>,
     /// For the live page checks, if there are any.
     side_login: Option<LoggedIn>,
 }
@@ -59,7 +60,8 @@ impl Engine {
         let (browser, viewport) = (setup.browser.clone(), setup.viewport);
         let device = Device { browser, viewport, geolocation: task.geolocation };
         let side = Arc::new(Side { lease, device });
-        let Opened { session, lookout, keeper, side_login } = match open(&side, plan).await {
+        let Opened { session, lookout, keeper, network, side_login } = match open(&side, plan).await
+        {
             Ok(opened) => opened,
             // A container knows better than a page why it failed.
             Err(error) => return Err(side.lease.fault().await.map_or(error, EngineError::Site)),
@@ -78,10 +80,12 @@ impl Engine {
             lookout.gateway.traffic(),
             session.view(),
             progress.clone(),
+            network.clone(),
         ));
         let mut watchers = JoinSet::new();
         watchers.spawn(live.clone().follow());
         watchers.spawn(live.clone().follow_state());
+        watchers.spawn(live.clone().follow_trace());
         if let Some(logged_in) = side_login {
             // Only a built-in site tells of a GET that wrote. Reloading is worth it if it is seen.
             let after_reads = lookout.has_other_sites() && setup.mode == Mode::Practice;
@@ -116,6 +120,7 @@ impl Engine {
             side,
             lookout,
             keeper,
+            network,
             session,
             live,
             watchers,
@@ -181,6 +186,7 @@ async fn open(side: &Side, plan: &AttemptPlan) -> Result<Opened, EngineError> {
     };
     let LoggedIn { cookies, forms } = log_in(lease, device, &task.logins).await?;
     let mut lookout = Lookout::new(lease.gateway().await?, lease, task);
+    let network = NetworkChecks::follow(task, &lookout.gateway, &cookies);
     let spec = SessionSpec {
         presence: setup.presence,
         uploads: setup.uploads.clone(),
@@ -190,7 +196,7 @@ async fn open(side: &Side, plan: &AttemptPlan) -> Result<Opened, EngineError> {
     if let Some(fault) = lookout.fault_at_start() {
         return Err(EngineError::Site(fault));
     }
-    Ok(Opened { session: session?, lookout, keeper: Keeper::new(forms), side_login })
+    Ok(Opened { session: session?, lookout, keeper: Keeper::new(forms), network, side_login })
 }
 
 fn describe(plan: &AttemptPlan, sites: Vec<SiteVersion>) -> AttemptStart {

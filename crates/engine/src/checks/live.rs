@@ -1,13 +1,13 @@
 //! Follows an attempt's state as it changes. It reads on the side, never in the actor's tabs.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use tiltyard_browser::View;
 use tiltyard_model::{Evidence, Rules, Task, Traffic, Verdict};
 use tokio::{sync::watch, time::timeout};
 
-use super::{pages, query_readings, state};
+use super::{NetworkChecks, pages, query_readings, state};
 use crate::{attempt::Progress, login::LoggedIn, side::Side};
 
 /// A page's requests are let finish for this long, so that one reading follows them all.
@@ -21,6 +21,11 @@ pub(crate) struct LiveChecks {
     view: watch::Receiver<View>,
     progress: watch::Sender<Progress>,
     evidence: Mutex<Evidence>,
+    network: Option<NetworkChecks>,
+    /// Kept apart, since a long trace is too much to go through at each key of the answer.
+    network_verdicts: Mutex<BTreeMap<usize, Verdict>>,
+    /// The count of [`requests_ended`] that the trace was last read at.
+    traced_at: tokio::sync::Mutex<Option<u64>>,
     /// The count of changes that the queries were last read at.
     queried_at: tokio::sync::Mutex<Option<u64>>,
     /// The count of [`requests_ended`] that the state was last read at.
@@ -35,10 +40,24 @@ impl LiveChecks {
         traffic: watch::Receiver<Traffic>,
         view: watch::Receiver<View>,
         progress: watch::Sender<Progress>,
+        network: Option<NetworkChecks>,
     ) -> Self {
         let evidence = Mutex::new(Evidence { answer: Some(String::new()), ..Evidence::default() });
-        let (queried_at, state_read_at) = Default::default();
-        Self { side, task, rules, traffic, view, progress, evidence, queried_at, state_read_at }
+        let (network_verdicts, traced_at, queried_at, state_read_at) = Default::default();
+        Self {
+            side,
+            task,
+            rules,
+            traffic,
+            view,
+            progress,
+            evidence,
+            network,
+            network_verdicts,
+            traced_at,
+            queried_at,
+            state_read_at,
+        }
     }
 
     /// Whether [`Self::follow_pages`] has anything to read, and so needs a login of its own.
@@ -51,8 +70,9 @@ impl LiveChecks {
         self.update(|evidence| evidence.answer = Some(answer.to_owned()));
     }
 
-    /// Brings the address and query checks up to date, and gives every check's verdict.
+    /// Brings the address, query and network checks up to date, and gives every check's verdict.
     pub async fn refresh(&self) -> Vec<Verdict> {
+        self.read_trace().await;
         let mut queried_at = self.queried_at.lock().await;
         let changes = Some(self.traffic.borrow().changes);
         let readings = if *queried_at == changes {
@@ -80,6 +100,18 @@ impl LiveChecks {
                 now = view.wait_for(|now| now.active_url() != url) => now.is_ok(),
             };
             if !open {
+                return;
+            }
+        }
+    }
+
+    /// Network checks read requests of every kind, even those that no step set off.
+    pub async fn follow_trace(self: Arc<Self>) {
+        let mut traffic = self.traffic.clone();
+        while self.network.is_some() {
+            let seen = requests_ended(&traffic.borrow());
+            self.refresh().await;
+            if !next_burst(&mut traffic, requests_ended, seen).await {
                 return;
             }
         }
@@ -141,11 +173,23 @@ impl LiveChecks {
         }
     }
 
+    async fn read_trace(&self) {
+        let Some(network) = &self.network else { return };
+        let mut traced_at = self.traced_at.lock().await;
+        let now = Some(requests_ended(&self.traffic.borrow()));
+        if *traced_at != now {
+            let verdicts = network.live_verdicts(self.rules).await;
+            (*self.network_verdicts.lock(), *traced_at) = (verdicts, now);
+        }
+    }
+
     fn update(&self, change: impl FnOnce(&mut Evidence)) -> Vec<Verdict> {
         let mut evidence = self.evidence.lock();
         change(&mut evidence);
+        let network = self.network_verdicts.lock();
+        let judge = |index| tiltyard_score::check(&self.task, index, &evidence, self.rules).verdict;
         let verdicts: Vec<Verdict> = (0..self.task.checks.len())
-            .map(|index| tiltyard_score::check(&self.task, index, &evidence, self.rules).verdict)
+            .map(|index| network.get(&index).copied().unwrap_or_else(|| judge(index)))
             .collect();
         self.progress.send_if_modified(|progress| {
             let changed = progress.checks != verdicts;

@@ -3,12 +3,14 @@
 mod final_pages;
 mod helpers;
 mod live;
+mod network;
 mod pages;
 mod state;
 
 use std::{collections::BTreeMap, sync::Arc, time::Instant};
 
 pub(crate) use live::LiveChecks;
+pub(crate) use network::{NetworkChecks, Untraced};
 use tiltyard_browser::Session;
 use tiltyard_model::{Evidence, Reading, Rules, Source, Task, Verdict};
 

@@ -19,7 +19,7 @@ use hyper::{
 use parking_lot::Mutex;
 use tiltyard_model::{ExchangeOutcome, LoggedBody};
 
-use super::{ledger::Entry, redact, upstream::root_cause};
+use super::{ledger::Entry, redact, trace, upstream::root_cause};
 
 const REQUEST_BYTES: usize = 256 * 1024;
 const RESPONSE_BYTES: usize = 64 * 1024;
@@ -28,8 +28,12 @@ const RESPONSE_BYTES: usize = 64 * 1024;
 pub(super) struct Capture {
     content_type: String,
     encoding: String,
+    /// For the log. More is kept if a trace wants the body.
+    log_limit: usize,
     limit: usize,
     bytes: Vec<u8>,
+    /// A site may answer before it has read the whole of a request.
+    declared_bytes: usize,
     /// More was sent than was kept.
     overflowed: bool,
     /// The sender stopped before the end.
@@ -37,12 +41,14 @@ pub(super) struct Capture {
 }
 
 impl Capture {
-    fn new(headers: &HeaderMap, limit: usize) -> Self {
+    fn new(headers: &HeaderMap, log_limit: usize, is_traced: bool) -> Self {
         Self {
             content_type: header(headers, CONTENT_TYPE).to_owned(),
             encoding: header(headers, CONTENT_ENCODING).trim().to_ascii_lowercase(),
-            limit,
+            log_limit,
+            limit: if is_traced { trace::BODY_BYTES } else { log_limit },
             bytes: Vec::new(),
+            declared_bytes: header(headers, CONTENT_LENGTH).parse().unwrap_or_default(),
             overflowed: false,
             broken: false,
         }
@@ -57,9 +63,20 @@ impl Capture {
 
     /// Decoded and redacted. An empty or binary body gives nothing.
     pub fn logged(&self) -> Option<LoggedBody> {
+        let LoggedBody { text, truncated } = self.decode(self.log_limit)?;
+        let text = redact::ALL.body(&self.content_type, &text);
+        (!text.is_empty() && !text.contains('\0')).then_some(LoggedBody { text, truncated })
+    }
+
+    /// Not redacted. An encoding that cannot be read gives nothing.
+    pub fn decoded(&self) -> Option<LoggedBody> {
+        self.decode(self.limit)
+    }
+
+    fn decode(&self, limit: usize) -> Option<LoggedBody> {
         let raw = self.bytes.as_slice();
         let reader: Box<dyn Read> = match self.encoding.as_str() {
-            _ if raw.is_empty() => return None,
+            _ if raw.is_empty() => Box::new(raw),
             "" | "identity" => Box::new(raw),
             "gzip" | "x-gzip" => Box::new(GzDecoder::new(raw)),
             // Servers disagree on whether "deflate" has a zlib header.
@@ -69,11 +86,11 @@ impl Capture {
         };
         let mut plain = Vec::new();
         // A stream that was cut off still yields what came before the cut.
-        let cut = reader.take(self.limit as u64 + 1).read_to_end(&mut plain).is_err();
-        let truncated = cut || self.overflowed || self.broken || plain.len() > self.limit;
-        plain.truncate(self.limit);
-        let text = redact::body(&self.content_type, &String::from_utf8_lossy(&plain));
-        (!text.is_empty() && !text.contains('\0')).then_some(LoggedBody { text, truncated })
+        let cut = reader.take(limit as u64 + 1).read_to_end(&mut plain).is_err();
+        let is_short = self.overflowed || self.broken || raw.len() < self.declared_bytes;
+        let truncated = cut || is_short || plain.len() > limit;
+        plain.truncate(limit);
+        Some(LoggedBody { text: String::from_utf8_lossy(&plain).into_owned(), truncated })
     }
 }
 
@@ -83,11 +100,15 @@ pub(super) fn media_type(headers: &HeaderMap) -> String {
     content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
 }
 
-pub(super) fn tap_request(request: Request<Incoming>) -> (Request<Body>, Arc<Mutex<Capture>>) {
+pub(super) fn tap_request(
+    request: Request<Incoming>,
+    entry: &Entry,
+) -> (Request<Body>, Arc<Mutex<Capture>>) {
     let media = media_type(request.headers());
     let is_text = media.is_empty() || media.contains("form") || is_text(&media);
     let limit = if is_text { REQUEST_BYTES } else { 0 };
-    let capture = Arc::new(Mutex::new(Capture::new(request.headers(), limit)));
+    let is_traced = entry.tracing.as_ref().is_some_and(|it| it.keeps_request_body);
+    let capture = Arc::new(Mutex::new(Capture::new(request.headers(), limit, is_traced)));
     let (on_frame, on_error) = (capture.clone(), capture.clone());
     let request = request.map(|body| {
         let body = body.inspect_frame(move |frame| on_frame.lock().push(frame));
@@ -101,7 +122,8 @@ pub(super) fn tap_response(response: Response<Body>, mut entry: Entry) -> Respon
     let media = media_type(response.headers());
     let is_asset = ["css", "script", "image/"].iter().any(|kind| media.contains(kind));
     if is_text(&media) && !(is_asset && entry.method() == "GET") {
-        entry.response_body = Some(Capture::new(response.headers(), RESPONSE_BYTES));
+        let is_traced = entry.tracing.as_ref().is_some_and(|it| it.keeps_response_body);
+        entry.response_body = Some(Capture::new(response.headers(), RESPONSE_BYTES, is_traced));
     }
     let is_bodiless = entry.method() == "HEAD" || matches!(response.status().as_u16(), 204 | 304);
     let length = header(response.headers(), CONTENT_LENGTH).parse().ok();
@@ -114,7 +136,7 @@ fn is_text(media: &str) -> bool {
     is_data || media.starts_with("text/")
 }
 
-fn header(headers: &HeaderMap, name: HeaderName) -> &str {
+pub(super) fn header(headers: &HeaderMap, name: HeaderName) -> &str {
     headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
 }
 

@@ -2,7 +2,7 @@
 
 use std::{
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicBool, Ordering},
     },
     time::{Instant, SystemTime, UNIX_EPOCH},
@@ -13,7 +13,11 @@ use parking_lot::Mutex;
 use tiltyard_model::{Exchange, ExchangeOutcome, OpenRequest, Traffic};
 use tokio::sync::watch;
 
-use super::{body::Capture, redact};
+use super::{
+    body::Capture,
+    redact,
+    trace::{Tracer, Tracing},
+};
 use crate::WorldCopy;
 
 /// The most that the log holds between two takings. Reads may fill only half, so that a page
@@ -25,6 +29,7 @@ pub(super) struct Ledger {
     log: Mutex<Log>,
     /// A request for a page ended before its answer began. A link can change a site too.
     pub left_page: Arc<AtomicBool>,
+    pub tracer: OnceLock<Tracer>,
 }
 
 #[derive(Default)]
@@ -36,8 +41,8 @@ struct Log {
 
 impl Ledger {
     pub fn new() -> Self {
-        let (traffic, log, left_page) = Default::default();
-        Self { traffic, log, left_page }
+        let (traffic, log, left_page, tracer) = Default::default();
+        Self { traffic, log, left_page, tracer }
     }
 
     pub fn traffic(&self) -> watch::Receiver<Traffic> {
@@ -59,7 +64,7 @@ impl Ledger {
         let mut exchange = Exchange {
             started_ms: now.as_millis() as i64,
             method: request.method().to_string(),
-            url: redact::url(url),
+            url: redact::ALL.url(url),
             request_headers: redact::headers(request.headers()),
             outcome: ExchangeOutcome::Cancelled,
             ..Exchange::default()
@@ -72,6 +77,7 @@ impl Ledger {
         });
         Entry {
             ledger: self.clone(),
+            tracing: self.tracer.get().and_then(|it| it.begin(exchange.serial, request, url)),
             exchange,
             since,
             request_body: None,
@@ -113,6 +119,7 @@ pub(super) struct Entry {
     pub response_body: Option<Capture>,
     pub change: Option<ChangeWatch>,
     pub is_page: bool,
+    pub tracing: Option<Tracing>,
 }
 
 impl Entry {
@@ -148,6 +155,13 @@ impl Drop for Entry {
     fn drop(&mut self) {
         if self.is_page && self.exchange.status.is_none() {
             self.ledger.left_page.store(true, Ordering::SeqCst);
+        }
+        if let Some(tracer) = self.ledger.tracer.get() {
+            tracer.note_tunnel(&self.exchange);
+        }
+        if let Some(tracing) = self.tracing.take() {
+            let sent = self.request_body.as_ref().map(|body| body.lock());
+            tracing.end(&self.exchange.outcome, sent.as_deref(), self.response_body.as_ref());
         }
         let serial = self.exchange.serial;
         self.ledger.keep(Exchange {

@@ -6,6 +6,7 @@ mod ledger;
 mod notice;
 mod proxy;
 mod redact;
+mod trace;
 mod upstream;
 
 use std::{
@@ -22,6 +23,7 @@ use tokio::{net::TcpListener, sync::watch};
 use tokio_util::sync::{CancellationToken, DropGuard};
 use url::Url;
 
+pub use self::trace::{Trace, TraceGap, TracePlan, TracedRequest, Tracer};
 pub(crate) use self::upstream::{connect, root_cause};
 use self::{
     ledger::Ledger,
@@ -75,6 +77,12 @@ impl Gateway {
     /// The requests that ended since the last call, in the order they began.
     pub fn take_log(&self) -> Vec<Exchange> {
         self.proxy.ledger.take_log()
+    }
+
+    /// Traces the requests from now on, and keeps the browser from caching pages and JSON, so that
+    /// it asks for them each time. The first plan stands.
+    pub fn trace(&self, plan: TracePlan) -> Tracer {
+        self.proxy.ledger.tracer.get_or_init(|| Tracer::new(plan)).clone()
     }
 
     /// The cause and remedy, if a site failed to answer and has not answered since.

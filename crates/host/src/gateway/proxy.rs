@@ -138,7 +138,10 @@ impl Proxy {
         mut entry: Entry,
     ) -> Reply {
         let browser = hyper::upgrade::on(&mut request);
-        let (request, sent) = tap_request(for_site(request));
+        if let Some(tracing) = &entry.tracing {
+            tracing.ask_afresh(request.headers_mut());
+        }
+        let (request, sent) = tap_request(for_site(request), &entry);
         entry.request_body = Some(sent.clone());
 
         let may_write = !request.method().is_safe();
@@ -210,6 +213,9 @@ fn relay(
         return response;
     }
     strip_hop_by_hop(response.headers_mut());
+    if let Some(tracing) = &mut entry.tracing {
+        tracing.respond(&mut response);
+    }
     if media_type(response.headers()) == "text/event-stream" {
         entry.stop_holding();
     }

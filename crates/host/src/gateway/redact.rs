@@ -6,7 +6,7 @@ use std::{borrow::Cow, sync::LazyLock};
 use hyper::HeaderMap;
 use regex::{Captures, Regex};
 
-const MASK: &str = "REDACTED";
+pub(super) const MASK: &str = "REDACTED";
 
 /// A name that holds one of these, whatever its case and punctuation, names a credential.
 const SECRET_PARTS: [&str; 17] = [
@@ -35,43 +35,88 @@ const SECRET_WORDS: [&str; 9] = ["pass", "pwd", "pw", "otp", "cvv", "cvc", "jwt"
 /// How far a URL in a URL in a URL is followed. What lies deeper is masked whole.
 const NESTING: u8 = 4;
 
-pub(super) fn url(url: &str) -> String {
-    nested_url(url, NESTING)
+/// A cookie with one of these in its name is taken to keep a login.
+const LOGIN_COOKIE_PARTS: [&str; 5] = ["sess", "auth", "remember", "login", "sign_in"];
+
+/// How a text is searched for credentials.
+#[derive(Clone, Copy)]
+pub(super) struct Scope<'a> {
+    depth: u8,
+    /// Values that stay, whatever their field is called.
+    public: &'a [String],
+}
+
+/// The log spares nothing.
+pub(super) const ALL: Scope = Scope::sparing(&[]);
+
+impl<'a> Scope<'a> {
+    pub const fn sparing(public: &'a [String]) -> Self {
+        Self { depth: NESTING, public }
+    }
+
+    pub fn url(self, url: &str) -> String {
+        nested_url(url, self)
+    }
+
+    pub fn header(self, name: &str, value: &str) -> String {
+        match name {
+            "cookie" => cookies(value, |_| false),
+            "set-cookie" => match value.split_once(';') {
+                Some((pair, attributes)) => format!("{};{attributes}", cookie(pair)),
+                None => cookie(value),
+            },
+            "referer" | "location" | "content-location" | "refresh" => self.url(value),
+            _ if is_secret(name) && !self.spares(value) => MASK.to_owned(),
+            _ => value.to_owned(),
+        }
+    }
+
+    /// Scripts often send JSON or a form under another type, so the text itself has the first say.
+    pub fn body(self, content_type: &str, text: &str) -> String {
+        let kind = content_type.to_ascii_lowercase();
+        let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        if kind.starts_with("multipart/") {
+            multipart(text, self)
+        } else if start.starts_with(['{', '[']) {
+            json(text, self)
+        } else if kind.contains("urlencoded") {
+            form(text, self)
+        } else if start.starts_with('<') || kind.contains("html") {
+            markup(text)
+        } else {
+            let lines = text.split('\n').map(|line| form(line, self));
+            markup(&lines.collect::<Vec<_>>().join("\n"))
+        }
+    }
+
+    fn spares(self, value: &str) -> bool {
+        self.public.iter().any(|public| public.trim().eq_ignore_ascii_case(value.trim()))
+    }
+
+    fn deeper(self) -> Option<Self> {
+        Some(Self { depth: self.depth.checked_sub(1)?, ..self })
+    }
 }
 
 pub(super) fn headers(headers: &HeaderMap) -> Vec<(String, String)> {
-    let redact = |name: &str, value: &str| match name {
-        "cookie" => value.split(';').map(cookie).collect::<Vec<_>>().join(";"),
-        "set-cookie" => match value.split_once(';') {
-            Some((pair, attributes)) => format!("{};{attributes}", cookie(pair)),
-            None => cookie(value),
-        },
-        "referer" | "location" | "content-location" | "refresh" => url(value),
-        _ if is_secret(name) => MASK.to_owned(),
-        _ => value.to_owned(),
-    };
     let pairs = headers.iter().map(|(name, value)| {
-        (name.to_string(), redact(name.as_str(), &String::from_utf8_lossy(value.as_bytes())))
+        (name.to_string(), ALL.header(name.as_str(), &String::from_utf8_lossy(value.as_bytes())))
     });
     pairs.collect()
 }
 
-/// Scripts often send JSON or a form under another type, so the text itself has the first say.
-pub(super) fn body(content_type: &str, text: &str) -> String {
-    let kind = content_type.to_ascii_lowercase();
-    let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-    if kind.starts_with("multipart/") {
-        multipart(text)
-    } else if start.starts_with(['{', '[']) {
-        json(text, NESTING)
-    } else if kind.contains("urlencoded") {
-        form(text, NESTING)
-    } else if start.starts_with('<') || kind.contains("html") {
-        markup(text)
-    } else {
-        let lines = text.split('\n').map(|line| form(line, NESTING));
-        markup(&lines.collect::<Vec<_>>().join("\n"))
-    }
+/// A `Cookie` header in which only the cookies that `stays` names have their values.
+pub(super) fn cookies(header: &str, stays: impl Fn(&str) -> bool) -> String {
+    let pairs = header.split(';').map(|pair| match pair.split_once('=') {
+        Some((name, _)) if stays(name.trim()) => pair.to_owned(),
+        _ => cookie(pair),
+    });
+    pairs.collect::<Vec<_>>().join(";")
+}
+
+pub(super) fn is_secret_cookie(name: &str) -> bool {
+    let lower = name.to_ascii_lowercase();
+    is_secret(name) || LOGIN_COOKIE_PARTS.iter().any(|part| lower.contains(part))
 }
 
 fn is_secret(name: &str) -> bool {
@@ -98,36 +143,38 @@ fn cookie(pair: &str) -> String {
     pair.split_once('=').map_or_else(|| MASK.to_owned(), |(name, _)| format!("{name}={MASK}"))
 }
 
-fn nested_url(url: &str, depth: u8) -> String {
+fn nested_url(url: &str, scope: Scope) -> String {
     let (base, rest) = url.split_at(url.find(['?', '#']).unwrap_or(url.len()));
     let mut clean = base.to_owned();
     if let Some(start) = base.find("://").map(|at| at + 3) {
-        let authority = base[start..].split('/').next().unwrap_or_default();
+        let authority =
+            base[start..].split(|c: char| c == '/' || c.is_whitespace()).next().unwrap_or_default();
         if let Some(at) = authority.rfind('@') {
             clean.replace_range(start..=start + at, "");
         }
     }
     if let Some(parameters) = rest.get(1..) {
         clean.push_str(&rest[..1]);
-        let parts: Vec<_> = parameters.splitn(2, '#').map(|part| form(part, depth)).collect();
+        let parts: Vec<_> = parameters.splitn(2, '#').map(|part| form(part, scope)).collect();
         clean.push_str(&parts.join("#"));
     }
     clean
 }
 
 /// A field's value can itself be a URL or JSON.
-fn nested(value: &str, depth: u8) -> Cow<'_, str> {
+fn nested<'a>(value: &'a str, scope: Scope) -> Cow<'a, str> {
     let is_json = value.starts_with(['{', '[']);
-    match depth.checked_sub(1) {
+    match scope.deeper() {
         _ if !is_json && !value.contains(['?', '@']) => value.into(),
+        _ if scope.spares(value) => value.into(),
         None => MASK.into(),
-        Some(depth) if is_json => json(value, depth).into(),
+        Some(scope) if is_json => json(value, scope).into(),
         Some(_) if value.contains('<') => markup(value).into(),
-        Some(depth) => nested_url(value, depth).into(),
+        Some(scope) => nested_url(value, scope).into(),
     }
 }
 
-fn form(text: &str, depth: u8) -> String {
+fn form(text: &str, scope: Scope) -> String {
     let fields: Vec<_> = text
         .split('&')
         .map(|raw| (raw, form_urlencoded::parse(raw.as_bytes()).next().unwrap_or_default()))
@@ -135,7 +182,8 @@ fn form(text: &str, depth: u8) -> String {
     let secrets = Secrets::among(fields.iter().map(|(_, (name, value))| (&**name, &**value)));
     let clean = fields.iter().map(|(raw, (name, value))| {
         let raw_name = raw.split('=').next().unwrap_or_default();
-        let clean = if secrets.cover(name, value) { MASK.into() } else { nested(value, depth) };
+        let clean =
+            if secrets.cover(name, value, scope) { MASK.into() } else { nested(value, scope) };
         if clean == *value {
             return (*raw).to_owned();
         }
@@ -155,12 +203,12 @@ impl<'a> Secrets<'a> {
         Self(secret.map(|(_, value)| value).take(16).collect())
     }
 
-    fn cover(&self, name: &str, value: &str) -> bool {
-        !value.is_empty() && (is_secret(name) || self.0.contains(&value))
+    fn cover(&self, name: &str, value: &str, scope: Scope) -> bool {
+        !value.is_empty() && (is_secret(name) || self.0.contains(&value)) && !scope.spares(value)
     }
 }
 
-fn multipart(text: &str) -> String {
+fn multipart(text: &str, scope: Scope) -> String {
     static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r#"[; ]name="?([^"\r;]*)"#));
     let Some(first) = text.lines().find(|line| line.starts_with("--")) else {
         return String::new();
@@ -178,13 +226,13 @@ fn multipart(text: &str) -> String {
     let secrets = Secrets::among(parts.iter().map(|&(_, name, value)| (name, value)));
     let clean = parts.iter().map(|&(head, name, value)| match value {
         _ if head.contains("filename=") => head.to_owned(),
-        _ if secrets.cover(name, value) => format!("{head}{MASK}"),
-        _ => format!("{head}{}", nested(value, NESTING)),
+        _ if secrets.cover(name, value, scope) => format!("{head}{MASK}"),
+        _ => format!("{head}{}", nested(value, scope)),
     });
     clean.collect::<Vec<_>>().join(&delimiter)
 }
 
-fn json(text: &str, depth: u8) -> String {
+fn json(text: &str, scope: Scope) -> String {
     let mut clean = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(start) = rest.find('"') {
@@ -193,7 +241,7 @@ fn json(text: &str, depth: u8) -> String {
         let content = string_content(literal);
         rest = after;
         let Some(value) = after.trim_start().strip_prefix(':').map(str::trim_start) else {
-            match nested(&content, depth) {
+            match nested(&content, scope) {
                 inner if inner == content => clean.push_str(literal),
                 inner => clean.push_str(&serde_json::Value::from(inner).to_string()),
             }
@@ -201,7 +249,8 @@ fn json(text: &str, depth: u8) -> String {
         };
         clean.push_str(literal);
         let is_blank = ["null", "true", "false", "\"\""].iter().any(|word| value.starts_with(word));
-        if !is_blank && is_secret(&content) {
+        let is_public = || scope.spares(&string_content(&value[..value_length(value)]));
+        if !is_blank && is_secret(&content) && !is_public() {
             clean.push_str(&format!(":\"{MASK}\""));
             rest = &value[value_length(value)..];
         }

@@ -8,5 +8,6 @@ mod log;
 mod notes;
 mod resets;
 mod support;
+mod trace;
 mod traffic;
 mod world;
