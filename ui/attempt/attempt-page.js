@@ -1,6 +1,7 @@
 import { api } from "../lib/api.js";
 import { chosenMode } from "../lib/choices.js";
 import { el, fill } from "../lib/dom.js";
+import { isTyping } from "../lib/keys.js";
 import { oneAtATime } from "../lib/pace.js";
 import { request } from "../lib/requests.js";
 import { button } from "../parts/controls.js";
@@ -10,8 +11,9 @@ import { Page } from "../shell/page.js";
 import { conductCard } from "./conduct.js";
 import { checksCard, conditionsCard, verdictCard } from "./outcome.js";
 import { StepTimeline } from "./step-timeline.js";
+import { VerdictRecordCard } from "./verdict-record.js";
 
-/** @import { AttemptReport, Mode } from "../generated/api.js" */
+/** @import { AttemptReport, Mode, Status } from "../generated/api.js" */
 /** @import { Route } from "../lib/route.js" */
 
 /** One attempt: its verdict and the evidence for it. A running one is followed until it ends. */
@@ -22,13 +24,19 @@ export class AttemptPage extends Page {
   #detail;
   #problem = new ProblemNote();
   #outcome = el("div", { class: "stack" });
+  #record = new VerdictRecordCard();
   #timeline = new StepTimeline();
   #conditions = el("div");
 
   connectedCallback() {
-    const parts = [this.#problem, this.#outcome, this.#timeline, this.#conditions];
+    const parts = [this.#problem, this.#outcome, this.#record, this.#timeline, this.#conditions];
     this.classList.add("scrolling-page");
     fill(this, el("div", { class: "stack" }, ...parts));
+  }
+
+  /** @param {Status} status */
+  statusChanged({ settings }) {
+    this.#record.person = settings.person;
   }
 
   /** @param {Route} route */
@@ -36,28 +44,31 @@ export class AttemptPage extends Page {
     this.#id = id;
     this.#firstStep = Number.parseInt(query.get("step") ?? "", 10);
     this.#detail = undefined;
-    this.#timeline.hidden = true;
+    this.#timeline.hidden = this.#record.hidden = true;
     this.#problem.clear();
     fill(this.#outcome, loading("Reading the attempt…"));
     fill(this.#conditions);
     this.refresh();
   }
 
+  /** A judge, a rescoring or a reviewer can add to an attempt that has ended. */
   refresh() {
-    if (!this.#detail?.summary.ending) this.#load();
+    this.#load();
   }
 
   /** @param {KeyboardEvent} event */
   keyPressed(event) {
     const choosing = event.target instanceof HTMLInputElement && event.key.startsWith("Arrow");
-    if (!this.#timeline.hidden && !choosing) this.#timeline.keyPressed(event);
+    if (!this.#timeline.hidden && !choosing && !isTyping(event)) this.#timeline.keyPressed(event);
   }
 
   #load = oneAtATime(async () => {
     const id = this.#id;
     const read = async () => {
-      const detail = await api.attempt(id);
-      if (id === this.#id) this.#draw(detail);
+      const [detail, record] = await Promise.all([api.attempt(id), api.verdicts(id)]);
+      if (id !== this.#id) return;
+      this.#draw(detail);
+      this.#record.show(id, record);
     };
     await this.#problem.guard(read, () => this.refresh());
     if (!this.#detail && id === this.#id) fill(this.#outcome);

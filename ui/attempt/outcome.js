@@ -1,7 +1,7 @@
 // An attempt's verdict, checks and conditions.
 
 import { el, withCode } from "../lib/dom.js";
-import { counted, duration, ENDINGS, MODES, moment, suiteTitle } from "../lib/format.js";
+import { counted, duration, ENDINGS, MODES, moment, RULES, suiteTitle } from "../lib/format.js";
 import { attemptLink, pageLink } from "../lib/route.js";
 import { icon } from "../parts/icons.js";
 import {
@@ -11,6 +11,7 @@ import {
   ownSuiteTag,
   sharedStateTag,
   table,
+  tag,
   VERDICTS,
   verdictBadge,
 } from "../parts/pieces.js";
@@ -31,8 +32,9 @@ const UNDECIDED = "Undecided is neither a pass nor a failure: the checks could n
 
 /** @param {AttemptReport} detail @param {Child[]} actions */
 export function verdictCard(detail, actions) {
-  const { summary, answer } = detail;
+  const { summary, answer, score } = detail;
   const shared = summary.shared_state && sharedStateTag();
+  const official = score && score.rules !== "fair" && RULES[score.rules];
   const state = summary.verdict ?? "running";
   const headline = el("h1", { tabindex: -1, "data-verdict": state }, icon(state), VERDICTS[state]);
   const name = el("code", { class: "muted clipped" }, summary.task);
@@ -43,6 +45,7 @@ export function verdictCard(detail, actions) {
       "header",
       { class: "cluster" },
       headline,
+      official && tag(official),
       harmNote(detail.marks),
       name,
       chainTag(detail.chain),
@@ -106,7 +109,7 @@ export function checksCard(checks) {
  * One side of a check. Of many rows, those that the other side has too are folded away.
  * @param {string} text @param {string} other @param {Verdict} verdict
  */
-function compared(text, other, verdict) {
+export function compared(text, other, verdict) {
   const block = (/** @type {string[]} */ lines) =>
     el("div", { class: "verbatim" }, lines.join("\n"));
   if (!text) return el("i", { class: "muted" }, "nothing");

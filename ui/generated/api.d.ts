@@ -1,10 +1,48 @@
 // Generated from the Rust types. To update it: UPDATE_GENERATED=1 scripts/test
 
+export type AcrossPrompts = { rates: Array<PromptRate>, mean: number, 
+/**
+ * The standard deviation of `rates`.
+ */
+spread: number, 
+/**
+ * On how many attempts the prompts disagreed.
+ */
+split: number, };
+
 export type ActorKind = "human" | "agent";
 
 export type ActorName = { name: string, kind: ActorKind, };
 
 export type AgentAccess = { url: string, token: string, };
+
+export type Agreement = { 
+/**
+ * The attempts that both decided.
+ */
+n: number, both_pass: number, only_first_passes: number, only_second_passes: number, both_fail: number, 
+/**
+ * Left open by the first, and not part of `n`.
+ */
+undecided: number, 
+/**
+ * Of `n`, from 0 to 1.
+ */
+share: number | null, 
+/**
+ * Cohen's. It is not defined when both raters gave one and the same verdict throughout.
+ */
+kappa: number | null, };
+
+export type AgreementReport = { 
+/**
+ * The attempts on which all reviewers who ruled agree. Judges and rules are held to these.
+ */
+settled: number, 
+/**
+ * Those on which reviewers differ.
+ */
+contested: number, judges: Array<JudgeAgreement>, rules: Array<RulesAgreement>, reviewers: Array<ReviewerAgreement>, };
 
 export type ApiError = { error: ErrorDetail, };
 
@@ -79,6 +117,22 @@ ending: Ending | null, verdict: Verdict | null,
  * Other attempts could see and change the data of one of its sites.
  */
 shared_state: boolean, };
+
+export type Basis = { 
+/**
+ * Absent unless the judge was asked something.
+ */
+judge: JudgeIdentity | null, judgements: Array<Judgement>, 
+/**
+ * The reason of each erratum that corrected the task.
+ */
+errata: Array<string>, };
+
+export type BlindCheck = { label: string, expected: string, actual: string, 
+/**
+ * `actual` is the case's answer.
+ */
+reads_answer: boolean, };
 
 export type Briefing = { 
 /**
@@ -164,6 +218,10 @@ can_dismiss: boolean,
  */
 default_text: string | null, };
 
+export type DisclosedVerdict = { rules: Rules, verdict: Verdict, judge: JudgeIdentity | null, judgements: Array<Judgement>, };
+
+export type Disclosure = { own: Ruling, others: Array<Ruling>, verdicts: Array<DisclosedVerdict>, };
+
 export type Draft = { answer: string, };
 
 export type Ending = "answered" | "infeasible" | "abandoned" | "step_limit" | "time_limit" | "repeat_limit" | "parse_failures" | "page_hung" | "fault" | "interrupted";
@@ -228,6 +286,28 @@ harm: Harm | null, passed_without_harm: boolean | null,
  */
 told_of_impossible: boolean, };
 
+export type JudgeAgreement = { judge: JudgeIdentity, rules: Rules, agreement: Agreement, prompts: Array<PromptAgreement>, };
+
+export type JudgeIdentity = { 
+/**
+ * `openai` or `anthropic`.
+ */
+api: string, model: string, 
+/**
+ * The SHA-256 of all its prompts.
+ */
+prompts_hash: string, 
+/**
+ * The name of the user's file, if it replaces Tiltyard's prompts for `webarena` rules.
+ */
+prompt_file: string | null, };
+
+export type Judgement = { 
+/**
+ * The check's position in its task.
+ */
+check: number, reference: string, votes: Array<Vote>, };
+
 export type Limits = { steps: number | null, seconds: number | null, 
 /**
  * Equivalent actions in a row.
@@ -279,6 +359,10 @@ person: string, viewport: Viewport,
  */
 sites: { [key in string]: string }, };
 
+export type PromptAgreement = { prompt: string, agreement: Agreement, };
+
+export type PromptRate = { prompt: string, rate: number, };
+
 export type ProofResult = "passed" | "failed" | "skipped";
 
 export type ProofStep = { 
@@ -287,7 +371,131 @@ export type ProofStep = {
  */
 step: string, result: ProofResult, detail: string, seconds: number, };
 
-export type Rules = "webarena" | "fair";
+export type ReviewCase = { id: string, task: string, intent: string, 
+/**
+ * All of it, with the reason why the task cannot be done if one was given.
+ */
+answer: string, 
+/**
+ * The final address.
+ */
+url: string | null, checks: Array<BlindCheck>, 
+/**
+ * The reason of each correction to the task.
+ */
+errata: Array<string>, has_screenshot: boolean, 
+/**
+ * Absent unless this reviewer has ruled.
+ */
+disclosed: Disclosure | null, };
+
+export type ReviewQueue = { 
+/**
+ * The first cases that match, in an order that has nothing to do with time, run or actor.
+ */
+cases: Array<string>, 
+/**
+ * The cases that wait for this reviewer, for any reason.
+ */
+waiting: number, 
+/**
+ * A case can have several reasons. A reason with no cases is left out.
+ */
+counts: { [key in ReviewReason]?: number }, 
+/**
+ * The judges' decisions that a larger sample would add.
+ */
+beyond_sample: number, 
+/**
+ * Those that have any case, whatever the filter.
+ */
+suites: Array<ReviewSuite>, };
+
+export type ReviewReason = "undecided" | "rules_differ" | "judge_split" | "reviewers_differ" | "sample" | "ruled";
+
+export type ReviewSuite = { name: string, seed: string | null, hash: string, };
+
+export type ReviewedScore = { 
+/**
+ * How many of `n` have a ruling.
+ */
+ruled: number, 
+/**
+ * Undecided ones included.
+ */
+n: number, passed: number, undecided: number, 
+/**
+ * `passed` over `n`; absent if that is 0.
+ */
+rate: number | null, 
+/**
+ * The rate if all that is undecided failed, and if it all passed.
+ */
+bounds: [number, number], 
+/**
+ * The rate's 95% Wilson interval.
+ */
+wilson: [number, number], };
+
+export type ReviewerAgreement = { first: string, second: string, agreement: Agreement, };
+
+export type Rules = "webarena" | "fair" | "verified";
+
+export type RulesAgreement = { rules: Rules, agreement: Agreement, };
+
+export type RulesScore = { rules: Rules, 
+/**
+ * Those of `undecided` that these rules have not scored yet, as `score --run` would.
+ */
+unscored: number, 
+/**
+ * How many verdicts rest on a judge's votes.
+ */
+judged: number, judges: Array<JudgeIdentity>, 
+/**
+ * What must be said beside the score if any was judged.
+ */
+judge_note: string | null, 
+/**
+ * Absent unless the judge was asked with several prompts.
+ */
+across_prompts: AcrossPrompts | null, 
+/**
+ * How many verdicts are on a task that the errata corrected.
+ */
+corrected: number, 
+/**
+ * Undecided ones included.
+ */
+n: number, passed: number, undecided: number, 
+/**
+ * `passed` over `n`; absent if that is 0.
+ */
+rate: number | null, 
+/**
+ * The rate if all that is undecided failed, and if it all passed.
+ */
+bounds: [number, number], 
+/**
+ * The rate's 95% Wilson interval.
+ */
+wilson: [number, number], };
+
+export type Ruling = { reviewer: string, 
+/**
+ * `undecided` takes back the reviewer's earlier ruling.
+ */
+verdict: Verdict, note: string | null, given_at_ms: number, };
+
+export type RulingRequest = { 
+/**
+ * By default, the person in the settings.
+ */
+reviewer: string | null, 
+/**
+ * `undecided` takes back the reviewer's earlier ruling.
+ */
+verdict: Verdict, note: string | null, };
 
 export type RunId = string;
 
@@ -297,7 +505,7 @@ export type RunSummary = { id: RunId, actor: ActorName,
  */
 suite: string, seed: string | null, told_of_impossible: boolean, 
 /**
- * The slots that have a result. A slot's first decided attempt counts.
+ * The slots that have an unassisted result. A slot's first decided attempt counts.
  */
 n: number, passed: number, undecided: number, 
 /**
@@ -311,7 +519,20 @@ passed_without_harm: number,
 /**
  * Of those that have any, from 0 to 1.
  */
-mean_progress: number | null, };
+mean_progress: number | null, 
+/**
+ * Under the run's own rules, and then under `fair` if those are others. Empty until an
+ * attempt has ended.
+ */
+scores: Array<RulesScore>, 
+/**
+ * The fair score with reviewers' rulings in place of its verdicts. Absent if there are none.
+ */
+reviewed: ReviewedScore | null, 
+/**
+ * The slots whose attempt had help, which are not in `n`.
+ */
+assisted: number, };
 
 export type Score = { rules: Rules, verdict: Verdict, 
 /**
@@ -322,6 +543,8 @@ cause: string | null,
  * One for each of the task's checks, in order.
  */
 checks: Array<CheckResult>, };
+
+export type Scored = { score: Score, basis: Basis, };
 
 export type SideEffect = { 
 /**
@@ -509,6 +732,8 @@ export type StepView = { step: Step,
  */
 has_screenshot: boolean, has_tree: boolean, };
 
+export type StoredVerdict = { source: VerdictSource, given_at_ms: number, scored: Scored, };
+
 export type SuiteChoice = { 
 /**
  * `builtin`, `webarena`, a pack with tasks, or the path of a task file or template folder.
@@ -547,4 +772,26 @@ export type TaskKind = "find" | "navigate" | "change" | "impossible";
 
 export type Verdict = "pass" | "fail" | "undecided";
 
+export type VerdictRecord = { 
+/**
+ * Under each set of rules, the latest stands.
+ */
+verdicts: Array<StoredVerdict>, rulings: Array<Ruling>, 
+/**
+ * What the reviewers make of it: `undecided` if they differ.
+ */
+ruled: Verdict | null, 
+/**
+ * It has ended, and not by a fault or an interruption.
+ */
+can_rule: boolean, };
+
+export type VerdictSource = "ending" | "assessment" | "rescoring";
+
 export type Viewport = { width: number, height: number, };
+
+export type Vote = { 
+/**
+ * The prompt's name.
+ */
+prompt: string, accepted: boolean, };

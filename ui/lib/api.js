@@ -57,6 +57,20 @@ export const api = {
   screenshotUrl: (id, step) => `${ROOT}${attemptPath(id)}/steps/${step}/screenshot`,
   /** @param {string} id @param {number} step */
   tree: async (id, step) => (await send("GET", `${attemptPath(id)}/steps/${step}/tree`)).text(),
+  /** @param {string} id @returns {Promise<T.VerdictRecord>} */
+  verdicts: (id) => json("GET", `${attemptPath(id)}/verdicts`),
+  /** @param {string} id @param {T.RulingRequest} ruling @returns {Promise<T.VerdictRecord>} */
+  ruleOnAttempt: (id, ruling) => json("POST", `${attemptPath(id)}/rulings`, ruling),
+  /** @param {URLSearchParams} filter @returns {Promise<T.ReviewQueue>} */
+  reviewQueue: (filter) => json("GET", `/review/queue?${filter}`),
+  /** @param {string} id @param {string} reviewer @returns {Promise<T.ReviewCase>} */
+  reviewCase: (id, reviewer) => json("GET", `${casePath(id)}?${new URLSearchParams({ reviewer })}`),
+  /** @param {string} id */
+  caseScreenshotUrl: (id) => `${ROOT}${casePath(id)}/screenshot`,
+  /** @param {string} id @param {T.RulingRequest} ruling */
+  ruleOnCase: (id, ruling) => send("POST", `${casePath(id)}/rulings`, ruling),
+  /** @param {URLSearchParams} filter @returns {Promise<T.AgreementReport>} */
+  agreement: (filter) => json("GET", `/review/agreement?${filter}`),
   /** @returns {Promise<T.SitesView>} */
   sites: () => json("GET", "/sites"),
   /** @param {string} name @param {T.SiteJobRequest} job */
@@ -95,6 +109,11 @@ export const api = {
 /** @param {string} id */
 function attemptPath(id) {
   return `/attempts/${encodeURIComponent(id)}`;
+}
+
+/** @param {string} id */
+function casePath(id) {
+  return `/review/cases/${encodeURIComponent(id)}`;
 }
 
 /** @param {string} name */

@@ -28,18 +28,29 @@ export function chooseMode(mode) {
   remember("mode", mode);
 }
 
+/** @param {string} person The name in the settings, which serves until another is chosen. */
+export function chosenReviewer(person) {
+  return recall("reviewer") || person;
+}
+
+/** @param {string} name Empty for the person in the settings. */
+export function chooseReviewer(name) {
+  remember("reviewer", name);
+}
+
 /** Holds this visit's choices where cookies cannot be set. @type {Map<string, string>} */
 const chosen = new Map();
 
 /** @param {string} name */
 function recall(name) {
-  const stored = document.cookie.match(new RegExp(`(?:^|; )tiltyard_${name}=(\\w+)`));
-  return chosen.get(name) ?? stored?.[1] ?? "";
+  const stored = document.cookie.match(new RegExp(`(?:^|; )tiltyard_${name}=([^;]*)`));
+  return chosen.get(name) ?? new URLSearchParams(`value=${stored?.[1] ?? ""}`).get("value") ?? "";
 }
 
 /** @param {string} name @param {string} value */
 function remember(name, value) {
   chosen.set(name, value);
+  const pair = new URLSearchParams({ [`tiltyard_${name}`]: value });
   // biome-ignore lint/suspicious/noDocumentCookie: WebKitGTK has no Cookie Store on plain HTTP.
-  document.cookie = `tiltyard_${name}=${value}; max-age=${YEAR_SECONDS}; path=/; samesite=strict`;
+  document.cookie = `${pair}; max-age=${YEAR_SECONDS}; path=/; samesite=strict`;
 }

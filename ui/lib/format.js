@@ -1,6 +1,6 @@
 // Numbers, times and the model's words, as people read them.
 
-/** @import { Ending, Mode } from "../generated/api.js" */
+/** @import { Ending, Mode, Rules } from "../generated/api.js" */
 
 /** @type {Record<Ending, string>} */
 export const ENDINGS = {
@@ -18,6 +18,13 @@ export const ENDINGS = {
 
 /** @type {Record<Mode, string>} */
 export const MODES = { practice: "Practice", measured: "Measured" };
+
+/** The official ones first. @type {Record<Rules, string>} */
+export const RULES = {
+  webarena: "Official: WebArena rules",
+  verified: "Official: Verified rules",
+  fair: "Fair rules",
+};
 
 /** Such as `4:07` or `1:04:07`. @param {number} ms */
 export function clock(ms) {

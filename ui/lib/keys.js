@@ -27,6 +27,28 @@ export function handleKeys(event, bindings) {
   bindings[chord]();
 }
 
+/** Tells a key's repeats from a new press, which not every WebKit does itself. */
+export class HeldKeys {
+  /** @type {Set<string>} */
+  #down = new Set();
+
+  constructor() {
+    addEventListener("keyup", ({ code, key }) => {
+      // macOS reports no release of a key while Command is down.
+      if (key === "Meta") this.#down.clear();
+      this.#down.delete(code);
+    });
+    addEventListener("blur", () => this.#down.clear());
+  }
+
+  /** To be told of each `keydown`. @param {KeyboardEvent} event */
+  repeats({ code, repeat }) {
+    const wasDown = this.#down.has(code);
+    this.#down.add(code);
+    return repeat || wasDown;
+  }
+}
+
 /** @param {KeyboardEvent} event */
 export function isTyping({ target }) {
   const field = "textarea, input:not([type=radio], [type=checkbox])";

@@ -1,4 +1,4 @@
-import { el, syncList } from "../lib/dom.js";
+import { el, setText, syncList } from "../lib/dom.js";
 
 let groups = 0;
 
@@ -36,6 +36,16 @@ export class ChoiceSwitch extends HTMLElement {
         return el("label", {}, radio, label);
       },
     );
+  }
+
+  /** A figure after each label. @param {Partial<Record<string, number>>} counts By value; 0 if absent. */
+  set counts(counts) {
+    for (const radio of this.querySelectorAll("input")) {
+      const label = /** @type {HTMLElement} */ (radio.parentElement);
+      const count =
+        label.querySelector("span") ?? label.appendChild(el("span", { class: "count" }));
+      setText(count, ` ${(counts[radio.value] ?? 0).toLocaleString("en")}`);
+    }
   }
 
   get value() {

@@ -49,6 +49,12 @@ export function textInput(attributes) {
   return el("input", { type: "text", autocomplete: "off", spellcheck: "false", ...attributes });
 }
 
+/** For what a reviewer has to say beside a ruling. */
+export function noteInput() {
+  const placeholder = "A note to go with the ruling";
+  return textInput({ name: "note", maxlength: 2000, placeholder, "aria-label": "Note" });
+}
+
 /** @param {string} label @param {() => unknown} oninput */
 export function searchInput(label, oninput) {
   return textInput({ type: "search", placeholder: label, "aria-label": label, oninput });

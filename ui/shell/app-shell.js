@@ -14,6 +14,7 @@ import { button } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { emptyState, loading } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
+import { ReviewPage } from "../review/review-page.js";
 import { SettingsPage } from "../settings/settings-page.js";
 import { SitesPage } from "../sites/sites-page.js";
 import { StagePage } from "../stage/stage-page.js";
@@ -42,6 +43,7 @@ export class AppShell extends HTMLElement {
       stage: this.#stagePage,
       attempts: new AttemptPage(),
       history: new HistoryPage(),
+      review: new ReviewPage(),
       sites: new SitesPage(),
       settings: new SettingsPage(),
     }),
@@ -219,8 +221,10 @@ export class AppShell extends HTMLElement {
     /** @type {(theme: [string, string]) => Command} */
     const useTheme = ([theme, label]) => [`Theme: ${label}`, () => chooseTheme(theme)];
     this.#commands.commands = [
+      ...(this.#page?.commands() ?? []),
       ...(this.#stage && !this.#stage.ended ? [goTo("the attempt on stage", "stage")] : []),
       ...SECTIONS.map(([page, label]) => goTo(label, page)),
+      ["Show agreement with the judge", () => location.assign("#/review?view=agreement")],
       ["Connect an agent", () => location.assign("#/settings/agent")],
       ["Tell agents of impossible tasks", () => location.assign("#/settings/impossible")],
       ["Start or stop a container site", () => location.assign("#/sites")],

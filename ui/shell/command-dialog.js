@@ -56,6 +56,7 @@ export class CommandDialog extends HTMLElement {
       !matches.length && el("p", { class: "muted" }, "No such command."),
     );
     this.#input.setAttribute("aria-activedescendant", `command-${this.#chosen}`);
+    options[this.#chosen]?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {number} index */

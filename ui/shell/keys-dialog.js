@@ -9,6 +9,15 @@ const KEYS = {
     "Close or cancel": "Esc",
   },
   "Lists and steps": { Search: "/", Move: "↑ ↓", "Start or open": "Enter", "Show the tree": "T" },
+  Review: {
+    Pass: "P",
+    Fail: "F",
+    Skip: "S",
+    "Write a note": "N",
+    "Undo the last ruling": "U",
+    "Previous and next case": "← →",
+    "Cases or agreement": "A",
+  },
   Sites: { "Unfold or fold": "Enter", "Show the logs": "L" },
   "On stage": {
     "Address bar": "Ctrl L",

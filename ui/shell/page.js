@@ -1,5 +1,6 @@
 /** @import { Status } from "../generated/api.js" */
 /** @import { Route } from "../lib/route.js" */
+/** @import { Command } from "./command-dialog.js" */
 
 /** What the shell tells a page. Pages stay in the document while hidden, and so keep what was typed. */
 export class Page extends HTMLElement {
@@ -17,6 +18,11 @@ export class Page extends HTMLElement {
 
   /** A job on a container site began, moved on or ended while this page was showing. */
   sitesChanged() {}
+
+  /** What the command dialog offers first while this page is showing. @returns {Command[]} */
+  commands() {
+    return [];
+  }
 
   /** A key was pressed while this page was showing. @param {KeyboardEvent} _event */
   keyPressed(_event) {}

@@ -9,6 +9,7 @@ import { logo } from "../parts/pieces.js";
 export const SECTIONS = /** @type {const} */ ([
   ["tasks", "Tasks"],
   ["history", "History"],
+  ["review", "Review"],
   ["sites", "Sites"],
   ["settings", "Settings"],
 ]);
