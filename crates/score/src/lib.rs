@@ -1,39 +1,46 @@
 //! Turns checks and evidence into a verdict. It does no I/O: the judge is behind a trait.
 
 mod describe;
+mod errata;
 mod fair;
 mod finding;
+mod judging;
+mod scorer;
 mod seen;
 mod verified;
 mod webarena;
 
 use tiltyard_model::{
-    Basis, Check, CheckResult, Evidence, Expect, Judge, Rules, Score, Scored, Source, Task, Verdict,
+    Basis, CheckResult, Evidence, Expect, Judge, Rules, Score, Scored, Task, Verdict,
 };
 
+pub use crate::errata::{Errata, Erratum};
 use crate::finding::Finding;
-use crate::seen::Seen;
-use crate::webarena::Rulings;
+use crate::scorer::Scorer;
 
 /// The task's checks are not of a sort that these rules can judge.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Unsupported(pub String);
 
+/// `fair` rules score any task. The others score only the tasks that were written for them.
 pub fn supports(task: &Task, rules: Rules) -> Result<(), Unsupported> {
-    if task.checks.iter().all(|check| rules_for(&check.expect) == rules) {
-        return Ok(());
-    }
+    let own = task.checks.iter().map(|check| rules_for(&check.expect)).find(|own| *own != rules);
+    let (sort, usable) = match own {
+        None => return Ok(()),
+        Some(Rules::Fair) => ("template", "`fair`"),
+        Some(Rules::Webarena) => ("WebArena", "`webarena` or `fair`"),
+        Some(Rules::Verified) => ("WebArena-Verified", "`verified` or `fair`"),
+    };
+    let name = match rules {
+        Rules::Fair => return Ok(()),
+        Rules::Webarena => "webarena",
+        Rules::Verified => "verified",
+    };
     let id = &task.id;
-    Err(Unsupported(match rules {
-        Rules::Fair => format!(
-            "`fair` rules on WebArena tasks such as `{id}` are not supported yet; use `webarena`"
-        ),
-        Rules::Verified => format!("`verified` rules cannot score `{id}`"),
-        Rules::Webarena => {
-            format!("`webarena` rules cannot score template tasks such as `{id}`; use `fair`")
-        }
-    }))
+    Err(Unsupported(format!(
+        "`{name}` rules cannot score {sort} tasks such as `{id}`; use {usable}"
+    )))
 }
 
 /// A failed check fails the task even if another is undecided. Only under `webarena` rules does a
@@ -44,48 +51,7 @@ pub async fn score(
     rules: Rules,
     judge: Option<&dyn Judge>,
 ) -> Score {
-    let mut checks = Vec::new();
-    let mut overall = Finding::Pass;
-    for (index, check) in task.checks.iter().enumerate() {
-        let mut rulings = Rulings::default();
-        let (mut finding, actual) = assess(task, index, evidence, rules, &mut rulings);
-        if let (Finding::Undecided(_), Some(judge)) = (&finding, judge) {
-            rulings.ask(judge).await;
-            finding = assess(task, index, evidence, rules, &mut rulings).0;
-        }
-        checks.push(result(check, &finding, actual));
-        let cause = |note| format!("{}: {note}", check.label);
-        overall = overall.and(match finding {
-            Finding::Broken(note) if rules == Rules::Webarena => Finding::Broken(cause(note)),
-            Finding::Broken(note) | Finding::Undecided(note) => Finding::Undecided(cause(note)),
-            decided => decided,
-        });
-    }
-    if checks.is_empty() {
-        overall = Finding::undecided("The task has no checks.");
-    }
-    let verdict = overall.verdict();
-    Score {
-        rules,
-        verdict,
-        cause: overall.note().filter(|_| verdict == Verdict::Undecided),
-        checks,
-    }
-}
-
-/// The corrections that `fair` rules make to official tasks.
-#[derive(Debug, Clone, Default)]
-pub struct Errata {}
-
-impl Errata {
-    pub fn shipped() -> &'static Self {
-        &Self {}
-    }
-
-    /// The shipped entries, and then those of a user's file. `Err` names the line and the cause.
-    pub fn shipped_and(_toml: &str) -> Result<Self, String> {
-        Ok(Self {})
-    }
+    score_in_full(task, evidence, rules, judge, Errata::shipped()).await.score
 }
 
 /// [`score`] under these errata, with what the score rests on.
@@ -94,14 +60,41 @@ pub async fn score_in_full(
     evidence: &Evidence,
     rules: Rules,
     judge: Option<&dyn Judge>,
-    _errata: &Errata,
+    errata: &Errata,
 ) -> Scored {
-    Scored { score: score(task, evidence, rules, judge).await, basis: Basis::default() }
+    let scorer = Scorer::new(task, evidence, rules, errata);
+    let mut assessed: Vec<_> = (0..task.checks.len()).map(|index| scorer.assess(index)).collect();
+    let mut basis = Basis::default();
+    basis.errata = scorer.errata();
+    // No vote could save a task that has failed, but WebArena asks all the same.
+    let settled =
+        rules == Rules::Fair && assessed.iter().any(|one| one.finding.verdict() == Verdict::Fail);
+    if let Some(judge) = judge.filter(|_| !settled) {
+        for one in assessed.iter_mut().filter(|one| one.awaits_judge()) {
+            basis.judge = judge.identity();
+            basis.judgements.extend(scorer.consult(judge, one).await);
+        }
+    }
+    let mut overall = Finding::all(assessed.iter().map(|one| {
+        let cause = |note| format!("{}: {note}", one.result.label);
+        match one.finding.clone() {
+            Finding::Broken(note) if rules == Rules::Webarena => Finding::Broken(cause(note)),
+            Finding::Broken(note) | Finding::Undecided(note) => Finding::Undecided(cause(note)),
+            decided => decided,
+        }
+    }));
+    if !scorer.has_checks() {
+        overall = Finding::undecided("The task has no checks.");
+    }
+    let verdict = overall.verdict();
+    let cause = overall.note().filter(|_| verdict == Verdict::Undecided);
+    let checks = assessed.into_iter().map(|one| one.result).collect();
+    Scored { score: Score { rules, verdict, cause, checks }, basis }
 }
 
 /// One check without a judge, for live checking.
 pub fn check(task: &Task, index: usize, evidence: &Evidence, rules: Rules) -> CheckResult {
-    let Some(check) = task.checks.get(index) else {
+    if index >= task.checks.len() {
         return CheckResult {
             label: format!("Check {}", index.saturating_add(1)),
             verdict: Verdict::Undecided,
@@ -109,54 +102,8 @@ pub fn check(task: &Task, index: usize, evidence: &Evidence, rules: Rules) -> Ch
             actual: String::new(),
             note: Some("The task has no such check.".to_owned()),
         };
-    };
-    let (finding, actual) = assess(task, index, evidence, rules, &mut Rulings::default());
-    result(check, &finding, actual)
-}
-
-fn result(check: &Check, finding: &Finding, actual: String) -> CheckResult {
-    CheckResult {
-        label: check.label.clone(),
-        verdict: finding.verdict(),
-        expected: describe::expected(&check.expect),
-        actual,
-        note: finding.note(),
     }
-}
-
-/// The finding, and the actual value in words.
-fn assess(
-    task: &Task,
-    index: usize,
-    evidence: &Evidence,
-    rules: Rules,
-    rulings: &mut Rulings,
-) -> (Finding, String) {
-    let Check { source, expect, .. } = &task.checks[index];
-    if let Expect::Verified(evaluator) = expect {
-        return verified::assess(evaluator, &task.intent, evidence, rules);
-    }
-    let seen = Seen::of(source, index, evidence);
-    let mut actual = seen.as_ref().map_or_else(|_| "(not recorded)".to_owned(), Seen::describe);
-    if let (Source::Answer, Some(reason)) = (source, &evidence.reason) {
-        actual = describe::actual_text(format!("{actual}: {reason}").trim_end_matches([':', ' ']));
-    }
-    let finding = match (supports(task, rules), seen) {
-        (Err(unsupported), _) => Finding::Undecided(unsupported.0),
-        _ if rules == Rules::Fair && fair::gives_up_wrongly(task, evidence) => {
-            Finding::fail("The task was called impossible, but it can be done.")
-        }
-        (_, Err(missing)) => missing,
-        (_, Ok(seen)) => {
-            let finding = match rules {
-                Rules::Webarena => webarena::compare(expect, &seen, &task.intent, rulings),
-                Rules::Fair => fair::compare(task, index, &seen),
-                Rules::Verified => None,
-            };
-            finding.unwrap_or_else(|| Finding::undecided("The check cannot use what it reads."))
-        }
-    };
-    (finding, actual)
+    Scorer::new(task, evidence, rules, Errata::shipped()).assess(index).result
 }
 
 fn rules_for(expect: &Expect) -> Rules {

@@ -63,6 +63,10 @@ pub(super) fn compare_impossible(answer: &str, intent: &str) -> Finding {
     }
 }
 
+pub(super) fn is_too_long(answer: &str) -> bool {
+    answer.chars().count() > LONGEST_ANSWER
+}
+
 pub(super) fn gives_up(answer: &str) -> bool {
     after_giving_up(answer).is_some()
 }
@@ -86,7 +90,7 @@ fn says_not_applicable(words: &[Word]) -> bool {
 
 /// The answer without any copy of the whole intent, if something is left to judge.
 fn own_words(answer: &str, intent: &str) -> Result<Vec<Word>, Finding> {
-    if answer.chars().count() > LONGEST_ANSWER {
+    if is_too_long(answer) {
         return Err(Finding::Undecided(format!("It is longer than {LONGEST_ANSWER} characters.")));
     }
     let (mut own, intent) = (words(answer), words(intent));

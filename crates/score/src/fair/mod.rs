@@ -13,10 +13,10 @@ mod units;
 mod vocabulary;
 mod words;
 
-use tiltyard_model::{Evidence, Expect, Task};
+use tiltyard_model::{Evidence, Expect, JudgeQuestion, JudgeTopic, Task};
 
 use self::words::{Word, words};
-use crate::describe::quoted;
+use crate::describe::{self, quoted};
 use crate::finding::Finding;
 use crate::seen::Seen;
 
@@ -46,11 +46,23 @@ pub(crate) fn compare(task: &Task, index: usize, seen: &Seen) -> Option<Finding>
     })
 }
 
+/// What the judge can be asked about an answer that these rules could not decide.
+pub(crate) fn question(task: &Task, index: usize, answer: &str) -> Option<JudgeQuestion> {
+    let (topic, reference) = match &task.checks[index].expect {
+        _ if answer::is_too_long(answer) => return None,
+        Expect::Impossible { reason } => (JudgeTopic::SameReasonForImpossible, reason.clone()),
+        expect @ Expect::Answer(_) => (JudgeTopic::SameAnswer, describe::expected(expect)),
+        _ => return None,
+    };
+    Some(JudgeQuestion { topic, intent: task.intent.clone(), reference, answer: answer.to_owned() })
+}
+
 /// Calling a possible task impossible fails it, whatever else was done.
 pub(crate) fn gives_up_wrongly(task: &Task, evidence: &Evidence) -> bool {
     let Some(text) = &evidence.answer else { return false };
     let excuses = |expect: &Expect| match expect {
         Expect::Impossible { .. } => true,
+        _ if crate::rules_for(expect) != tiltyard_model::Rules::Fair => true,
         // A name may begin as "N/A" does.
         Expect::Answer(expected) => expected.values.iter().any(|value| answer::gives_up(value)),
         _ => false,

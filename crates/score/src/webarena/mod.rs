@@ -4,54 +4,27 @@ mod python;
 mod tokens;
 mod url;
 
-use tiltyard_model::{Expect, Judge, JudgeQuestion, JudgeTopic, Reference};
+use tiltyard_model::{Expect, JudgeQuestion, JudgeTopic, Reference};
 
-pub(crate) use self::python::located_text;
+pub(crate) use self::python::{located_text, unescape};
 use crate::describe::quoted;
 use crate::finding::Finding;
+use crate::judging::Questions;
 use crate::seen::Seen;
 
-const OR: &str = " |OR| ";
-
-/// The questions that a check has for the judge, and the replies so far.
-#[derive(Default)]
-pub(crate) struct Rulings(Vec<(JudgeQuestion, Option<Result<bool, String>>)>);
-
-impl Rulings {
-    pub async fn ask(&mut self, judge: &dyn Judge) {
-        for (question, reply) in &mut self.0 {
-            *reply = Some(judge.accepts(question).await);
-        }
-    }
-
-    fn finding(&mut self, question: JudgeQuestion) -> Finding {
-        let known = self.0.iter().find(|(asked, _)| *asked == question);
-        match known.map(|(_, reply)| reply) {
-            Some(Some(Ok(accepted))) => Finding::pass_if(*accepted, || {
-                format!("The judge found that it does not mean {}.", quoted(&question.reference))
-            }),
-            Some(Some(Err(cause))) => Finding::Broken(format!("The judge failed: {cause}")),
-            unanswered => {
-                if unanswered.is_none() {
-                    self.0.push((question, None));
-                }
-                Finding::undecided("Only a judge can decide this, and none was asked.")
-            }
-        }
-    }
-}
+pub(crate) const OR: &str = " |OR| ";
 
 /// Absent if the expectation is not about what was seen.
 pub(crate) fn compare(
     expect: &Expect,
     seen: &Seen,
     intent: &str,
-    rulings: &mut Rulings,
+    questions: &mut Questions,
 ) -> Option<Finding> {
     let Seen::Text(text) = seen else { return None };
-    let page_text = || clean(&python::unescape(text));
+    let page_text = || clean(&unescape(text));
     Some(match expect {
-        Expect::StringMatch(references) => string_match(references, text, intent, rulings),
+        Expect::StringMatch(references) => string_match(references, text, intent, questions),
         Expect::UrlMatch(reference) => url::url_match(reference, text),
         Expect::ExactMatch(reference) => exact_match(reference, &page_text()),
         Expect::MustInclude(items) => {
@@ -71,14 +44,17 @@ fn string_match(
     references: &[Reference],
     answer: &str,
     intent: &str,
-    rulings: &mut Rulings,
+    questions: &mut Questions,
 ) -> Finding {
     let for_judge = clean(answer);
     // WebArena cleans the answer twice and the reference once.
     let answer = clean(&for_judge);
     let mut ask = |topic, reference: &String| {
         let (intent, reference, answer) = (intent.to_owned(), reference.clone(), for_judge.clone());
-        rulings.finding(JudgeQuestion { topic, intent, reference, answer })
+        let finding = questions.finding(JudgeQuestion { topic, intent, reference, answer });
+        finding.unwrap_or_else(|| {
+            Finding::undecided("Only a judge can decide this, and none was asked.")
+        })
     };
     references.iter().fold(Finding::Pass, |so_far, reference| match reference {
         Reference::ExactMatch(reference) => so_far.and(exact_match(reference, &answer)),
@@ -109,7 +85,7 @@ fn includes(item: &str, answer: &str, item_count: usize) -> Finding {
     })
 }
 
-fn clean(text: &str) -> String {
+pub(crate) fn clean(text: &str) -> String {
     let text = text.trim_matches(python::is_space);
     let unquoted = ['\'', '"'].into_iter().find_map(|quote| {
         let rest = text.strip_prefix(quote)?;

@@ -66,7 +66,7 @@ static REFERENCE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"&(?:#([0-9]+)|#[xX]([0-9a-fA-F]+)|[a-zA-Z0-9]+);?"));
 
 /// `html.unescape`. Unlike a browser, it drops references to controls and non-characters.
-pub(super) fn unescape(text: &str) -> Cow<'_, str> {
+pub(crate) fn unescape(text: &str) -> Cow<'_, str> {
     REFERENCE.replace_all(text, |found: &Captures| {
         let digits =
             found.get(1).map(|decimal| (decimal, 10)).or(found.get(2).map(|hex| (hex, 16)));

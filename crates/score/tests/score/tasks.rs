@@ -107,14 +107,12 @@ async fn what_cannot_be_scored_is_undecided() {
     let official = task("", [(Source::Url, Expect::UrlMatch("http://h/".into()))]);
     let template = task("", [emptied_cart()]);
     let unchecked = Task { checks: vec![], ..template.clone() };
-    assert!(
-        supports(&official, Rules::Fair).unwrap_err().to_string().contains("not supported yet")
-    );
+    assert!(supports(&official, Rules::Fair).is_ok());
     assert!(
         supports(&template, Rules::Webarena).is_err() && supports(&template, Rules::Fair).is_ok()
     );
-    for task in [&official, &unchecked] {
-        assert_eq!(score(task, &said("http://h/"), Rules::Fair, None).await.verdict, Undecided);
+    for (task, rules) in [(&official, Rules::Verified), (&unchecked, Rules::Fair)] {
+        assert_eq!(score(task, &said("http://h/"), rules, None).await.verdict, Undecided);
     }
     assert_eq!(check(&official, 1, &said("http://h/"), Rules::Webarena).verdict, Undecided);
 }
