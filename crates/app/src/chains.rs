@@ -98,6 +98,10 @@ impl App {
         lineage: &Lineage,
         told_of_impossible: bool,
     ) -> Result<(Terms, Option<Unready>), AppError> {
+        if matches!(lineage, Lineage::Run(..)) {
+            let ids = || catalog.whole_suite.iter().map(|task| task.id.clone()).collect();
+            self.store.note_suite(&catalog.id.hash, ids).await?;
+        }
         let mut terms = Terms::new(catalog.rubric(task), Vec::new());
         terms.told_of_impossible = told_of_impossible;
         terms.assessor = self.assessing().shared();

@@ -10,6 +10,7 @@ use std::{path::Path, sync::Arc};
 
 pub(crate) use assessor::FairVerdicts;
 pub(crate) use case::Case;
+pub(crate) use explain::why_it_differs;
 pub use explain::{Explained, Poll};
 pub use rescore::{Rescored, RescoredAttempt, Rescoring, rescore_run};
 use tiltyard_model::{Evidence, Judge, Rules, Run, Scored, Task, Verdict};
@@ -67,6 +68,10 @@ impl Scorer {
         self.own_errata.as_ref().map_or_else(|| Errata::shipped(), |own| &own.1)
     }
 
+    pub(crate) fn own_errata(&self) -> Option<&str> {
+        self.own_errata.as_ref().map(|own| own.0.as_str())
+    }
+
     pub(crate) async fn score(&self, task: &Task, evidence: &Evidence, rules: Rules) -> Scored {
         self.score_with(self.judge.as_deref(), task, evidence, rules).await
     }
@@ -91,6 +96,13 @@ impl Scorer {
             }
             _ => again,
         }
+    }
+
+    /// What the evidence gives, with the votes that `stated` rests on for a judge.
+    pub(crate) async fn replay(&self, task: &Task, case: &Case, stated: &Scored) -> Again {
+        let recorded = Recorded(&stated.basis);
+        let judge = (!stated.basis.judgements.is_empty()).then_some(&recorded as &dyn Judge);
+        case.settle(self.score_with(judge, task, &case.evidence, stated.score.rules).await)
     }
 
     /// The judge is asked only if the rules alone cannot decide.

@@ -130,9 +130,9 @@ pub(crate) struct RunArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Tasks")]
 struct SuiteArgs {
-    /// builtin, webarena or webarena-verified (once fetched), a pack such as mediawiki, a template folder, or a task file
-    #[arg(long, global = true, value_name = "SRC", default_value = "builtin")]
-    tasks: String,
+    /// builtin, webarena or webarena-verified (once fetched), a pack such as mediawiki, a template folder, or a task file [default: builtin]
+    #[arg(long, global = true, value_name = "SRC")]
+    tasks: Option<String>,
 
     /// Picks the built-in world
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
@@ -245,6 +245,14 @@ impl Cli {
         Scorer::open(&options.data, &self.judge.options(), self.errata.as_deref())
     }
 
+    pub(crate) fn scorer_without_judge(&self) -> Result<Scorer, AppError> {
+        Scorer::without_judge(self.errata.as_deref())
+    }
+
+    pub(crate) fn names_tasks(&self) -> bool {
+        self.suite.tasks.is_some()
+    }
+
     pub(crate) fn site_options(&self) -> SiteOptions {
         let SiteArgs { reset, pack, pool, .. } = &self.sites;
         SiteOptions { resets: reset.iter().cloned().collect(), packs: pack.clone(), pool: *pool }
@@ -256,7 +264,7 @@ impl Cli {
         sites.extend(self.sites.site.iter().cloned());
         Ok(Options {
             data: self.data.clone().map_or_else(default_data_folder, Ok)?,
-            source: suite.tasks.clone(),
+            source: suite.tasks.clone().unwrap_or_else(|| "builtin".into()),
             seed: suite.seed,
             selection: Selection {
                 only: suite.only.clone(),

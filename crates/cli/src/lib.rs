@@ -132,9 +132,11 @@ impl Cli {
                 tasks::fetch(&options, name, url.as_deref(), output).await
             }
             Some(Command::Tasks(TasksCommand::Audit(args))) => {
-                audit::audit(&options, args, output).await
+                audit::audit(&options, args, &self.scorer_without_judge()?, output).await
             }
-            Some(Command::Export(command)) => export::export(&options, command, output).await,
+            Some(Command::Export(command)) => {
+                export::export(&options, command, &self.scorer_without_judge()?, output).await
+            }
             Some(Command::Judge(command)) => {
                 judge::judge(&options, &self.judge, command, output).await
             }

@@ -6,11 +6,13 @@ use clap::{ArgGroup, Args};
 use tiltyard_app::{
     AnswerResult, AppError, Options, score_label, score_saved_answers,
     scoring::{Explained, Rescored, RescoredAttempt, Rescoring, Scorer, rescore_run},
+    submission::{Subject, recheck_submission},
 };
 use tiltyard_model::{CheckResult, Rules, Verdict};
 
 use crate::{
     Cli,
+    export::results_text,
     output::{Output, note, word},
     report::{assisted_note, scores_text},
 };
@@ -25,6 +27,10 @@ pub(crate) struct ScoreArgs {
     /// Score this run's saved evidence again: its id, or enough of the id's beginning
     #[arg(long, value_name = "RUN", group = "what")]
     run: Option<String>,
+
+    /// Check a bundle that `export submission` wrote; with --tasks, that its tasks are that suite's
+    #[arg(long, value_name = "FILE", group = "what", conflicts_with_all = ["rules", "dry_run"])]
+    submission: Option<PathBuf>,
 
     /// webarena, verified or fair [default: those that the tasks were written for, with fair beside them]
     #[arg(long, value_name = "R", value_parser = crate::args::word::<Rules>)]
@@ -41,6 +47,9 @@ pub(crate) async fn score(
     args: &ScoreArgs,
     output: Output,
 ) -> Result<(), AppError> {
+    if let Some(path) = &args.submission {
+        return recheck(path, cli.names_tasks().then_some(options), output).await;
+    }
     let scorer = cli.scorer(options)?;
     match (&args.answers, &args.run) {
         (Some(path), _) => answers(options, path, args.rules, &scorer, output).await,
@@ -95,6 +104,25 @@ async fn rescore(
     if args.dry_run {
         note("This was a dry run: no verdict was stored.");
     }
+    Ok(())
+}
+
+async fn recheck(path: &Path, suite: Option<&Options>, output: Output) -> Result<(), AppError> {
+    let recheck = recheck_submission(path, suite).await?;
+    let Subject { run, agent, suite, .. } = &recheck.subject;
+    output.line(&recheck, || {
+        let head = format!("Run {run}: {} on {}", agent.actor.name, suite.name);
+        let differences = recheck.differences.iter().map(|it| format!("\ndiffers: {it}"));
+        format!("{head}\n{}{}", results_text(&recheck.results), String::from_iter(differences))
+    })?;
+    recheck.notes.iter().for_each(note);
+    if let Some(first) = recheck.differences.first() {
+        let (path, count) = (path.display(), recheck.differences.len());
+        let failure =
+            format!("{path} does not check out; differences: {count}. The first: {first}");
+        return Err(AppError::Failed(failure));
+    }
+    note("The submission checks out: its hashes, its verdicts and its totals.");
     Ok(())
 }
 

@@ -1,7 +1,13 @@
--- Format version 3: what a verdict rests on, and reviewers' rulings.
+-- Format version 3: what a verdict rests on, reviewers' rulings, and suites' tasks.
 
 -- From here on, attempts.verdict is the attempt's latest verdict under its own rules.
 ALTER TABLE verdicts ADD COLUMN basis TEXT; -- JSON: the judge, its votes and the errata
+
+-- So that the tasks which a run lacks can be told without the task file.
+CREATE TABLE suites (
+  hash TEXT PRIMARY KEY,
+  task_ids TEXT NOT NULL -- JSON, in order
+) STRICT;
 
 CREATE TABLE rulings (
   id TEXT PRIMARY KEY,

@@ -81,6 +81,16 @@ impl Store {
         .await
     }
 
+    /// Whether the other kind of actor took one of its steps.
+    pub async fn was_assisted(&self, id: AttemptId) -> Result<bool, StoreError> {
+        self.read(move |db, _| {
+            let mut select =
+                db.prepare_cached("SELECT 1 FROM attempts WHERE id = ? AND assisted")?;
+            Ok(select.exists([Word(id)])?)
+        })
+        .await
+    }
+
     /// The attempts that count in one run or in the whole folder, oldest first. Outside runs, an
     /// actor has one slot for each task, and every practice or assisted attempt has its own.
     pub async fn results(&self, run: Option<RunId>) -> Result<Vec<CountedAttempt>, StoreError> {

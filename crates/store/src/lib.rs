@@ -17,6 +17,7 @@ mod runs;
 mod schema;
 mod scoreboard;
 mod store;
+mod suites;
 mod verdicts;
 mod writer;
 

@@ -31,6 +31,13 @@ pub struct StoredVerdict {
     pub scored: Scored,
 }
 
+impl StoredVerdict {
+    /// One that is given now, and is not stored.
+    pub fn rescored(scored: Scored) -> Self {
+        Self { source: VerdictSource::Rescoring, given_at_ms: now_ms(), scored }
+    }
+}
+
 /// The verdict that stands under these rules is the latest. `verdicts` are oldest first.
 pub fn standing(verdicts: &[StoredVerdict], rules: Rules) -> Option<&StoredVerdict> {
     verdicts.iter().rfind(|verdict| verdict.scored.score.rules == rules)

@@ -87,7 +87,11 @@ impl Case {
     /// A page that the actor hung is why a check could not be read.
     fn hung_the_page(&self) -> bool {
         let hung = Reading::Failed(BrowserError::PageHung.to_string());
-        self.ending == Ending::PageHung && self.evidence.readings.values().any(|it| *it == hung)
+        let Score { verdict, checks, .. } = &self.first_score;
+        let was_failed_for_it =
+            *verdict == Verdict::Fail && checks.iter().all(|it| it.verdict != Verdict::Fail);
+        self.ending == Ending::PageHung
+            && (was_failed_for_it || self.evidence.readings.values().any(|it| *it == hung))
     }
 }
 

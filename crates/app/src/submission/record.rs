@@ -1,0 +1,81 @@
+//! One attempt, as a bundle holds it.
+
+use serde::{Deserialize, Serialize};
+use tiltyard_model::{AttemptId, Conditions, Reading, Rules, Ruling, Score, Scored, Task, Verdict};
+use tiltyard_store::{Scorecard, StoredVerdict, ruled, side_by_side, spoils, standing};
+
+use super::paths::hide_local_paths;
+use crate::scoring::{Case, Scorer, why_it_differs};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Record {
+    pub id: AttemptId,
+    pub task: String,
+    pub repeat: u32,
+    pub assisted: bool,
+    pub conditions: Conditions,
+    pub started_at_ms: i64,
+    pub elapsed_ms: u64,
+    pub steps: u32,
+    pub ending_detail: Option<String>,
+    #[serde(rename = "end")]
+    pub case: Case,
+    /// Oldest first. Under each rules the last one stands.
+    pub verdicts: Vec<StoredVerdict>,
+    pub rulings: Vec<Ruling>,
+}
+
+impl Record {
+    pub fn card(&self, own: Rules) -> Scorecard {
+        let stands = |rules| Some(standing(&self.verdicts, rules)?.scored.clone());
+        let scores = side_by_side(own).into_iter().filter_map(stands).collect();
+        Scorecard::new(scores, spoils(self.case.ending), ruled(&self.rulings))
+    }
+
+    /// Scores the evidence again, with the recorded votes for a judge. It gives each verdict that
+    /// comes out otherwise, in a sentence, and whether one had to be taken on trust.
+    pub async fn recheck(&self, task: &Task, own: Rules, scorer: &Scorer) -> (Vec<String>, bool) {
+        let (mut differences, mut is_trusted) = (Vec::new(), false);
+        for stated in &self.card(own).standing {
+            let rules = stated.score.rules;
+            let again = scorer.replay(task, &self.case, stated).await;
+            is_trusted |= again.kept.is_some();
+            let (was, is) = (stated.score.verdict, again.scored.score.verdict);
+            if was != is || check_verdicts(stated) != check_verdicts(&again.scored) {
+                let [rules, was, is] = [word(rules), word(was), word(is)];
+                let why = why_it_differs(stated, &again.scored);
+                differences.push(format!(
+                    "task {}: the `{rules}` verdict is given as {was}, and its evidence gives {is}. {why}",
+                    self.task
+                ));
+            }
+        }
+        (differences, is_trusted)
+    }
+
+    /// Only in what the harness wrote. What the checks read stays as it is.
+    pub fn hide_local_paths(&mut self) {
+        let Case { evidence, first_score, .. } = &mut self.case;
+        let unread = evidence.readings.values_mut().filter_map(|reading| match reading {
+            Reading::Failed(cause) => Some(cause),
+            _ => None,
+        });
+        let scores = self.verdicts.iter_mut().map(|verdict| &mut verdict.scored.score);
+        let causes = scores.chain([first_score]).flat_map(causes);
+        unread.chain(causes).chain(&mut self.ending_detail).for_each(hide_local_paths);
+    }
+}
+
+/// An enum's name as JSON has it.
+pub(super) fn word(value: impl Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().to_owned()
+}
+
+fn check_verdicts(scored: &Scored) -> Vec<Verdict> {
+    scored.score.checks.iter().map(|check| check.verdict).collect()
+}
+
+fn causes(score: &mut Score) -> impl Iterator<Item = &mut String> {
+    let undecided = score.checks.iter_mut().filter(|check| check.verdict == Verdict::Undecided);
+    undecided.flat_map(|check| &mut check.note).chain(&mut score.cause)
+}
