@@ -1,4 +1,4 @@
-//! WebArena's own task file: loading it, fetching it and scoring answers to it.
+//! The official task files: loading them, fetching them and scoring answers to WebArena's.
 
 use std::{
     fs,
@@ -13,15 +13,20 @@ use crate::support::{FEW_TASKS, Tiltyard, send, text, webarena_file};
 
 const TASKS: &str = "data/test.raw.json";
 
-/// Serves these bytes once, and gives their address.
-fn mirror(bytes: Vec<u8>) -> String {
+/// Serves these files by their paths, and gives the address of the first.
+fn mirror(files: Vec<(&'static str, Vec<u8>)>) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}/test.raw.json", listener.local_addr().unwrap());
+    let url = format!("http://{}{}", listener.local_addr().unwrap(), files[0].0);
     std::thread::spawn(move || {
-        let (mut stream, _) = listener.accept().unwrap();
-        BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
-        write!(stream, "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n", bytes.len()).unwrap();
-        stream.write_all(&bytes).unwrap();
+        for mut stream in listener.incoming().map_while(Result::ok) {
+            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+            let file = files.iter().find(|(path, _)| head[0].split(' ').nth(1) == Some(path));
+            let (status, bytes) = file.map_or(("404 Not Found", &[][..]), |it| ("200 OK", &it.1));
+            let length = format!("Content-Length: {}", bytes.len());
+            write!(stream, "HTTP/1.1 {status}\r\nConnection: close\r\n{length}\r\n\r\n").unwrap();
+            stream.write_all(bytes).unwrap();
+        }
     });
     url
 }
@@ -55,20 +60,51 @@ fn score_agrees_with_every_classic_vector() {
 fn the_official_file_is_fetched_and_loads_whole() {
     let Some(tasks) = webarena_file(TASKS) else { return };
     let tiltyard = Tiltyard::new();
-    tiltyard.lines(&["tasks", "fetch", "webarena", "--url", &mirror(fs::read(tasks).unwrap())]);
+    let url = mirror(vec![("/test.raw.json", fs::read(tasks).unwrap())]);
+    tiltyard.lines(&["tasks", "fetch", "webarena", "--url", &url]);
     let listed = tiltyard.lines(&["tasks", "list", "--tasks", "webarena"]);
     let ids: Vec<String> = listed.iter().map(|task| text(&task["id"])).collect();
     assert_eq!(ids, (0..812).map(|id| id.to_string()).collect::<Vec<_>>());
 }
 
 #[test]
+fn verified_is_fetched_with_its_hard_subset() {
+    let (Some(tasks), Some(hard)) = (
+        webarena_file("data/webarena-verified.json"),
+        webarena_file("data/webarena-verified-hard.json"),
+    ) else {
+        return;
+    };
+    let (tasks, hard) = (fs::read(tasks).unwrap(), fs::read(hard).unwrap());
+    for place in ["/subsets/webarena-verified-hard.json", "/webarena-verified-hard.json"] {
+        let tiltyard = Tiltyard::new();
+        let fetch = |hard: &[u8]| {
+            let url = mirror(vec![("/tasks.json", tasks.clone()), (place, hard.to_vec())]);
+            tiltyard.run(&["tasks", "fetch", "webarena-verified", "--url", &url])
+        };
+        fetch(b"{}").refused(1, &["only the hard subset"]);
+        let ran = fetch(&hard);
+        assert!(ran.code == 0 && ran.stderr.contains("El hattami"), "{ran:#?}");
+
+        let list = |flags: &[&str]| tiltyard.lines(&[&["tasks", "list"], flags].concat());
+        assert_eq!(list(&["--tasks=webarena-verified"]).len(), 812);
+        let (listed, copy) =
+            (list(&["--tasks=webarena-verified-hard"]), tiltyard.file("hard.json", &hard));
+        assert_eq!((listed.len(), &listed[0]["id"]), (258, &json!("11")));
+        assert_eq!(list(&["--tasks=webarena-verified", "--ids", &copy]), listed);
+        assert_eq!(list(&["--tasks", &copy]), listed);
+    }
+}
+
+#[test]
 fn a_download_with_another_hash_is_not_saved() {
-    let tiltyard = Tiltyard::new();
-    let ran = tiltyard.run(&["tasks", "fetch", "webarena", "--url", &mirror(b"[]".to_vec())]);
-    ran.refused(1, &["not WebArena's official task file", "SHA-256"]);
-    tiltyard
-        .run(&["tasks", "list", "--tasks", "webarena"])
-        .refused(2, &["tiltyard tasks fetch webarena"]);
+    let (tiltyard, url) = (Tiltyard::new(), mirror(vec![("/tasks.json", b"[]".to_vec())]));
+    for (name, owner) in [("webarena", "WebArena"), ("webarena-verified", "WebArena-Verified")] {
+        let ran = tiltyard.run(&["tasks", "fetch", name, "--url", &url]);
+        ran.refused(1, &[&format!("not {owner}'s official task file"), "SHA-256"]);
+        let ran = tiltyard.run(&["tasks", "list", "--tasks", name]);
+        ran.refused(2, &[&format!("`tiltyard tasks fetch {name}`")]);
+    }
 }
 
 #[test]

@@ -15,14 +15,14 @@ use tiltyard_task::{Ground, Selection, TaskSet, TaskSource, Templates, WEBARENA_
 use crate::{
     AppError, Options, SiteOptions,
     chains::{Chains, select},
-    fetch::webarena_path,
+    fetch::{fetched_verified, verified_source, webarena_path},
     settings::Settings,
     sites::{
         Shelf, other_sites, require_readable_packs, sites_of_official_tasks, sites_of_templates,
     },
 };
 
-const BUILTIN: &str = "builtin";
+pub(crate) const BUILTIN: &str = "builtin";
 
 pub struct Catalog {
     pub source: String,
@@ -40,6 +40,8 @@ pub struct Catalog {
     /// As they were when it was opened.
     pub(crate) packs: Arc<Packs>,
     pub(crate) has_tasks_read: bool,
+    /// The official task file that it was read from.
+    pub(crate) file: Option<PathBuf>,
 }
 
 /// Which suite to open, and where its sites are.
@@ -81,15 +83,17 @@ impl Catalog {
         let others = other_sites(choice.settings, &choice.packs, pack, choice.pools.clone())?;
         let attached = others.attached.clone();
         let sites = Arc::new(match &set {
-            TaskSet::WebArena(_) => sites_of_official_tasks(others)?,
+            TaskSet::WebArena(tasks) => sites_of_official_tasks(others, tasks.rules())?,
             TaskSet::Templates(templates) => {
                 let own = choice.source == BUILTIN;
                 sites_of_templates(&templates.sites(), own, others, &choice.packs)?
             }
         });
         let is_official = matches!(set, TaskSet::WebArena(_));
+        let mut file = None;
         let (suite, rubrics) = match set {
             TaskSet::WebArena(tasks) => {
+                file = tasks.file().map(Path::to_owned);
                 let mut addresses =
                     if choice.pools.is_some() { sites.addresses() } else { attached };
                 addresses.retain(|name, _| WEBARENA_SITES.iter().any(|site| site.name == name));
@@ -121,6 +125,7 @@ impl Catalog {
             sites,
             packs: choice.packs,
             has_tasks_read: true,
+            file,
         })
     }
 
@@ -139,6 +144,7 @@ impl Catalog {
             sites: Arc::new(Sites::with(Vec::new(), others)?),
             packs: choice.packs,
             has_tasks_read: false,
+            file: None,
         })
     }
 
@@ -256,7 +262,7 @@ fn locate<'a>(
             })?;
             return Ok((Some(pack), TaskSet::Templates(tasks.read()?)));
         }
-        path => TaskSource::Path(PathBuf::from(path)),
+        path => TaskSource::Path(verified_source(data, path).unwrap_or_else(|| Ok(path.into()))?),
     };
-    Ok((None, tiltyard_task::read(&source)?))
+    Ok((None, tiltyard_task::read_with(&source, fetched_verified(data).as_deref())?))
 }

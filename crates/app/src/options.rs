@@ -12,7 +12,7 @@ use crate::AppError;
 #[derive(Clone)]
 pub struct Options {
     pub data: PathBuf,
-    /// `builtin`, `webarena`, a pack with tasks, or the path of a task file or template folder.
+    /// `builtin`, a fetched file's name, a pack with tasks, or the path of a task file or template folder.
     pub source: String,
     pub seed: u64,
     pub selection: Selection,

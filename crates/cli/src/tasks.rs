@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use futures_util::StreamExt;
 use serde_json::json;
-use tiltyard_app::{App, AppError, Catalog, Options, fetch_webarena};
+use tiltyard_app::{
+    App, AppError, Catalog, Options, WEBARENA_URL, fetch_webarena,
+    verified_folder::{VERIFIED_URL, fetch_verified},
+};
 
 use crate::{
     args::Jobs,
@@ -62,16 +65,24 @@ pub(crate) async fn validate(app: Arc<App>, jobs: &Jobs, output: Output) -> Resu
 
 pub(crate) async fn fetch(
     options: &Options,
-    _name: &str,
+    name: &str,
     url: Option<&str>,
     output: Output,
 ) -> Result<(), AppError> {
-    let path = fetch_webarena(&options.data, url.unwrap_or(tiltyard_app::WEBARENA_URL))
-        .await?
-        .display()
-        .to_string();
-    output.line(&json!({ "path": path }), || path.clone())?;
-    note("WebArena's tasks are the work of Zhou et al. (2023), under the Apache License 2.0.");
-    note("Use them with `--tasks webarena`.");
+    let data = &options.data;
+    let (paths, credit, usage) = if name == "webarena" {
+        let path = fetch_webarena(data, url.unwrap_or(WEBARENA_URL)).await?;
+        (vec![path], "WebArena's tasks are the work of Zhou et al. (2023)", "`--tasks webarena`")
+    } else {
+        let credit = "WebArena-Verified's tasks are the work of El hattami et al. (2025), after \
+                      Zhou et al. (2023)";
+        let usage = "`--tasks webarena-verified` or `--tasks webarena-verified-hard`";
+        (fetch_verified(data, url.unwrap_or(VERIFIED_URL)).await?.into(), credit, usage)
+    };
+    for path in paths.iter().map(|path| path.display().to_string()) {
+        output.line(&json!({ "path": path }), || path.clone())?;
+    }
+    note(format!("{credit}, under the Apache License 2.0."));
+    note(format!("Use them with {usage}."));
     Ok(())
 }

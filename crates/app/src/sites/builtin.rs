@@ -5,10 +5,12 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use tiltyard_home::{HOST, Home, router};
 use tiltyard_host::{OtherSites, Sites};
+use tiltyard_model::Rules;
 use tiltyard_pack::Packs;
 use tiltyard_task::WEBARENA_SITES;
 use tiltyard_world::{all_sites, sites_for};
 
+use super::choice::prefer_verified_packs;
 use crate::AppError;
 
 /// No pack or attached site takes its place, and it is the world of a suite that names no other.
@@ -56,7 +58,13 @@ pub(crate) fn sites_of_templates(
 }
 
 /// The home site stands in for WebArena's, unless that is attached.
-pub(crate) fn sites_of_official_tasks(others: OtherSites) -> Result<Sites, AppError> {
+pub(crate) fn sites_of_official_tasks(
+    mut others: OtherSites,
+    rules: Rules,
+) -> Result<Sites, AppError> {
+    if rules == Rules::Verified {
+        prefer_verified_packs(&mut others.packs);
+    }
     let homepage = WEBARENA_SITES.iter().find(|site| site.name == HOMEPAGE);
     let address = homepage.expect("it is one of WebArena's sites").address;
     Ok(Sites::with(sites_for([SHOP]), others)?.with_home(HOMEPAGE, address, router)?)

@@ -50,6 +50,15 @@ pub(crate) fn other_sites(
     Ok(others)
 }
 
+/// Verified's images are the ones that its tasks were checked on. A site's own pack still comes
+/// first if the user wrote it, and still serves if it alone is prepared.
+pub(super) fn prefer_verified_packs(packs: &mut [Arc<Pack>]) {
+    packs.sort_by_key(|pack| {
+        let is_users_own = pack.name == pack.site && pack.path.is_some();
+        (!is_users_own, pack.name != format!("verified-{}", pack.site))
+    });
+}
+
 /// Otherwise another pack would stand in for a broken one, or an attached site get no login.
 pub(crate) fn require_readable_packs<'a>(
     sites: impl IntoIterator<Item = &'a String>,

@@ -2,10 +2,12 @@
 
 mod answers;
 mod rubrics;
+mod saved_answers;
 mod selection;
 mod slots;
 mod state;
 mod templates;
+mod verified;
 mod webarena;
 
 use std::path::PathBuf;
