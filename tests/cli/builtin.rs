@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
+use tiltyard_probe::is_full_test;
 
 use crate::support::{FEW_TASKS, Tiltyard, has_webview, text};
 
@@ -32,10 +33,6 @@ pub fn assert_proven(tiltyard: &Tiltyard, flags: &[&str]) {
     assert!(ran.code == 0 && !ran.lines.is_empty(), "{}", ran.stderr);
 }
 
-pub fn is_full() -> bool {
-    std::env::var_os("TILTYARD_FULL_TESTS").is_some()
-}
-
 /// The last of each, which for a chain brings the others with it.
 fn one_task_a_template() -> String {
     let tasks = Tiltyard::new().lines(&["tasks", "list"]);
@@ -54,7 +51,7 @@ fn every_templates_solution_passes_on_chromium_without_side_effects() {
 #[test]
 fn solutions_pass_on_the_webview() {
     if has_webview() {
-        let choice = if is_full() { one_task_a_template() } else { "--shard=0/80".into() };
+        let choice = if is_full_test() { one_task_a_template() } else { "--shard=0/80".into() };
         every_task(
             &Tiltyard::new(),
             &[&choice],
@@ -71,7 +68,7 @@ fn doing_nothing_passes_none() {
 
 #[test]
 fn tasks_are_proven() {
-    if is_full() {
+    if is_full_test() {
         assert_proven(&Tiltyard::new(), &["--seed=0"]);
         assert_proven(&Tiltyard::new(), &["--seed=18446744073709551615"]);
     } else {

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use tiltyard_probe::is_full_test;
+
 use crate::{
-    builtin::{assert_proven, every_task, is_full},
+    builtin::{assert_proven, every_task},
     docker::{Held, Scope, try_docker},
     support::{Tiltyard, skip_unless, text},
 };
@@ -21,10 +23,10 @@ fn prove(pack: &str) {
     let steps = tiltyard().lines(&["sites", "check", pack]);
     assert!(steps.len() == 6 && steps.iter().all(|step| step["result"] == "passed"), "{steps:#?}");
     // Each attempt costs a fresh copy, so only the long run takes them all.
-    let [solved, idle] = if is_full() { ["0/1"; 2] } else { ["0/5", "1/12"] };
+    let [solved, idle] = if is_full_test() { ["0/1"; 2] } else { ["0/5", "1/12"] };
     every_task(&tiltyard(), &["--tasks", pack, "--shard", solved], &["--agent=solution"], "pass");
     every_task(&tiltyard(), &["--tasks", pack, "--shard", idle], &["--agent=noop"], "fail");
-    if is_full() {
+    if is_full_test() {
         assert_proven(&tiltyard(), &["--tasks", pack]);
     }
     assert_eq!(scope.held().containers, [""; 0]);

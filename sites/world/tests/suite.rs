@@ -64,7 +64,7 @@ fn assert_broad(Seeded { suite, rubrics, .. }: &Seeded) {
 #[test]
 fn every_seed_has_the_whole_breadth() {
     SEEDS.iter().for_each(assert_broad);
-    if std::env::var_os("TILTYARD_FULL_TESTS").is_some() {
+    if tiltyard_probe::is_full_test() {
         (2..40).for_each(|seed| assert_broad(&seeded(seed)));
     }
 }
