@@ -49,7 +49,7 @@ function checkRow({ label, expected, actual, reads_answer }) {
   const side = (/** @type {string} */ text, /** @type {string} */ other) =>
     el(
       "td",
-      { "data-prose": reads_answer },
+      { "data-prose": reads_answer && !actual.startsWith("{") },
       compared(text, reads_answer ? "" : other, "undecided"),
     );
   return el(

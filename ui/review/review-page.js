@@ -3,7 +3,7 @@ import { chooseReviewer, chosenReviewer } from "../lib/choices.js";
 import { el, fill, syncList } from "../lib/dom.js";
 import { counted, suiteAndSeed } from "../lib/format.js";
 import { handleKeys, isTyping } from "../lib/keys.js";
-import { oneAtATime } from "../lib/pace.js";
+import { oneAtATime, pause } from "../lib/pace.js";
 import { keepInRoute, queryOf } from "../lib/route.js";
 import { ChoiceSwitch } from "../parts/choice-switch.js";
 import { button, textInput } from "../parts/controls.js";
@@ -88,8 +88,15 @@ export class ReviewPage extends Page {
   }
 
   refresh() {
-    this.#load();
+    this.#follow();
   }
+
+  /** A run stores steps all the time, and counting a large queue must not keep the server busy. */
+  #follow = oneAtATime(async () => {
+    const began = performance.now();
+    await this.#load();
+    await pause((performance.now() - began) * 4);
+  });
 
   /** @returns {Command[]} */
   commands() {
@@ -136,12 +143,13 @@ export class ReviewPage extends Page {
     this.#agreement.hidden = view === "";
     const sample = this.#sample > SAMPLE_STEP ? String(this.#sample) : "";
     keepInRoute({ view, ...filter, sample });
-    this.refresh();
+    this.#load();
   }
 
   #load = oneAtATime(async () => {
     const [sitting, suite] = [this.#sitting, this.#suite];
     const read = async () => {
+      if (this.hidden) return;
       // Cases that were passed over stay in the server's list, and must not fill the batch.
       const limit = String(BATCH + sitting.skipped + sitting.ruled);
       const size = { sample: String(this.#sample), limit };
@@ -157,7 +165,7 @@ export class ReviewPage extends Page {
       const begin = button("Review cases", () => this.#switchView(), { look: "primary" });
       fill(this.#agreement, ...agreementView(report, begin));
     };
-    await this.#problem.guard(read, () => this.refresh());
+    await this.#problem.guard(read, () => this.#load());
     if (this.#problem.hasChildNodes())
       for (const it of this.querySelectorAll(".loading")) it.remove();
   });

@@ -19,7 +19,7 @@ fn a_persons_case_and_an_agents_are_the_same() {
             Seed { answer: "N/A: no path", ..seed("can't") },
         ),
         (
-            Seed { answer: r#"{"data":[15],"error":null,"status":"OK"}"#, ..seed("form") },
+            Seed { answer: r#"{"data":[15],"error_details":null,"status":"OK"}"#, ..seed("form") },
             Seed { answer: "{\"status\": \"OK\",\n \"data\": [15]}", ..seed("form") },
         ),
         (

@@ -15,6 +15,9 @@ use utoipa::ToSchema;
 use super::{no_case, standing_verdicts};
 use crate::{App, AppError};
 
+/// Of a WebArena-Verified response. An agent may leave out what the form sends as null.
+const OPTIONAL_FIELDS: [&str; 2] = ["retrieved_data", "error_details"];
+
 #[derive(Debug, Clone, PartialEq, Serialize, TS, ToSchema)]
 #[non_exhaustive]
 pub struct ReviewCase {
@@ -111,7 +114,7 @@ fn plain_answer(AttemptEnd { ending, evidence, .. }: &AttemptEnd) -> String {
     }
     let answer = evidence.answer.as_deref().unwrap_or_default().trim();
     if let Ok(Value::Object(mut fields)) = serde_json::from_str(answer) {
-        fields.retain(|_, value| !value.is_null());
+        fields.retain(|name, value| !(value.is_null() && OPTIONAL_FIELDS.contains(&name.as_str())));
         fields.sort_keys();
         return format!("{:#}", Value::Object(fields));
     }
