@@ -10,7 +10,11 @@ use std::{
 use serde::{Deserialize, Serialize};
 use tiltyard_model::Viewport;
 
-use crate::{AppError, Options, SiteOptions, workspace::write_whole};
+use crate::{
+    AppError, Options, SiteOptions,
+    judging::{JudgeSettings, KEY_VARIABLE},
+    workspace::write_whole,
+};
 
 const FILE_NAME: &str = "settings.toml";
 const VIEWPORT_SIDES: RangeInclusive<u32> = 200..=4096;
@@ -32,6 +36,7 @@ pub(crate) struct Settings {
     pub sites: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub resets: BTreeMap<String, String>,
+    pub judge: Option<JudgeSettings>,
 }
 
 impl Settings {
@@ -87,7 +92,8 @@ impl Settings {
         if garbled {
             return Err(wrong("it is not Unicode text; save it as UTF-8".into()));
         }
-        let settings: Self = toml::from_str(&text).map_err(|error| wrong(error.to_string()))?;
+        let settings: Self =
+            toml::from_str(&text).map_err(|error| wrong(describe(&error, &text)))?;
         settings.viewport.map(check_viewport).transpose().map_err(wrong)?;
         settings.person.as_deref().map(check_name).transpose().map_err(wrong)?;
         Ok(settings)
@@ -101,6 +107,23 @@ impl Settings {
     pub fn person(&self) -> String {
         self.person.clone().unwrap_or_else(|| "person".into())
     }
+}
+
+/// The parser's message quotes the faulty line, which will not do if someone has put a key there.
+fn describe(error: &toml::de::Error, text: &str) -> String {
+    let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+    let index = before.matches('\n').count();
+    let line = text.lines().nth(index).unwrap_or_default().to_lowercase();
+    let mut names =
+        line.rsplit(['=', ':']).skip(1).map(|name| name.trim_end_matches([' ', '\t', '"', '\'']));
+    if names.any(|name| ["key", "token", "secret"].iter().any(|word| name.ends_with(word))) {
+        let number = index + 1;
+        return format!(
+            "line {number} is wrong, and seems to hold a key. Keys do not belong in this file; \
+             set {KEY_VARIABLE} instead"
+        );
+    }
+    error.to_string()
 }
 
 /// An attached site's address as it was typed, with a scheme and no trailing slash.

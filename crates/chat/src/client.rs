@@ -92,6 +92,10 @@ impl Client {
             let response = self.post(request, dialect).await?;
             if (200..300).contains(&response.status) {
                 let json: Value = serde_json::from_str(&response.body).unwrap_or_default();
+                if wire::is_aborted(&json) {
+                    let cause = format!("{} gave up halfway through its reply", self.endpoint);
+                    return Err(Failure(ErrorKind::Server.because(cause), Retry::Soon));
+                }
                 if let Some(mut reply) = wire::reply(api, &json) {
                     self.remember(dialect, request);
                     reply.text = self.key.hide_in_reply(&reply.text);

@@ -118,6 +118,15 @@ mod tests {
     }
 
     #[test]
+    fn a_provider_is_known_to_need_a_key_before_anything_is_sent() {
+        let endpoint = Endpoint::new("claude-x", None, None).unwrap();
+        let key = Key::from_variables("OWN", &endpoint, |_| None).unwrap();
+        let client = crate::Client::new(endpoint, key, crate::Patience::default()).unwrap();
+        let error = client.check_key().unwrap_err().to_string();
+        assert!(error.contains("ANTHROPIC_API_KEY is empty and OWN is not set"), "{error}");
+    }
+
+    #[test]
     fn a_damaged_key_is_refused_unquoted() {
         let endpoint = Endpoint::new("m", Some("localhost:1"), None).unwrap();
         let error = Key::from_variables("OWN", &endpoint, |_| Some("sk-one\ntwo".into()));

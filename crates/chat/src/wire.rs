@@ -33,6 +33,12 @@ pub(crate) fn reply(api: Api, body: &Value) -> Option<Reply> {
     }
 }
 
+/// Some servers that fail halfway still answer 200, with the text so far.
+pub(crate) fn is_aborted(body: &Value) -> bool {
+    let finish = body["choices"][0]["finish_reason"].as_str();
+    matches!(finish, Some("abort" | "error" | "insufficient_system_resource"))
+}
+
 fn completion(body: &Value) -> Option<Reply> {
     let choice = &body["choices"][0];
     let message = choice.get("message")?;
@@ -40,7 +46,7 @@ fn completion(body: &Value) -> Option<Reply> {
     let finish = match choice["finish_reason"].as_str() {
         _ if refusal.is_some() => Finish::Refused,
         Some("content_filter") => Finish::Refused,
-        Some("length" | "model_length" | "abort" | "error") => Finish::CutOff,
+        Some("length" | "model_length") => Finish::CutOff,
         _ => Finish::Complete,
     };
     Some(Reply {

@@ -25,6 +25,7 @@ async fn passing_failures_are_tried_again() {
         [408, 409, 429, 500, 502, 503, 504, 529].map(|status| Canned::error(status, "later"));
     let others = [
         Canned::error(400, "odd").with("x-should-retry", "true"),
+        Canned::ok(completion("The correct", "abort")),
         Canned::ok(json!({ "error": { "code": 502, "message": "the upstream failed" } })),
     ];
     for failure in statuses.into_iter().chain(others) {
