@@ -3,8 +3,10 @@ import { el, fill, form } from "../lib/dom.js";
 import { handleKeys } from "../lib/keys.js";
 import { oneAtATime } from "../lib/pace.js";
 import { request } from "../lib/requests.js";
-import { button, field, submitButton } from "../parts/controls.js";
+import { button, submitButton } from "../parts/controls.js";
 import { ProblemNote } from "../parts/problem-note.js";
+import { PlainFields } from "./plain-fields.js";
+import { ResponseFields } from "./response-fields.js";
 
 /** @import { Finish } from "../generated/api.js" */
 /** @import { Child } from "../lib/dom.js" */
@@ -13,29 +15,25 @@ import { ProblemNote } from "../parts/problem-note.js";
 export class AnswerForm extends HTMLElement {
   #attempt = "";
   #problem = new ProblemNote();
-  #answer = el("textarea", {
-    name: "answer",
-    rows: 2,
-    spellcheck: "false",
-    placeholder: "If the task asks for one",
-    oninput: () => this.#saveDraft(),
-  });
-  #reason = el("textarea", { name: "reason", rows: 2, placeholder: "Optional" });
-  #cannot = button("This can't be done", () => this.#show(this.#declaring, this.#reason));
+  /** @type {PlainFields | ResponseFields} */
+  #fields = new PlainFields("");
+  #cannot = button("This can't be done", () => this.#show(this.#declaring, this.#fields));
   #giveUp = button("Give up", () => this.#show(this.#leaving, this.#keepGoing), { look: "quiet" });
   #keepGoing = button("Keep going", () => this.#show(this.#answering, this.#giveUp));
 
   #answering = this.#ending(
-    () => ({ how: "answer", answer: this.#answer.value }),
-    field("Your answer", this.#answer),
+    () => this.#fields.finish(),
     el("div", { class: "endings" }, submitButton("Finish"), this.#cannot),
     this.#giveUp,
   );
   #declaring = this.#ending(
-    () => ({ how: "infeasible", reason: this.#reason.value }),
-    field("Why can't it be done?", this.#reason),
-    submitButton("Finish: it can't be done"),
-    button("Back", () => this.#show(this.#answering, this.#cannot)),
+    () => this.#fields.finish(),
+    el(
+      "div",
+      { class: "endings" },
+      submitButton("Finish: it can't be done"),
+      button("Back", () => this.#show(this.#answering, this.#cannot)),
+    ),
   );
   #leaving = this.#ending(
     () => ({ how: "abandon" }),
@@ -48,29 +46,36 @@ export class AnswerForm extends HTMLElement {
     fill(this, this.#problem, this.#answering, this.#declaring, this.#leaving);
   }
 
-  /** Later drafts from the server are echoes, and are never put back. @param {string} attempt @param {string} draft */
-  begin(attempt, draft) {
+  /**
+   * Later drafts from the server are echoes, and are never put back.
+   * @param {string} attempt @param {string} draft @param {boolean} wantsResponse
+   */
+  begin(attempt, draft, wantsResponse) {
     this.#attempt = attempt;
-    this.#answer.value = draft;
-    this.#reason.value = "";
+    this.#fields.remove();
+    this.#fields = wantsResponse ? new ResponseFields(draft) : new PlainFields(draft);
+    this.#fields.addEventListener("input", () => this.#saveDraft());
     this.#problem.clear();
-    this.#show(this.#answering);
+    this.#show(this.#fields.declaring ? this.#declaring : this.#answering);
   }
 
   #saveDraft = oneAtATime(() =>
     this.#problem.guard(
-      () => api.saveDraft(this.#attempt, { answer: this.#answer.value }),
+      () => api.saveDraft(this.#attempt, { answer: this.#fields.draft }),
       () => this.#saveDraft(),
     ),
   );
 
-  /** @param {() => Finish} finish @param {Child[]} children @returns {HTMLFormElement} */
+  /** @param {() => Finish | null} finish @param {Child[]} children @returns {HTMLFormElement} */
   #ending(finish, ...children) {
-    const submit = () => request(this, "finish", finish());
+    const submit = () => {
+      const how = finish();
+      if (how) request(this, "finish", how);
+    };
     const onkeydown = (/** @type {KeyboardEvent} */ event) =>
       handleKeys(event, {
         "Ctrl+Enter": submit,
-        Escape: () => this.#show(this.#answering, this.#answer),
+        Escape: () => this.#show(this.#answering, this.#fields),
       });
     return form(submit, { onkeydown }, ...children);
   }
@@ -79,6 +84,12 @@ export class AnswerForm extends HTMLElement {
   #show(shown, focus) {
     for (const each of [this.#answering, this.#declaring, this.#leaving]) {
       each.hidden = each !== shown;
+    }
+    if (shown !== this.#leaving) {
+      const draft = this.#fields.draft;
+      this.#fields.declaring = shown === this.#declaring;
+      shown.prepend(this.#fields);
+      if (this.#fields.draft !== draft) this.#saveDraft();
     }
     focus?.focus();
   }

@@ -54,7 +54,8 @@ export class StagePanel extends HTMLElement {
   }
 
   /** @param {Stage} stage */
-  #begin({ id, task, intent, mode, actor, draft }) {
+  #begin(stage) {
+    const { id, task, intent, mode, actor } = stage;
     this.#attempt = id;
     this.#problem.clear();
     const name = el("code", { class: "clipped", title: task }, task);
@@ -63,9 +64,8 @@ export class StagePanel extends HTMLElement {
       el("h2", { class: "caption" }, name, tag(MODES[mode])),
       el("p", { class: "intent" }, intent),
     );
-    this.#addMarks(id);
-    this.#answer.begin(id, draft);
-    this.#answer.hidden = actor.kind !== "human";
+    this.#answer.hidden = true;
+    this.#complete(stage);
     this.#watching.hidden = actor.kind === "human";
     fill(
       this.#watching,
@@ -74,13 +74,18 @@ export class StagePanel extends HTMLElement {
     );
   }
 
-  /** @param {string} id */
-  async #addMarks(id) {
-    // The attempt goes on without the marks, and its own page has them too.
-    const detail = await api.attempt(id).catch(() => null);
-    if (id !== this.#attempt || !detail) return;
-    const marks = [chainTag(detail.chain), detail.summary.shared_state && sharedStateTag()];
-    for (const mark of marks) if (mark) this.#task.append(mark);
+  /** The attempt's own page knows its marks, and what form its answer takes. @param {Stage} stage */
+  async #complete(stage) {
+    const show = async () => {
+      const detail = await api.attempt(stage.id);
+      if (stage.id !== this.#attempt) return;
+      const marks = [chainTag(detail.chain), detail.summary.shared_state && sharedStateTag()];
+      for (const mark of marks) if (mark) this.#task.append(mark);
+      const wantsResponse = "wants_response" in detail && detail.wants_response === true;
+      this.#answer.begin(stage.id, stage.draft, wantsResponse);
+      this.#answer.hidden = stage.actor.kind !== "human";
+    };
+    await this.#problem.guard(show, () => this.#complete(stage));
   }
 
   /** @param {Finish} finish */

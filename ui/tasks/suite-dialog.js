@@ -59,7 +59,7 @@ export class SuiteDialog extends HTMLElement {
       ),
       choice(
         "Your own",
-        "A task file in WebArena's format, or a folder of templates.",
+        "A task file in WebArena's or WebArena-Verified's format, or a folder of templates.",
         button("Open a file…", () => this.#file.click(), { icon: "file" }),
       ),
       form(openPath, { class: "cluster" }, field("Path", this.#path), submitButton("Open", "")),

@@ -105,6 +105,9 @@ struct BegunAttempt {
     run: RunId,
     /// If the run tells of impossible tasks, a paragraph that says so follows the task's own words.
     intent: String,
+    /// Only for WebArena-Verified's tasks: how to write the final answer, in words for a prompt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    response_format: Option<&'static str>,
     observation: Observation,
 }
 
@@ -131,7 +134,9 @@ async fn begin_attempt(
     };
     let begun = api.app.start_agent_attempt(request).await?;
     let observation = Observation::of(&begun.observation, observe);
-    Ok(Json(BegunAttempt { id: begun.id, run: begun.run, intent: begun.intent, observation }))
+    let (id, run, intent) = (begun.id, begun.run, begun.intent);
+    let response_format = api.app.agent_response_format(id);
+    Ok(Json(BegunAttempt { id, run, intent, response_format, observation }))
 }
 
 #[derive(Serialize, ToSchema)]

@@ -226,10 +226,19 @@ async fn run_summary(State(api): State<Api>, Path(id): Path<RunId>) -> Reply<Run
     Ok(Json(api.app.run_summary(id).await?))
 }
 
+#[derive(Serialize, ToSchema)]
+struct ShownAttempt {
+    #[serde(flatten)]
+    report: AttemptReport,
+    /// It is in the window, and its answer is a WebArena-Verified response.
+    wants_response: bool,
+}
+
 /// One attempt, with its steps and its verdict
-#[utoipa::path(get, path = "/attempts/{id}", params(("id" = AttemptId, Path)), responses((status = OK, body = AttemptReport)))]
-async fn attempt_detail(State(api): State<Api>, Path(id): Path<AttemptId>) -> Reply<AttemptReport> {
-    Ok(Json(api.app.attempt_report(id).await?))
+#[utoipa::path(get, path = "/attempts/{id}", params(("id" = AttemptId, Path)), responses((status = OK, body = ShownAttempt)))]
+async fn attempt_detail(State(api): State<Api>, Path(id): Path<AttemptId>) -> Reply<ShownAttempt> {
+    let report = api.app.attempt_report(id).await?;
+    Ok(Json(ShownAttempt { report, wants_response: api.app.stage_wants_response(id) }))
 }
 
 /// The page after a step

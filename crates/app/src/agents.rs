@@ -5,7 +5,9 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use tiltyard_browser::driver::Presence;
-use tiltyard_engine::{Attempt, AttemptPlan, EngineError, Outcome, StepReply, now_ms};
+use tiltyard_engine::{
+    Attempt, AttemptPlan, EngineError, Outcome, StepReply, now_ms, wants_response,
+};
 use tiltyard_model::{
     ActorKind, ActorName, AttemptId, Conduct, Observation, Observe, Run, RunId, Turn,
 };
@@ -13,7 +15,10 @@ use tiltyard_store::Lineage;
 use tokio::{sync::Semaphore, time::timeout};
 
 use crate::{
-    App, AppError, Catalog, briefing::intent_for_agent, chains::Earlier, settings::check_name,
+    App, AppError, Catalog,
+    briefing::{RESPONSE_FORMAT, intent_for_agent},
+    chains::Earlier,
+    settings::check_name,
 };
 
 /// Each holds a browser context.
@@ -175,6 +180,12 @@ impl App {
             drop(room);
         });
         Ok(AgentAttempt { id, run: run.id, intent: intent_for_agent(&task, told), observation })
+    }
+
+    /// How the answer must be written, if the attempt's task wants a JSON response.
+    pub fn agent_response_format(&self, id: AttemptId) -> Option<&'static str> {
+        let Known { attempt, .. } = self.agents.get(id).ok()?;
+        wants_response(&attempt.start().task).then_some(RESPONSE_FORMAT.trim_end())
     }
 
     /// Also gives the parts of an observation that the agent asked for.

@@ -1,8 +1,16 @@
-//! Whether agents are told that some tasks are impossible.
+//! What agents are told beside a task: that some are impossible, and how to word a response.
 
+use tiltyard_engine::wants_response;
 use tiltyard_model::{CANNOT_BE_DONE, Task};
 
 use crate::{App, AppError, settings::Settings, views::Briefing};
+
+/// The same for every WebArena-Verified task, so it tells nothing of any.
+pub(crate) const RESPONSE_FORMAT: &str = include_str!("response_format.txt");
+
+/// In such a task `stop [N/A]` is no response at all.
+const RESPONSE_NOTICE: &str = "Some tasks cannot be done. If you find that this is one of them, \
+                               say so with an error status in your response.";
 
 impl App {
     pub fn briefing(&self) -> Briefing {
@@ -25,7 +33,8 @@ impl App {
 
 /// The notice is the same for every task, so it tells nothing of this one.
 pub(crate) fn intent_for_agent(task: &Task, told: bool) -> String {
-    if told { format!("{}\n\n{}", task.intent, notice()) } else { task.intent.clone() }
+    let notice = if wants_response(task) { RESPONSE_NOTICE.into() } else { notice() };
+    if told { format!("{}\n\n{notice}", task.intent) } else { task.intent.clone() }
 }
 
 fn notice() -> String {

@@ -6,7 +6,7 @@ use tiltyard_browser::{
     Action, View, complete_address,
     driver::{DialogKind, Presence},
 };
-use tiltyard_engine::{Attempt, AttemptPlan, Control, EngineError, Terms, drive};
+use tiltyard_engine::{Attempt, AttemptPlan, Control, EngineError, Terms, drive, wants_response};
 use tiltyard_model::{ActorKind, ActorName, AttemptId, Mode, Observation, Turn};
 use tiltyard_store::Lineage;
 use tokio::{sync::watch, time::timeout};
@@ -103,6 +103,11 @@ impl App {
             }
         });
         Ok(attempt.control(control).await?)
+    }
+
+    /// Whether this attempt is in the window, and its answer is a WebArena-Verified response.
+    pub fn stage_wants_response(&self, id: AttemptId) -> bool {
+        self.staged(id).is_ok_and(|attempt| wants_response(&attempt.start().task))
     }
 
     pub fn set_draft(&self, id: AttemptId, answer: &str) -> Result<(), AppError> {
