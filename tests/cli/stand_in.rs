@@ -109,6 +109,11 @@ const LOGIN: &str = r#"<form hidden><label>Email <input></label><button>Sign In<
 
 impl StandIn {
     pub fn start() -> Self {
+        Self::start_with(Router::new())
+    }
+
+    /// With further pages.
+    pub fn start_with(more: Router) -> Self {
         let state = Shared::new(Data { password: "Password.123".into(), ..Data::default() }.into());
         let router = Router::new()
             .route("/", get(Html(HOME)))
@@ -140,7 +145,8 @@ impl StandIn {
             .route("/rest/V1/products/B07-MUG/reviews", get(|headers| rest(headers, reviews())))
             .route("/rest/V1/products/B08-NEW/reviews", get(|headers| rest(headers, json!([]))))
             .layer(middleware::from_fn_with_state(state.clone(), unless_broken))
-            .with_state(state.clone());
+            .with_state(state.clone())
+            .merge(more);
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(1)
             .enable_all()

@@ -24,8 +24,8 @@ pub(crate) struct LiveChecks {
     network: Option<NetworkChecks>,
     /// Kept apart, since a long trace is too much to go through at each key of the answer.
     network_verdicts: Mutex<BTreeMap<usize, Verdict>>,
-    /// The count of [`requests_ended`] that the trace was last read at.
-    traced_at: tokio::sync::Mutex<Option<u64>>,
+    /// The count of [`requests_ended`] and the address that the trace was last read at.
+    traced_at: tokio::sync::Mutex<Option<(u64, String)>>,
     /// The count of changes that the queries were last read at.
     queried_at: tokio::sync::Mutex<Option<u64>>,
     /// The count of [`requests_ended`] that the state was last read at.
@@ -176,9 +176,10 @@ impl LiveChecks {
     async fn read_trace(&self) {
         let Some(network) = &self.network else { return };
         let mut traced_at = self.traced_at.lock().await;
-        let now = Some(requests_ended(&self.traffic.borrow()));
+        let url = self.view.borrow().active_url().unwrap_or_default();
+        let now = Some((requests_ended(&self.traffic.borrow()), url.clone()));
         if *traced_at != now {
-            let verdicts = network.live_verdicts(self.rules).await;
+            let verdicts = network.live_verdicts(url, self.rules).await;
             (*self.network_verdicts.lock(), *traced_at) = (verdicts, now);
         }
     }

@@ -43,12 +43,12 @@ impl NetworkChecks {
     }
 
     /// By each check's place in the task. One that needs the actor's tab waits for the end.
-    pub async fn live_verdicts(&self, rules: Rules) -> BTreeMap<usize, Verdict> {
+    pub async fn live_verdicts(&self, url: String, rules: Rules) -> BTreeMap<usize, Verdict> {
         let Self { task, tracer } = self.clone();
         let judge = move || {
             let Trace { requests, gaps, .. } = tracer.read();
             let answered = requests.into_iter().filter(|request| !request.unanswered);
-            let evidence = evidence_of(answered.map(|request| request.entry).collect());
+            let evidence = evidence_of(answered.map(|request| request.entry).collect(), &url);
             let verdicts = network_checks(&task).map(|check| {
                 let waits = check.wants_unsent_form()
                     || gaps.iter().any(|gap| blindness(gap, check).is_some());
@@ -92,13 +92,13 @@ impl NetworkChecks {
         self.tracer.redact(&mut clean);
         secrets.scrub_trace(&mut clean);
 
-        let (stored, exact) = (evidence_of(clean.clone()), evidence_of(sent.clone()));
+        let (stored, exact) = (evidence_of(clean.clone(), url), evidence_of(sent.clone(), url));
         for check in checks() {
             let truth = self.verdicts(check, &exact);
             if self.verdicts(check, &stored) != truth {
                 return Err(Untraced::Doubt(REDACTED_VALUE.into()));
             }
-            let answered = || evidence_of(as_if_answered(&sent, &unanswered, check.status()));
+            let answered = || evidence_of(as_if_answered(&sent, &unanswered, check.status()), url);
             if unanswered.contains(&true) && self.verdicts(check, &answered()) != truth {
                 return Err(Untraced::Doubt(UNANSWERED.into()));
             }
@@ -113,9 +113,10 @@ impl NetworkChecks {
     }
 }
 
-fn evidence_of(trace: Vec<TraceEntry>) -> Evidence {
+/// `fair` rules also look at the address that the actor is on.
+fn evidence_of(trace: Vec<TraceEntry>, url: &str) -> Evidence {
     let readings = [(0, Reading::Trace(trace))].into();
-    Evidence { answer: Some(String::new()), readings, ..Evidence::default() }
+    Evidence { url: Some(url.to_owned()), readings, ..Evidence::default() }
 }
 
 /// Why the check cannot be decided, if it may need what is missing.
