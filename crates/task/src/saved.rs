@@ -128,7 +128,7 @@ fn origin(url: &str) -> &str {
 fn saved_line(file: &Path, root: &Field, entry: &Entry) -> Option<SavedAnswer> {
     let table = root.table()?;
     let line = answer_line(&table, entry)?;
-    let is_classic = line.answer.is_some() || line.url.is_some();
+    let is_classic = ["answer", "url"].iter().any(|key| entry.value.get(key).is_some());
     let mut saved =
         SavedAnswer::blank(format!("{}, line {}", file.display(), line.line), &line.task_id);
     saved.evidence = Evidence { answer: line.answer, url: line.url, ..Evidence::default() };
@@ -140,8 +140,16 @@ fn saved_line(file: &Path, root: &Field, entry: &Entry) -> Option<SavedAnswer> {
         None => {}
     }
     let Some(har) = table.get("har") else {
-        if saved.has_only_response {
-            table.refuse_misspelling_of("har");
+        // Otherwise its network checks would be undecided for no visible reason.
+        let is_meant =
+            |key: &str| key != "har" && key.to_lowercase().split('_').any(|it| it == "har");
+        let meant = table.entries().find(|(key, _)| saved.has_only_response && is_meant(key));
+        if let Some((key, field)) =
+            meant.filter(|(_, field)| field.value.is_string() || field.value.is_object())
+        {
+            return field.note(
+                field.place().problem("is not read").hint(format!("rename `{key}` to `har`")),
+            );
         }
         return Some(saved);
     };

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use reqwest::{StatusCode, Url};
 use serde_json::{Value, json};
 use tiltyard_model::{Exchange, ExchangeOutcome, LoggedBody, TraceBody, TraceEntry};
+use tiltyard_task::verified::is_static;
 
 type Pairs = [(String, String)];
 
@@ -31,13 +32,6 @@ pub(super) fn har(log: &[Exchange], trace: Option<&[TraceEntry]>, started_ms: i6
     }
     let creator = json!({ "name": "Tiltyard", "version": env!("CARGO_PKG_VERSION") });
     json!({ "log": { "version": "1.2", "creator": creator, "entries": entries } })
-}
-
-/// No trace has these, since no check reads them.
-fn is_static(url: &str) -> bool {
-    let path = url.split('?').next().unwrap_or_default();
-    let endings = "css js png jpg jpeg gif svg woff woff2 ttf ico webp";
-    path.rsplit_once('.').is_some_and(|(_, ending)| endings.split(' ').any(|it| it == ending))
 }
 
 /// Their queries may be redacted differently.

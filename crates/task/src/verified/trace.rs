@@ -19,6 +19,15 @@ const PLAYWRIGHT_FILE: &str = "trace.network";
 /// Checks parse no other response, and pages and images are most of a HAR's bulk.
 const PARSED_TYPES: [&str; 3] =
     ["application/json", "application/x-www-form-urlencoded", "multipart/form-data"];
+const STATIC_ENDINGS: [&str; 12] =
+    ["css", "js", "png", "jpg", "jpeg", "gif", "svg", "woff", "woff2", "ttf", "ico", "webp"];
+
+/// Whether it is the address of a style, script, image or font, which no check reads.
+pub fn is_static(url: &str) -> bool {
+    let path = url.split(['?', '#']).next().and_then(|url| url.splitn(4, '/').nth(3));
+    let ending = path.and_then(|path| path.rsplit_once('.'));
+    ending.is_some_and(|(_, ending)| STATIC_ENDINGS.contains(&ending))
+}
 
 /// A HAR, or the list of its entries.
 pub(crate) fn read_inline(har: &Value) -> Result<Vec<TraceEntry>, String> {
@@ -156,6 +165,11 @@ struct Body {
 
 impl From<Entry> for TraceEntry {
     fn from(Entry { request, response }: Entry) -> Self {
+        // Most entries are such, and a whole run's traces are in memory at once.
+        if is_static(&request.url.0) {
+            let (method, url, status) = (request.method, request.url.0, response.status);
+            return Self { method, url, status, ..Self::default() };
+        }
         let text = |text: Option<Text>| text.map(|text| text.0).unwrap_or_default();
         let pairs = |pairs: Option<Vec<Pair>>| {
             pairs.into_iter().flatten().map(|pair| (pair.name.0, text(pair.value))).collect()

@@ -99,6 +99,23 @@ fn every_form_of_a_trace_reads_the_same() {
 }
 
 #[test]
+fn only_a_static_file_loses_its_details() {
+    for (url, is_kept) in [
+        ("http://h/a/b.woff2?v=1", false),
+        ("http://h/a.json", true),
+        ("http://h/a.PNG", true),
+        ("http://h/find?q=a.js", true),
+        ("http://h/a.js/edit", true),
+        ("http://node.js", true),
+    ] {
+        let mut har = har();
+        har["log"]["entries"][0]["request"]["url"] = json!(url);
+        let trace = trace_in(har.to_string()).unwrap();
+        assert_eq!((&*trace[0].url, trace[0].request_body.is_some()), (url, is_kept));
+    }
+}
+
+#[test]
 fn a_bad_trace_says_why() {
     says(trace_in(r#"{"log": {}}"#), &["line 1, task `1`, field `har`", "missing field `entries`"]);
     says(trace_in(&har().to_string()[..40]), &["not valid JSON", "cut short"]);
@@ -109,6 +126,9 @@ fn a_bad_trace_says_why() {
     says(with("har", json!([{"request": {}}])), &["`log.entries[0]`", "`method`"]);
     says(with("har", json!(5)), &["is not a HAR"]);
     says(with("HAR", har()), &["rename `HAR` to `har`"]);
+    says(with("har_path", json!("a.har")), &["rename `har_path` to `har`"]);
+    with("hard", json!("yes")).unwrap();
+    line(json!({"task_id": 1, "answer": null, "response_ms": 5, "har": "absent.har"})).unwrap();
     says(line(json!({"task_id": 1, "respons": {}})), &["rename `respons` to `response`"]);
 
     let (_folder, large) = saved("large.har", "");

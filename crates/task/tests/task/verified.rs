@@ -121,6 +121,7 @@ fn a_bad_task_names_its_field() {
         ("/eval", json!([]), "must begin with an `AgentResponseEvaluator`"),
         ("/eval/1/evaluator", json!("NetworkEvaluator"), "`eval[1].evaluator`: unknown evaluator"),
         ("/eval/0/expected/task_type", json!("mutat"), "did you mean `mutate`?"),
+        ("/eval/0/expected/status", json!("SUCCESS."), "field `eval[0]`: "),
         ("/eval/1/expected", json!({"uri": "__MAP__"}), "field `eval[1]`: "),
     ] {
         let mut task = sample(7);
