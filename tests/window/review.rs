@@ -3,6 +3,8 @@
 #[path = "../cli/review/seed.rs"]
 mod seed;
 
+use std::ffi::{CString, c_char, c_int, c_void};
+
 use self::seed::{Seed, judged, store_all};
 use crate::{
     app::App,
@@ -37,10 +39,13 @@ fn a_reviewer_rules_skips_and_undoes_with_keys_alone() {
     desktop.press("n");
     app.fill(".note-box input", "pass for sure");
     desktop.press("Return");
+    app.see_focus("ty-ruling-desk .sheet");
+    set_auto_repeat(&desktop, true);
     desktop.xdotool(&["keydown", "p"]);
     let second = case_after(&first);
-    // The screen has no auto-repeat, so this is how a held key repeats.
-    desktop.xdotool(&["keydown", "p", "keydown", "p", "keyup", "p"]);
+    // A key begins to repeat after two thirds of a second.
+    desktop.xdotool(&["sleep", "1.2", "keyup", "p"]);
+    set_auto_repeat(&desktop, false);
     desktop.press("s");
     let third = case_after(&second);
     assert_eq!(rulings(), ["pass pass for sure"]);
@@ -60,4 +65,26 @@ fn a_reviewer_rules_skips_and_undoes_with_keys_alone() {
     app.see(".agreement tbody tr", "small-model");
     desktop.press("question");
     app.see(".key-groups", "Undo the last ruling");
+}
+
+/// The test's screen starts without it, and xdotool cannot turn it on.
+fn set_auto_repeat(desktop: &Desktop, on: bool) {
+    #[link(name = "X11")]
+    unsafe extern "C" {
+        fn XOpenDisplay(name: *const c_char) -> *mut c_void;
+        fn XAutoRepeatOn(display: *mut c_void) -> c_int;
+        fn XAutoRepeatOff(display: *mut c_void) -> c_int;
+        fn XCloseDisplay(display: *mut c_void) -> c_int;
+    }
+    let command = desktop.command("xdotool");
+    let (_, name) = command.get_envs().find(|(variable, _)| *variable == "DISPLAY").unwrap();
+    let name = CString::new(name.unwrap().as_encoded_bytes()).unwrap();
+    let set = if on { XAutoRepeatOn } else { XAutoRepeatOff };
+    // SAFETY: the name outlives the call, and the connection is checked, used and closed here.
+    unsafe {
+        let display = XOpenDisplay(name.as_ptr());
+        assert!(!display.is_null());
+        set(display);
+        XCloseDisplay(display);
+    }
 }
