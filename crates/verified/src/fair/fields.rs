@@ -6,6 +6,7 @@ use crate::compiled;
 use crate::context::Context;
 use crate::network::body::Body;
 use crate::outcome::Outcome;
+use crate::pattern::is_pattern;
 use crate::schema::{STRING, Schema};
 use crate::structure::{Expected, Shape};
 
@@ -48,7 +49,10 @@ pub(crate) fn compare(
             Outcome::any(sent)
                 .doubted(&format!("post_data `{key}` is sent again with another value"))
         }),
-        None => compare(Some(selected.unwrap_or_default())),
+        None => match selected.filter(|value| !value.is_null()) {
+            None if expected.written.as_str().is_some_and(is_pattern) => compare(Some("".into())),
+            value => compare(Some(value.unwrap_or_default())),
+        },
     }
 }
 

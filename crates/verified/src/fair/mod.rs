@@ -3,6 +3,7 @@
 
 pub(crate) mod fields;
 mod names;
+mod page;
 pub(crate) mod requests;
 pub(crate) mod response;
 pub(crate) mod scalar;

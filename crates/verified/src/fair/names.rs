@@ -34,6 +34,9 @@ const SYNONYMS: [&str; 22] = [
 ];
 
 pub(super) fn text(expected: &str, actual: &str, context: &Context) -> Outcome {
+    if is_pattern(actual) {
+        return Outcome::Differs("which is a pattern, not a value".into());
+    }
     let trimmed = unpunctuated(actual.trim_matches(['*', ' '])).trim();
     let outcome = equal(expected, actual, context).or(|| equal(expected, trimmed, context));
     if !outcome.differs() {

@@ -2,12 +2,14 @@
 
 use tiltyard_model::TraceEntry;
 
+use super::page::last_page;
 use crate::context::Context;
 use crate::definition::NetworkCheck;
 use crate::network::body::Body;
 use crate::network::request::Wanted;
-use crate::network::{events, header, is_navigation, named};
-use crate::outcome::{Outcome, shortened};
+use crate::network::{Selector, events, header, named};
+use crate::outcome::Outcome;
+use crate::structure::Layout;
 use crate::{Attempt, Seen, compiled};
 
 const CREATED: i32 = 201;
@@ -27,14 +29,13 @@ pub(crate) fn evaluate(
     }
     let candidates = candidates(&wanted, &latest_first);
     wanted.report(&candidates, seen);
-    // Each of these adds to what the ones before it did, or only looks.
-    let accumulates = check.status == CREATED || reads && check.response_content.is_empty();
+    let only_looks = reads && check.response_content.is_empty();
     Ok(match wanted.by_presence(&candidates) {
         Some(absent) if candidates.is_empty() => {
             absent.or(|| by_another_way(&wanted, &latest_first))
         }
         Some(present) => present,
-        None if accumulates || !check.last_only => {
+        None if only_looks || !check.last_only => {
             Outcome::any(candidates.iter().map(|entry| wanted.compare(entry)))
         }
         None => last_word(&wanted, &candidates),
@@ -74,13 +75,9 @@ fn is_prefetch(entry: &TraceEntry) -> bool {
         .any(|it| it.contains("prefetch"))
 }
 
-fn is_page(entry: &TraceEntry) -> bool {
-    is_navigation(entry) && !header(entry, "sec-fetch-dest").is_some_and(|it| it.contains("frame"))
-}
-
-/// One path may serve several things, told apart by the query. A request that shares nothing with
-/// the expected query is about another thing, and one that the site refused changed nothing.
-fn candidates<'a>(wanted: &Wanted, entries: &[&'a TraceEntry]) -> Vec<&'a TraceEntry> {
+/// One path may serve several things. A request is about another thing if it shares nothing with
+/// the expected query, or adds a record with another id. One that the site refused did nothing.
+pub(super) fn candidates<'a>(wanted: &Wanted, entries: &[&'a TraceEntry]) -> Vec<&'a TraceEntry> {
     let is_related = |entry: &TraceEntry| {
         let Some(actual) = wanted.url(&entry.url) else { return false };
         wanted.urls.iter().any(|url| {
@@ -94,16 +91,28 @@ fn candidates<'a>(wanted: &Wanted, entries: &[&'a TraceEntry]) -> Vec<&'a TraceE
     let all: Vec<_> = entries.iter().copied().filter(|entry| wanted.is_candidate(entry)).collect();
     let took_effect =
         |entry: &TraceEntry| entry.status < 400 || entry.status == wanted.check.status;
-    let telling: Vec<_> =
-        all.iter().copied().filter(|it| is_related(it) && took_effect(it)).collect();
+    let telling: Vec<_> = all
+        .iter()
+        .copied()
+        .filter(|it| is_related(it) && took_effect(it) && !adds_another(wanted, it))
+        .collect();
     if telling.is_empty() { all } else { telling }
+}
+
+fn adds_another(wanted: &Wanted, entry: &TraceEntry) -> bool {
+    let body = entry.request_body.as_ref().filter(|_| entry.status == CREATED).and_then(Body::read);
+    let mut ids = wanted.post_data.iter().filter(|(selector, _)| selector.key.ends_with("_id"));
+    ids.any(|(selector, expected)| {
+        let id = body.as_ref().and_then(|body| selector.select(&body.value, wanted.context));
+        id.is_some_and(|id| expected.compare(&id, "", Layout::default(), wanted.context).differs())
+    })
 }
 
 /// A wrong request after the right one fails the check only if it surely replaces it.
 fn last_word(wanted: &Wanted, latest_first: &[&TraceEntry]) -> Outcome {
     let [last, earlier @ ..] = latest_first else { return Outcome::of(false) };
     let names_a_record = compiled!(r"^[^?]*[^/?]/[0-9]+(?:$|[/?]|\.[a-z])").is_match(&last.url);
-    let replaces = names_a_record
+    let replaces = names_a_record && last.status != CREATED
         || !last.method.eq_ignore_ascii_case("POST")
         || !wanted.check.response_content.is_empty();
     match wanted.compare(last) {
@@ -124,8 +133,7 @@ fn by_another_way(wanted: &Wanted, entries: &[&TraceEntry]) -> Outcome {
     let is_neighbour = |entry: &TraceEntry| {
         let path = entry.url.split('?').next().unwrap_or_default();
         let has_fields = |body: Body| {
-            let value =
-                |selector: &crate::network::Selector| selector.select(&body.value, wanted.context);
+            let value = |selector: &Selector| selector.select(&body.value, wanted.context);
             check
                 .post_data
                 .iter()
@@ -147,64 +155,4 @@ fn by_another_way(wanted: &Wanted, entries: &[&TraceEntry]) -> Outcome {
         let (method, url) = (&check.method, &check.url);
         Outcome::Unknown(format!("Expected {method} {url}, got its fields in {}", named(entry)))
     })
-}
-
-/// What the actor was looking at in the end: the last page, or what that page then loaded.
-fn last_page(
-    wanted: &Wanted,
-    latest_first: &[&TraceEntry],
-    address: Option<&str>,
-    seen: &mut Seen,
-) -> Outcome {
-    let page_at = latest_first.iter().position(|entry| is_page(entry));
-    let (loaded, earlier) = latest_first.split_at(page_at.unwrap_or(latest_first.len()));
-    let page = &earlier[..earlier.len().min(1)];
-    let background = candidates(wanted, loaded);
-    let is_about_background = !wanted.check.headers.is_empty()
-        || wanted.urls.iter().all(|url| !url.base.trim_start_matches('^').starts_with("__"));
-    let examined = if is_about_background || wanted.check.should_not_exist {
-        candidates(wanted, &latest_first[..loaded.len() + page.len()])
-    } else {
-        page.to_vec()
-    };
-    wanted.report(&examined, seen);
-    if let Some(outcome) = wanted.by_presence(&examined) {
-        return outcome.reworded(|line| format!("{line} on the last page"));
-    }
-    let outcome = wanted.compare(examined[0]);
-    if is_about_background {
-        let folder = |entry: &TraceEntry| {
-            entry
-                .url
-                .split('?')
-                .next()
-                .and_then(|path| path.rsplit_once('/'))
-                .map(|it| it.0.to_owned())
-        };
-        let mut later = loaded.iter().take_while(|entry| !std::ptr::eq(**entry, examined[0]));
-        let other = later.find(|it| folder(it) == folder(examined[0]) && !wanted.is_candidate(it));
-        return match other {
-            Some(other) => {
-                outcome.doubted(&format!("{} came after the expected request", named(other)))
-            }
-            None => outcome,
-        };
-    }
-    // A script can change the page and its address without a navigation.
-    let is_there = address.map(|address| wanted.has_base(&wanted.urls, address));
-    match (address, background.first()) {
-        (Some(address), _) if outcome.is_same() && is_there == Some(false) => Outcome::Unknown(
-            format!("The expected page was loaded, but the address became {}", shortened(address)),
-        ),
-        (_, None) => outcome,
-        _ if outcome.is_same() => outcome,
-        (Some(address), Some(entry)) if entry.status == wanted.check.status => {
-            wanted.compare_address(address).reworded(|line| format!("In the last address, {line}"))
-        }
-        (Some(_), Some(_)) => outcome,
-        (None, Some(entry)) => Outcome::Unknown(format!(
-            "{} was loaded by a script, and may have been shown",
-            named(entry)
-        )),
-    }
 }

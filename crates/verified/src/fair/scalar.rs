@@ -13,9 +13,10 @@ use crate::value::{Kind, Scalar, Typed, text};
 use crate::{compiled, python};
 
 const HALF_A_CENT: f64 = 0.005;
-const SHARE_OF_A_MEASURE: f64 = 0.1;
+const SHARE_OF_A_DURATION: f64 = 0.1;
 const LEAST_SECONDS: f64 = 60.0;
-const LEAST_METRES: f64 = 10.0;
+const SHARE_OF_A_DISTANCE: f64 = 0.02;
+const NEAR_SHARE_OF_A_DISTANCE: f64 = 0.1;
 /// About 11 m, and 110 m.
 const SAME_DEGREES: f64 = 0.0001;
 const NEAR_DEGREES: f64 = 0.001;
@@ -97,8 +98,6 @@ fn markdown(text: &str, context: &Context) -> Option<Typed> {
 fn equals(kind: Kind, expected: &Typed, actual: &Typed, context: &Context) -> Outcome {
     // The slack keeps a value at the very edge from being lost to rounding.
     let within = |one: f64, other: f64, most: f64| (one - other).abs() <= most * (1.0 + 1e-6);
-    let measure =
-        |one: f64, other, least| within(one, other, (one * SHARE_OF_A_MEASURE).max(least));
     let float = |amount: &rust_decimal::Decimal| f64::try_from(*amount).unwrap_or(f64::NAN);
     let official = || expected.equals(actual, context);
     let is_same = match (expected, actual) {
@@ -125,9 +124,16 @@ fn equals(kind: Kind, expected: &Typed, actual: &Typed, context: &Context) -> Ou
                 .or(|| Outcome::of(near(NEAR_DEGREES)).doubted("it is close by"));
         }
         (Typed::Money(one), Typed::Money(other)) => within(float(one), float(other), HALF_A_CENT),
-        (Typed::Seconds(one), Typed::Seconds(other)) => measure(*one, *other, LEAST_SECONDS),
+        (Typed::Seconds(one), Typed::Seconds(other)) => {
+            within(*one, *other, (one * SHARE_OF_A_DURATION).max(LEAST_SECONDS))
+        }
         (Typed::Metres(one), Typed::Metres(other)) => {
-            measure(float(one), float(other), LEAST_METRES)
+            let (one, other) = (float(one), float(other));
+            // The map rounds to a tenth of a kilometre from one kilometre on.
+            let least = if one < 1000.0 { 10.0 } else { 100.0 };
+            let near = |share: f64| Outcome::of(within(one, other, (one * share).max(least)));
+            return near(SHARE_OF_A_DISTANCE)
+                .or(|| near(NEAR_SHARE_OF_A_DISTANCE).doubted("another route may explain it"));
         }
         _ => return official(),
     };
@@ -146,6 +152,11 @@ fn unread(scalar: &Scalar, actual: &Value, context: &Context) -> Outcome {
     let no_such = || Outcome::Differs(format!("which is no {}", kind.name()));
     let is_it = |part: &Value| compare(scalar, part, context);
     match actual {
+        // Several fields can answer to one key of the check.
+        Value::Array(items) if context.mode == Mode::FairRequest && !items.is_empty() => {
+            let any = || Outcome::any(items.iter().map(is_it)).doubted("only some of them match");
+            return Outcome::all(items.iter().map(is_it)).or(any);
+        }
         Value::Array(_) => return Outcome::Differs("which is a list, not one value".into()),
         Value::Object(fields) if context.mode == Mode::FairAnswer => {
             let within = Outcome::any(fields.values().filter(|it| !it.is_object()).map(is_it));

@@ -47,9 +47,17 @@ pub(super) fn number(text: &str) -> Option<f64> {
                 words.split_at(words.iter().take_while(|it| is_numeral(it)).count());
             let label = label.join(" ");
             let is_plain = is_label(&label) && !label.contains(|c: char| c.is_ascii_digit());
-            in_words(&numerals.join(" ")).filter(|_| is_plain)
+            spelled(numerals).filter(|_| is_plain)
         }
     })
+}
+
+/// Unlike the official reading, `one five` is not 6.
+fn spelled(numerals: &[&str]) -> Option<f64> {
+    let whole: Vec<_> = numerals.iter().map_while(|word| word_value(word)).collect();
+    let may_follow =
+        |pair: &[f64]| pair[0].max(pair[1]) >= 100.0 || pair[0] >= 20.0 && pair[1] < 10.0;
+    in_words(&numerals.join(" ")).filter(|_| whole.windows(2).all(may_follow))
 }
 
 const SCALING: [&str; 8] = ["k", "m", "b", "dozen", "half", "minus", "negative", "cents"];
@@ -57,7 +65,7 @@ const SCALING: [&str; 8] = ["k", "m", "b", "dozen", "half", "minus", "negative",
 /// In dollars.
 pub(super) fn money(text: &str) -> Option<f64> {
     let text = compiled!(r"(?:us ?)?\$ ?|usd ?").replace_all(bare(text), "");
-    if text == "free" { Some(0.0) } else { number(&text) }
+    if text == "free" { Some(0.0) } else { number(&text).filter(|_| !text.contains('%')) }
 }
 
 /// Folding has turned the signs into letters.
@@ -115,8 +123,9 @@ fn sum_of_units(text: &str, unit: impl Fn(&str) -> Option<f64>) -> Option<f64> {
             ("and", _) => {}
             (_, Some(size)) if size < last_unit => {
                 let is_spelled = amount.iter().all(|word| word_value(word).is_some());
-                let text = std::mem::take(&mut amount).join(" ");
-                total += size * if is_spelled { in_words(&text) } else { figure(&text) }?;
+                total +=
+                    size * if is_spelled { spelled(&amount) } else { figure(&amount.join(" ")) }?;
+                amount.clear();
                 last_unit = size;
             }
             (word, _) => amount.push(word),

@@ -25,7 +25,7 @@ pub(crate) struct Wanted<'a> {
     pub urls: Vec<Url>,
     referers: Vec<Url>,
     headers: Vec<(&'a str, Expected)>,
-    post_data: Vec<(&'a Selector, Expected)>,
+    pub post_data: Vec<(&'a Selector, Expected)>,
     cookies: Vec<(&'a str, Expected)>,
 }
 

@@ -5,7 +5,7 @@ mod syntax;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
-use fancy_regex::{Regex, RegexBuilder};
+use fancy_regex::{CompileError, Error, Regex, RegexBuilder};
 
 use crate::outcome::Outcome;
 
@@ -85,7 +85,10 @@ fn compile(pattern: &str, reach: Reach) -> Compiled {
         .build();
     match built {
         Ok(regex) => Compiled::Ready(regex),
-        Err(fancy_regex::Error::ParseError(..)) => Compiled::Invalid,
+        Err(Error::ParseError(..)) => Compiled::Invalid,
+        Err(Error::CompileError(cause)) if matches!(*cause, CompileError::InvalidBackref(_)) => {
+            Compiled::Invalid
+        }
         Err(_) => Compiled::TooLarge,
     }
 }

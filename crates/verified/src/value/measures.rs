@@ -66,14 +66,17 @@ fn clock(text: &str) -> Option<f64> {
     shape.is_match(text).then(|| parts.map(|(part, unit)| part.parse().unwrap_or(0.0) * unit).sum())
 }
 
-/// Of Pint's arithmetic, only sums are read.
+/// Pint skips most punctuation, as in `~2 km`. Of its arithmetic, only sums are read.
 pub(crate) fn metres(text: &str) -> Option<f64> {
     let term = |term: &str| {
-        let shape = compiled!(r"^(-?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e-?[0-9]+)?) ?([a-z]+)\.?$");
+        let shape =
+            compiled!(r"^(-?(?:[0-9]*\.[0-9]*|[1-9][0-9]*|0+)(?:e-?[0-9]+)?) *([a-z]+)\.?$");
         let found = shape.captures(term.trim())?;
         Some(found[1].parse::<f64>().ok()? * length_unit(&found[2])?)
     };
-    text.replace(',', "").trim_start_matches('+').split('+').map(term).sum()
+    let text = text.split('#').next().filter(|it| !compiled!(r#"".*"|'.*'"#).is_match(it))?;
+    let text = text.replace(',', "").replace(|c| r#"!"$&':;<=>?@\`|~()[]"#.contains(c), " ");
+    text.trim_start_matches('+').split('+').map(term).sum()
 }
 
 /// `text` is the value, folded.
