@@ -47,7 +47,7 @@ pub(crate) fn id_text(value: &Value) -> Option<String> {
     }
 }
 
-fn whole_number(value: &Value) -> Option<i64> {
+pub(crate) fn whole_number(value: &Value) -> Option<i64> {
     let written = match value {
         Value::Number(number) => number.to_string(),
         Value::String(text) => text.trim().to_owned(),

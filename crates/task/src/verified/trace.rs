@@ -11,6 +11,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use tiltyard_model::{TraceBody, TraceEntry};
 
+use crate::fields::whole_number;
 use crate::file::{MEGABYTE, TextFile};
 use crate::{Place, Problems, json};
 
@@ -141,6 +142,7 @@ struct Request {
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `status`")]
 struct Response {
+    #[serde(deserialize_with = "status")]
     status: i32,
     content: Option<Body>,
     cookies: Option<Vec<Pair>>,
@@ -191,6 +193,13 @@ impl From<Entry> for TraceEntry {
             response_cookies: pairs(response.cookies),
         }
     }
+}
+
+/// A data frame writes 200 as `200.0`.
+fn status<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i32, D::Error> {
+    let status = whole_number(&Value::deserialize(deserializer)?);
+    let status = status.and_then(|status| status.try_into().ok());
+    status.ok_or_else(|| de::Error::custom("`status` is not a whole number"))
 }
 
 /// Browsers write half a surrogate pair where a body has one, which a `String` would refuse.

@@ -94,6 +94,7 @@ fn every_form_of_a_trace_reads_the_same() {
     for file in files {
         assert_eq!(trace_in(file).unwrap(), traced());
     }
+    assert_eq!(trace_in(har().to_string().replace("-1", "-1.0")).unwrap(), traced());
     let half_a_pair = har().to_string().replace("Bulk", r"\ud83d");
     assert_eq!(trace_in(half_a_pair).unwrap(), traced());
 }
