@@ -11,14 +11,20 @@ use parking_lot::Mutex;
 use tiltyard_chat::{ChatError, Client, Endpoint, Reply, Request};
 use tokio::sync::{OnceCell, Semaphore};
 
-use crate::{Setup, breaker::Breaker, cache::Cache, hash, verdict::Reading};
+use crate::{
+    Setup,
+    breaker::Breaker,
+    cache::Cache,
+    hash,
+    verdict::{Reading, Unclear},
+};
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum NoVerdict {
     #[error(transparent)]
     NoReply(#[from] ChatError),
-    #[error("{0}")]
-    Unclear(String),
+    #[error(transparent)]
+    Unclear(#[from] Unclear),
 }
 
 /// If the caller that is filling it is cancelled, the next one takes over.
@@ -79,7 +85,7 @@ impl Asker {
             return Ok(verdict);
         }
         let reply = self.send(request).await?;
-        let verdict = reading.of_reply(&reply).map_err(NoVerdict::Unclear)?;
+        let verdict = reading.of_reply(&reply)?;
         let Some(cache) = &self.cache else { return Ok(verdict) };
         let stored = cache.put(id, &reply.text, |earlier| reading.of_text(earlier).is_some());
         let earlier = stored.unwrap_or_else(|error| {

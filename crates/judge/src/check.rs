@@ -83,7 +83,7 @@ impl ModelJudge {
         };
         match self.ask(prompt, &question).await {
             Ok(verdict) => Ok(Ok(verdict)),
-            Err(NoVerdict::Unclear(problem)) => Ok(Err(problem)),
+            Err(NoVerdict::Unclear(unclear)) => Ok(Err(unclear.problem)),
             Err(NoVerdict::NoReply(error)) => Err(error.to_string()),
         }
     }

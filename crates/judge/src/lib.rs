@@ -19,7 +19,7 @@ use sha2::{Digest, Sha256};
 use tiltyard_chat::Client;
 use tiltyard_model::{Judge, JudgeIdentity, JudgeQuestion, Vote};
 
-use crate::asker::Asker;
+use crate::asker::{Asker, NoVerdict};
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -69,13 +69,8 @@ impl ModelJudge {
         std::iter::once(&self.single).chain(&self.panel)
     }
 
-    async fn ask(
-        &self,
-        prompt: &Prompt,
-        question: &JudgeQuestion,
-    ) -> Result<bool, asker::NoVerdict> {
-        let (request, reading) =
-            prompt.put(question, self.max_tokens).map_err(asker::NoVerdict::Unclear)?;
+    async fn ask(&self, prompt: &Prompt, question: &JudgeQuestion) -> Result<bool, NoVerdict> {
+        let (request, reading) = prompt.put(question, self.max_tokens)?;
         self.asker.ask(&request, &reading).await
     }
 }

@@ -8,7 +8,7 @@ use tiltyard_model::{JudgeQuestion, JudgeTopic};
 
 use crate::{
     template::{Slot, Template, quote},
-    verdict::{Reading, Words},
+    verdict::{Reading, Unclear, Words},
 };
 
 const WEBARENA_MAX_TOKENS: u32 = 768;
@@ -89,14 +89,12 @@ impl Prompt {
         &self,
         question: &JudgeQuestion,
         max_tokens: u32,
-    ) -> Result<(Request, Reading), String> {
+    ) -> Result<(Request, Reading), Unclear> {
         let JudgeQuestion { topic, intent, reference, answer } = question;
         let texts = [intent.as_str(), reference, answer];
         if texts.iter().map(|text| text.chars().count()).sum::<usize>() > MAX_QUESTION_CHARS {
-            return Err(format!(
-                "the answer, with its task and reference, has more than {MAX_QUESTION_CHARS} \
-                 characters; review it yourself"
-            ));
+            let problem = format!("the question has more than {MAX_QUESTION_CHARS} characters");
+            return Err(Unclear { problem, next_step: "review it yourself" });
         }
         let words = self.words.as_ref().map(|words| words.absent_from(&texts));
         let template = match topic {

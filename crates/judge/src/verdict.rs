@@ -4,6 +4,14 @@ use serde::{Deserialize, Serialize};
 use tiltyard_chat::{Finish, Reply, excerpt};
 use tiltyard_model::JudgeTopic;
 
+/// The model works, but gives no verdict on this question.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{problem}; {next_step}")]
+pub(crate) struct Unclear {
+    pub problem: String,
+    pub next_step: &'static str,
+}
+
 /// What a prompt asks the model to end with.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Words {
@@ -68,30 +76,29 @@ pub(crate) enum Reading {
 }
 
 impl Reading {
-    pub fn of_reply(&self, reply: &Reply) -> Result<bool, String> {
-        let verdict = self.of_text(&reply.text);
-        match (reply.finish, verdict, self) {
+    pub fn of_reply(&self, reply: &Reply) -> Result<bool, Unclear> {
+        let said = excerpt(&reply.text);
+        let (problem, next_step) = match (reply.finish, self.of_text(&reply.text), self) {
             // WebArena reads what there is of a reply that was cut off.
             (Finish::Complete, Some(verdict), _)
-            | (Finish::CutOff, Some(verdict), Self::WebArena(_)) => Ok(verdict),
-            (Finish::CutOff, _, Self::LastLine(_)) => Err("the model's reply was cut off; raise \
-                `max_tokens` in the judge's settings, or choose another model"
-                .into()),
-            (Finish::CutOff, ..) => {
-                Err("the model's reply was cut off at WebArena's token limit, \
-                before any verdict; choose a model that reasons less"
-                    .into())
+            | (Finish::CutOff, Some(verdict), Self::WebArena(_)) => return Ok(verdict),
+            (Finish::CutOff, _, Self::LastLine(_)) => (
+                "the model's reply was cut off at `max_tokens`".into(),
+                "raise that in the judge's settings, or choose another model",
+            ),
+            (Finish::CutOff, ..) => (
+                "the model's reply was cut off at WebArena's token limit".into(),
+                "choose a model that reasons less",
+            ),
+            (Finish::Refused, ..) => {
+                (format!("the model declined to judge this (“{said}”)"), "review it yourself")
             }
-            (Finish::Refused, ..) => Err(format!(
-                "the model declined to judge this (“{}”); review it yourself",
-                excerpt(&reply.text)
-            )),
-            _ => Err(format!(
-                "the model's reply has no clear verdict (“{}”); see with `tiltyard judge check` \
-                 whether the model is fit",
-                excerpt(&reply.text)
-            )),
-        }
+            _ => (
+                format!("the model's reply has no clear verdict (“{said}”)"),
+                "see with `tiltyard judge check` whether the model is fit",
+            ),
+        };
+        Err(Unclear { problem, next_step })
     }
 
     pub fn of_text(&self, text: &str) -> Option<bool> {

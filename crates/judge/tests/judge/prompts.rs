@@ -91,7 +91,7 @@ async fn a_verdict_echoed_from_the_answer_is_none() {
 
 #[tokio::test]
 async fn an_unfinished_reply_or_an_endless_answer_gets_no_verdict() {
-    for (finish, cause) in [("length", "raise `max_tokens`"), ("content_filter", "declined")] {
+    for (finish, cause) in [("length", "`max_tokens`; raise"), ("content_filter", "declined")] {
         let mock = Mock::in_turn(vec![Canned::ok(completion("ACCEPTED", finish))]);
         let judge = judge(&mock);
         assert!(judge.accepts(&question("2 km")).await.unwrap_err().contains(cause));
