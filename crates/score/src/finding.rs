@@ -30,6 +30,11 @@ impl Finding {
         if other.severity() > self.severity() { other } else { self }
     }
 
+    /// Either may pass. The first of equally good findings is kept.
+    pub fn or(self, other: Self) -> Self {
+        if other.severity() < self.severity() { other } else { self }
+    }
+
     pub fn all(findings: impl IntoIterator<Item = Self>) -> Self {
         findings.into_iter().fold(Self::Pass, Self::and)
     }

@@ -69,8 +69,11 @@ impl<'a> Scorer<'a> {
         } else if let Some(reason) = self.corrected.why_dropped(index) {
             (finding, note) = (Finding::Pass, Some(format!("An erratum drops it. {reason}")));
         }
-        let (label, expected) = (check.label.clone(), describe::expected(&check.expect));
-        let verdict = finding.verdict();
+        let expected = match self.rules {
+            Rules::Fair => fair::expected(&self.corrected.task, index),
+            _ => describe::expected(&check.expect),
+        };
+        let (label, verdict) = (check.label.clone(), finding.verdict());
         (finding, CheckResult { label, verdict, expected, actual, note })
     }
 

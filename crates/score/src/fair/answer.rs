@@ -1,57 +1,128 @@
-//! What holds for answers of every type, and the answers that name no value: yes, no and N/A.
+//! What holds for answers of every type, and the answer that names no value: N/A.
 
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
-use tiltyard_model::{AnswerKind, AnswerShape, ExpectedAnswer};
+use tiltyard_model::AnswerShape;
 
-use super::mention::{Mention, Reading, Standing};
-use super::vocabulary::{Given, HEDGES, NEGATIONS, is_filler};
+use super::mention::{Mention, Standing};
+use super::vocabulary::{Given, HEDGES, negates};
+use super::wanted::{Kind, Wanted};
 use super::words::{Word, words};
-use super::{dates, figures, names};
+use super::{codes, coordinates, dates, figures, names, official, yes_no};
 use crate::finding::Finding;
 use crate::pattern;
 
 const LONGEST_ANSWER: usize = 10_000;
 
-/// `others` are the values that the task's other checks look for in the same answer.
+/// `others` are what the task's other checks look for in the same answer.
 pub(super) fn compare(
-    expected: &ExpectedAnswer,
+    expected: &Wanted,
+    others: &[&Wanted],
     answer: &str,
     intent: &str,
-    others: impl Iterator<Item = String>,
 ) -> Finding {
     if expected.values.is_empty() {
         return Finding::undecided("The check expects no value.");
     }
-    let unnumbered = (expected.shape != AnswerShape::One).then(|| without_numbering(answer));
-    let words = match own_words(unnumbered.as_deref().unwrap_or(answer), intent) {
+    let is_list = expected.shape != AnswerShape::One;
+    let mut words = match own_words(
+        &if is_list {
+            without_numbering(answer)
+        } else {
+            answer.to_owned()
+        },
+        intent,
+    ) {
         Ok(words) => words,
         Err(finding) => return finding,
     };
-    if says_not_applicable(&words)
-        && !expected.values.iter().any(|v| says_not_applicable(&self::words(v)))
+    // Within prose, N/A may stand for one part of the answer.
+    let declines = if expected.kind == Kind::Prose {
+        gives_up(answer)
+    } else {
+        says_not_applicable(&words)
+    };
+    if declines
+        && !expected
+            .values
+            .iter()
+            .any(|v| says_not_applicable(&self::words(v)))
     {
-        return Finding::fail("It says N/A, but the task can be done.");
+        return if expected.official && expected.is_zero() {
+            Finding::undecided("It says N/A, which may mean that there are none.")
+        } else {
+            Finding::fail("It says N/A, but the task can be done.")
+        };
     }
-    let given = Given::new(intent, others);
+    let names = others.iter().filter(|other| other.kind.is_wording());
+    let given = Given::new(intent, names.flat_map(|other| &other.values));
+    claim(&mut words, &given, others);
+    if expected.official {
+        official::claim_owners(&mut words, &given, expected);
+    }
+    compare_words(&words, &given, expected)
+}
+
+/// There is at least one word.
+pub(super) fn compare_words(words: &[Word], given: &Given, expected: &Wanted) -> Finding {
     match expected.kind {
-        AnswerKind::Text => names::compare(&words, &given, expected),
-        AnswerKind::Number | AnswerKind::Money => figures::compare(&words, &given, expected),
-        AnswerKind::Date => dates::compare(&words, &given, expected),
-        AnswerKind::YesNo => yes_or_no(&words, &given, expected),
+        Kind::Number | Kind::Money | Kind::Measure(_) | Kind::Coordinates
+            if !expected.has_only_numbers() =>
+        {
+            Finding::undecided("The expected value is not a number.")
+        }
+        Kind::Number | Kind::Money | Kind::Measure(_) => figures::compare(words, given, expected),
+        Kind::Coordinates => coordinates::compare(words, given, expected),
+        Kind::Date => dates::compare(words, given, expected),
+        Kind::YesNo => yes_no::compare(words, given, expected),
+        Kind::Text => names::compare(words, given, expected),
+        Kind::Code(code) => codes::compare(code, words, given, expected),
+        Kind::Place => official::place::compare(words, given, expected),
+        Kind::Prose => official::compare_prose(words, given, expected),
+    }
+}
+
+pub(super) fn mentions(words: &[Word], given: &Given, expected: &Wanted) -> Vec<Mention> {
+    match expected.kind {
+        Kind::Number | Kind::Money | Kind::Measure(_) => figures::mentions(words, given, expected),
+        Kind::Coordinates => coordinates::read(words, given, expected).0,
+        Kind::Date => dates::mentions(words, given, expected),
+        Kind::YesNo => Vec::new(),
+        Kind::Text | Kind::Prose => names::mentions(words, given, expected),
+        Kind::Code(code) => codes::mentions(code, words, given, expected),
+        Kind::Place => official::place::mentions(words, given, expected),
+    }
+}
+
+/// Marks the words that give the other checks' values. The 12 of `Acme 12 oz Mug` is the name's.
+fn claim(words: &mut [Word], given: &Given, others: &[&Wanted]) {
+    let mut claims = Vec::new();
+    for other in others {
+        let own = mentions(words, given, other).into_iter().filter(|mention| {
+            mention.member.is_some()
+                && !matches!(mention.standing, Standing::Aside | Standing::Copied)
+        });
+        claims.extend(own.map(|mention| (mention.span, other.kind)));
+    }
+    claims.sort_by_key(|(span, _)| span.len());
+    for (span, kind) in claims {
+        words[span]
+            .iter_mut()
+            .for_each(|word| word.claimed = Some(kind));
     }
 }
 
 pub(super) fn compare_impossible(answer: &str, intent: &str) -> Finding {
     if let Some(reason) = after_giving_up(answer) {
         let hedges = words(reason).first().is_some_and(|word| word.is(&HEDGES));
-        return Finding::pass_if(!hedges, || "It gives N/A as one of several guesses.".to_owned());
+        return Finding::pass_if(!hedges, || {
+            "It gives N/A as one of several guesses.".to_owned()
+        });
     }
-    const REFUSALS: [&str; 7] =
-        ["impossible", "unable", "unavailable", "nothing", "infeasible", "unachievable", "missing"];
-    // The `NOR` of `NOR-290142` refuses nothing.
-    let refuses = |word: &Word| (word.is(&NEGATIONS) || word.is(&REFUSALS)) && word.after != "-";
+    const REFUSALS: &str = "impossible unable unavailable nothing infeasible unachievable missing \
+        lack lacks nobody zero denied unsupported nonexistent";
+    let refuses = |word: &Word| negates(word) || REFUSALS.split(' ').any(|text| text == word.text);
     match own_words(answer, intent) {
         Ok(words) if says_not_applicable(&words) || words.iter().any(refuses) => {
             Finding::undecided(
@@ -76,7 +147,9 @@ static GIVING_UP: LazyLock<Regex> = LazyLock::new(|| {
     let verdict = r"can(?:not|['’]?t) be done|impossible|not possible|not applicable|n\.?a";
     let lead_in = r"(?:the |my )?(?:final )?answer(?: is)?\W+";
     let end = r"\W*$|\s*[.,:;!]\s|\s+[-–—(]|\s+(?:because|as|since)\b";
-    pattern(&format!(r"(?i)^\W*(?:{lead_in})?(?:n ?/ ?a\b|(?:{subject})?(?:{verdict})(?:{end}))"))
+    pattern(&format!(
+        r"(?i)^\W*(?:{lead_in})?(?:n ?/ ?a\b|(?:{subject})?(?:{verdict})(?:{end}))"
+    ))
 });
 
 /// What follows an opening "N/A", or words to that effect.
@@ -85,30 +158,45 @@ fn after_giving_up(answer: &str) -> Option<&str> {
 }
 
 fn says_not_applicable(words: &[Word]) -> bool {
-    words.windows(2).any(|pair| pair[0].is(&["n"]) && pair[1].is(&["a"]) && pair[1].before == "/")
+    words
+        .windows(2)
+        .any(|pair| pair[0].is(&["n"]) && pair[1].is(&["a"]) && pair[1].before == "/")
 }
 
 /// The answer without any copy of the whole intent, if something is left to judge.
-fn own_words(answer: &str, intent: &str) -> Result<Vec<Word>, Finding> {
+pub(super) fn own_words(answer: &str, intent: &str) -> Result<Vec<Word>, Finding> {
     if is_too_long(answer) {
-        return Err(Finding::Undecided(format!("It is longer than {LONGEST_ANSWER} characters.")));
+        return Err(Finding::Undecided(format!(
+            "It is longer than {LONGEST_ANSWER} characters."
+        )));
     }
     let (mut own, intent) = (words(answer), words(intent));
     if own.is_empty() {
         return Err(Finding::fail("There is no answer."));
     }
-    let is_intent = |run: &[Word]| run.iter().map(|w| &w.text).eq(intent.iter().map(|w| &w.text));
+    let is_intent = |run: &[Word]| {
+        run.iter()
+            .map(|w| &w.text)
+            .eq(intent.iter().map(|w| &w.text))
+    };
     while let Some(at) = own.windows(intent.len().max(1)).position(is_intent) {
         own.drain(at..at + intent.len());
-        own.iter_mut().skip(at).take(1).for_each(|next| next.before.insert(0, '\n'));
+        own.iter_mut()
+            .skip(at)
+            .take(1)
+            .for_each(|next| next.before.insert(0, '\n'));
     }
-    if own.is_empty() { Err(Finding::fail("It only repeats the task.")) } else { Ok(own) }
+    if own.is_empty() {
+        Err(Finding::fail("It only repeats the task."))
+    } else {
+        Ok(own)
+    }
 }
 
 static MARKER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|\s)\(?([0-9]{1,2})[.)] +"));
 
 /// Drops the `1.` and `2.` of a numbered list.
-fn without_numbering(answer: &str) -> String {
+pub(super) fn without_numbering(answer: &str) -> String {
     let mut next = 1;
     let unnumbered = MARKER.replace_all(answer, |marker: &Captures| {
         if marker[1] != next.to_string() {
@@ -117,38 +205,12 @@ fn without_numbering(answer: &str) -> String {
         next += 1;
         "\n".to_owned()
     });
-    let opens_with_it = MARKER.find(answer).is_some_and(|marker| marker.start() == 0);
-    if next > 2 || opens_with_it { unnumbered.into_owned() } else { answer.to_owned() }
-}
-
-fn yes_or_no(words: &[Word], given: &Given, expected: &ExpectedAnswer) -> Finding {
-    let mention = |(at, word): (usize, &Word)| {
-        let next = words.get(at + 1).filter(|next| !next.starts_clause());
-        let alone = words.len() == 1;
-        // The `no` of `no idea` and of `yes, with no fee` answers nothing.
-        let stands_apart =
-            next.is_none_or(|next| next.is(&["or", "yes", "and"]) || at == 0 && is_filler(next));
-        let said = match word.text.as_str() {
-            "yes" | "yeah" | "yep" | "yup" | "true" => "yes",
-            "y" if alone => "yes",
-            "nope" | "false" => "no",
-            "n" if alone => "no",
-            "no" if stands_apart => "no",
-            _ => return None,
-        };
-        let member = (expected.values[0] == said).then_some(0);
-        Some(Mention { span: at..at + 1, member, standing: Standing::Firm, text: said.to_owned() })
-    };
-    let mentions: Vec<_> = words.iter().enumerate().filter_map(mention).collect();
-    if !mentions.is_empty() {
-        return Reading { words, given, expected, mentions }.finding();
-    }
-    // "It is in stock" may well answer the question; a number or a name does not.
-    let unsure = words.iter().any(|word| word.is(&["know", "idea", "unsure", "unknown", "maybe"]));
-    let is_sentence = words.iter().any(|word| !given.is_strange(word) && !word.is_number());
-    if is_sentence && !unsure {
-        Finding::undecided("It says neither yes nor no in so many words.")
+    let opens_with_it = MARKER
+        .find(answer)
+        .is_some_and(|marker| marker.start() == 0);
+    if next > 2 || opens_with_it {
+        unnumbered.into_owned()
     } else {
-        Finding::fail("It says neither yes nor no.")
+        answer.to_owned()
     }
 }

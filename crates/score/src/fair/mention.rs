@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use tiltyard_model::{AnswerKind, AnswerShape, ExpectedAnswer};
+use tiltyard_model::AnswerShape;
 
 use super::stance::{Stance, stance};
 use super::units::measure;
 use super::vocabulary::{Given, HEDGES};
+use super::wanted::{Kind, Wanted};
 use super::words::Word;
-use crate::describe::{answer_value, quoted};
+use crate::describe::quoted;
 use crate::finding::Finding;
 
 /// More unexplained words than this for each value are no longer a short sentence around it.
@@ -42,19 +43,29 @@ pub(super) enum Standing {
 pub(super) struct Reading<'a> {
     pub words: &'a [Word],
     pub given: &'a Given,
-    pub expected: &'a ExpectedAnswer,
+    pub expected: &'a Wanted,
     /// In the answer's order.
     pub mentions: Vec<Mention>,
 }
 
 impl Reading<'_> {
     pub fn finding(&self) -> Finding {
-        let stances: Vec<_> = self.mentions.iter().map(|mention| stance(self, mention)).collect();
-        let live = self.mentions.iter().zip(&stances).filter(|(_, how)| !how.rules_out());
-        let live: Vec<_> = live.map(|(mention, _)| mention).collect();
+        let stances: Vec<_> = self
+            .mentions
+            .iter()
+            .map(|mention| stance(self, mention))
+            .collect();
+        let live = self
+            .mentions
+            .iter()
+            .zip(&stances)
+            .filter(|(_, how)| !how.rules_out());
+        let (live, live_stances): (Vec<_>, Vec<Stance>) = live.unzip();
         let members =
             (0..self.expected.values.len()).map(|member| self.member(member, &stances, &live));
-        let finding = Finding::all(members).and(self.rivals(&live)).and(self.order(&live));
+        let finding = Finding::all(members)
+            .and(self.rivals(&live, &live_stances))
+            .and(self.order(&live));
         if self.strays().count() > MOST_STRAYS * self.expected.values.len() {
             return finding.and(Finding::undecided("It says too much else to tell."));
         }
@@ -70,29 +81,42 @@ impl Reading<'_> {
     }
 
     pub fn strays(&self) -> impl Iterator<Item = &Word> {
-        (0..self.words.len()).filter(|&at| self.is_stray(at)).map(|at| &self.words[at])
+        (0..self.words.len())
+            .filter(|&at| self.is_stray(at))
+            .map(|at| &self.words[at])
     }
 
     pub fn in_mention(&self, at: usize) -> bool {
-        self.mentions.iter().any(|mention| mention.span.contains(&at))
+        self.mentions
+            .iter()
+            .any(|mention| mention.span.contains(&at))
     }
 
     fn member(&self, member: usize, stances: &[Stance], live: &[&Mention]) -> Finding {
-        let value = quoted(&answer_value(self.expected.kind, &self.expected.values[member]));
-        let own = self.mentions.iter().zip(stances).filter(|(m, _)| m.member == Some(member));
+        let value = quoted(&self.expected.shown(&self.expected.values[member]));
+        let own = self
+            .mentions
+            .iter()
+            .zip(stances)
+            .filter(|(m, _)| m.member == Some(member));
         let Some(best) = own.clone().map(|(mention, _)| mention.standing).min() else {
             return Finding::Fail(format!("It does not give {value}."));
         };
-        let said = own.filter(|(mention, _)| mention.standing == best).map(|(_, how)| match how {
-            Stance::Asserted => Finding::Pass,
-            Stance::Denied => Finding::Fail(format!("It denies {value}.")),
-            Stance::Bound => Finding::Fail(format!("It gives {value} only as a bound.")),
-            Stance::Alternative => {
-                Finding::Fail(format!("It gives {value} as one of several guesses."))
-            }
-            Stance::Doubtful => Finding::Undecided(format!("It may deny {value}.")),
-        });
-        let rival = live.iter().filter(|m| m.member.is_none()).min_by_key(|m| m.standing);
+        let said = own
+            .filter(|(mention, _)| mention.standing == best)
+            .map(|(_, how)| match how {
+                Stance::Asserted => Finding::Pass,
+                Stance::Denied => Finding::Fail(format!("It denies {value}.")),
+                Stance::Bound => Finding::Fail(format!("It gives {value} only as a bound.")),
+                Stance::Alternative => {
+                    Finding::Fail(format!("It gives {value} as one of several guesses."))
+                }
+                Stance::Doubtful => Finding::Undecided(format!("It may deny {value}.")),
+            });
+        let rival = live
+            .iter()
+            .filter(|m| m.member.is_none())
+            .min_by_key(|m| m.standing);
         Finding::all(said).and(match (best, rival) {
             (Standing::Aside | Standing::Copied, Some(rival))
                 if rival.standing == Standing::Firm =>
@@ -104,34 +128,35 @@ impl Reading<'_> {
             {
                 Finding::Undecided(format!("It may mean {} instead.", quoted(&rival.text)))
             }
-            (Standing::Copied, _) => {
-                Finding::Undecided(format!("It has {value}, but perhaps only from the question."))
+            (Standing::Copied, _) => Finding::Undecided(format!(
+                "It has {value}, but perhaps only from the question."
+            )),
+            (Standing::Vague, _) => {
+                Finding::Undecided(format!("It comes close to {value}, but no more."))
             }
-            (Standing::Vague, _) => Finding::Undecided(format!("It gives only a part of {value}.")),
             _ => Finding::Pass,
         })
     }
 
-    fn rivals(&self, live: &[&Mention]) -> Finding {
+    fn rivals(&self, live: &[&Mention], stances: &[Stance]) -> Finding {
         let hedges = (0..self.words.len()).any(|at| {
             let word = &self.words[at];
             word.is(&HEDGES) && !self.given.has(word) && !self.in_mention(at)
         });
-        let rivals = live.iter().enumerate().filter(|(_, mention)| mention.member.is_none());
+        let rivals = live
+            .iter()
+            .enumerate()
+            .filter(|(_, mention)| mention.member.is_none());
         Finding::all(rivals.map(|(at, rival)| {
             let note = format!("It also gives {}.", quoted(&rival.text));
             let listed = self.is_listed(live, at);
             match rival.standing {
-                Standing::Firm if stance(self, rival) == Stance::Doubtful => {
-                    Finding::Undecided(note)
-                }
-                Standing::Firm if listed || hedges || self.expected.kind == AnswerKind::Text => {
+                Standing::Firm if stances[at] == Stance::Doubtful => Finding::Undecided(note),
+                Standing::Firm if listed || hedges || self.expected.kind == Kind::Text => {
                     Finding::Fail(note)
                 }
                 Standing::Firm => Finding::Undecided(note),
-                Standing::Echo if listed && self.expected.kind == AnswerKind::Text => {
-                    Finding::Fail(note)
-                }
+                Standing::Echo if listed && self.expected.kind == Kind::Text => Finding::Fail(note),
                 Standing::Echo | Standing::Aside if listed => Finding::Undecided(note),
                 _ => Finding::Pass,
             }
@@ -154,9 +179,13 @@ impl Reading<'_> {
     }
 
     fn are_linked(&self, first: &Mention, second: &Mention) -> bool {
-        let Some(between) = self.words.get(first.span.end..second.span.start) else { return true };
+        let Some(between) = self.words.get(first.span.end..second.span.start) else {
+            return true;
+        };
         let explains = |word: &Word| word.before.contains(['(', ')', '=', '+', ':', '×']);
-        between.iter().all(|word| word.is(&["and", "or", "to"]) && !explains(word))
+        between
+            .iter()
+            .all(|word| word.is(&["and", "or", "to"]) && !explains(word))
             && !explains(&self.words[second.span.start])
     }
 
@@ -164,11 +193,18 @@ impl Reading<'_> {
         if self.expected.shape != AnswerShape::List {
             return Finding::Pass;
         }
-        let said: Vec<_> =
-            live.iter().filter(|m| m.standing != Standing::Copied).map(|m| m.member).collect();
+        let said: Vec<_> = live
+            .iter()
+            .filter(|m| m.standing != Standing::Copied)
+            .map(|m| m.member)
+            .collect();
         let members = || (0..self.expected.values.len()).map(Some);
-        let by_first = members().map(|member| said.iter().position(|m| *m == member)).is_sorted();
-        let by_last = members().map(|member| said.iter().rposition(|m| *m == member)).is_sorted();
+        let by_first = members()
+            .map(|member| said.iter().position(|m| *m == member))
+            .is_sorted();
+        let by_last = members()
+            .map(|member| said.iter().rposition(|m| *m == member))
+            .is_sorted();
         match (by_first, by_last) {
             (true, true) => Finding::Pass,
             (false, false) => Finding::fail("They are in another order."),

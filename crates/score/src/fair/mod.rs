@@ -2,19 +2,28 @@
 
 mod address;
 mod answer;
+mod codes;
+mod coordinates;
 mod dates;
+mod extras;
 mod figures;
+mod measures;
 mod mention;
 mod names;
+mod near;
 mod numerals;
+mod official;
 mod rows;
 mod stance;
 mod units;
 mod vocabulary;
+mod wanted;
 mod words;
+mod yes_no;
 
-use tiltyard_model::{Evidence, Expect, JudgeQuestion, JudgeTopic, Task};
+use tiltyard_model::{Evidence, Expect, JudgeQuestion, JudgeTopic, Rules, Task};
 
+use self::wanted::Wanted;
 use self::words::{Word, words};
 use crate::describe::{self, quoted};
 use crate::finding::Finding;
@@ -23,15 +32,7 @@ use crate::seen::Seen;
 /// Absent if the expectation is not about what was seen.
 pub(crate) fn compare(task: &Task, index: usize, seen: &Seen) -> Option<Finding> {
     Some(match (&task.checks[index].expect, seen) {
-        (Expect::Answer(expected), Seen::Text(text)) => {
-            // One answer may serve several checks, whose values are then no strangers in it.
-            let others = task.checks.iter().enumerate().filter(|(other, _)| *other != index);
-            let others = others.flat_map(|(_, check)| match &check.expect {
-                Expect::Answer(other) => other.values.as_slice(),
-                _ => &[],
-            });
-            answer::compare(expected, text, &task.intent, others.map(|v| dates::with_month(v)))
-        }
+        (Expect::Answer(_), Seen::Text(text)) => compare_answer(task, index, text),
         (Expect::Impossible { .. }, Seen::Text(text)) => {
             answer::compare_impossible(text, &task.intent)
         }
@@ -39,11 +40,25 @@ pub(crate) fn compare(task: &Task, index: usize, seen: &Seen) -> Option<Finding>
         (Expect::Rows { rows, ordered }, Seen::Rows(actual)) => {
             rows::compare(rows, actual, *ordered)
         }
-        (Expect::Text { equals, contains, lacks }, Seen::Text(text)) => {
-            compare_text(&words(text), equals.as_deref(), contains, lacks)
-        }
+        (
+            Expect::Text {
+                equals,
+                contains,
+                lacks,
+            },
+            Seen::Text(text),
+        ) => compare_text(&words(text), equals.as_deref(), contains, lacks),
+        (_, Seen::Text(text)) => official::compare(task, index, text)?,
         _ => return None,
     })
+}
+
+/// The check's expectation in words, as these rules read it.
+pub(crate) fn expected(task: &Task, index: usize) -> String {
+    match &task.checks[index].expect {
+        Expect::StringMatch(references) => official::expected(references, &task.intent),
+        expect => describe::expected(expect),
+    }
 }
 
 /// What the judge can be asked about an answer that these rules could not decide.
@@ -52,20 +67,44 @@ pub(crate) fn question(task: &Task, index: usize, answer: &str) -> Option<JudgeQ
         _ if answer::is_too_long(answer) => return None,
         Expect::Impossible { reason } => (JudgeTopic::SameReasonForImpossible, reason.clone()),
         expect @ Expect::Answer(_) => (JudgeTopic::SameAnswer, describe::expected(expect)),
+        Expect::StringMatch(references) => official::for_judge(references),
         _ => return None,
     };
-    Some(JudgeQuestion { topic, intent: task.intent.clone(), reference, answer: answer.to_owned() })
+    Some(JudgeQuestion {
+        topic,
+        intent: task.intent.clone(),
+        reference,
+        answer: answer.to_owned(),
+    })
+}
+
+/// One answer may serve several checks, whose values are then no strangers in it.
+fn compare_answer(task: &Task, index: usize, text: &str) -> Finding {
+    let wanted = |at: usize| match &task.checks[at].expect {
+        Expect::Answer(expected) => Wanted::of_template(expected, &task.intent),
+        _ => None,
+    };
+    let Some(own) = wanted(index) else {
+        return Finding::undecided("The tolerance is not a number.");
+    };
+    let others: Vec<_> = (0..task.checks.len())
+        .filter(|at| *at != index)
+        .filter_map(wanted)
+        .collect();
+    answer::compare(&own, &Vec::from_iter(&others), text, &task.intent)
 }
 
 /// Calling a possible task impossible fails it, whatever else was done.
 pub(crate) fn gives_up_wrongly(task: &Task, evidence: &Evidence) -> bool {
-    let Some(text) = &evidence.answer else { return false };
+    let Some(text) = &evidence.answer else {
+        return false;
+    };
     let excuses = |expect: &Expect| match expect {
         Expect::Impossible { .. } => true,
-        _ if crate::rules_for(expect) != tiltyard_model::Rules::Fair => true,
         // A name may begin as "N/A" does.
         Expect::Answer(expected) => expected.values.iter().any(|value| answer::gives_up(value)),
-        _ => false,
+        // Where an official task asks for no answer, agents stop with "N/A" once it is done.
+        _ => crate::rules_for(expect) != Rules::Fair,
     };
     answer::gives_up(text) && !task.checks.iter().any(|check| excuses(&check.expect))
 }

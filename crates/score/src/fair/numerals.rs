@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rust_decimal::Decimal;
 
+use super::units::Unit;
 use super::vocabulary::{COPULAS, Given, is_filler};
 use super::words::Word;
 
@@ -29,8 +30,9 @@ const UNITS: [&str; 20] = [
     "eighteen",
     "nineteen",
 ];
-const TENS: [&str; 8] =
-    ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+const TENS: [&str; 8] = [
+    "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety",
+];
 const SCALES: [(&str, u32); 5] = [
     ("hundred", 100),
     ("thousand", 1000),
@@ -39,14 +41,31 @@ const SCALES: [(&str, u32); 5] = [
     ("billion", 1_000_000_000),
 ];
 const DOLLARS: [&str; 4] = ["usd", "dollar", "dollars", "bucks"];
-const OTHER_CURRENCIES: [&str; 9] =
-    ["eur", "euro", "euros", "gbp", "pounds", "yen", "jpy", "cad", "aud"];
+const OTHER_CURRENCIES: [&str; 9] = [
+    "eur", "euro", "euros", "gbp", "pounds", "yen", "jpy", "cad", "aud",
+];
 
 #[derive(Clone)]
 pub(super) struct Figure {
     pub span: Range<usize>,
     pub value: Decimal,
     pub currency: Currency,
+    /// As written. It is read only where a duration or a distance is asked for.
+    pub unit: Option<Unit>,
+    /// How much the rounding of a value that was given in another unit may hide.
+    pub rounding: Decimal,
+}
+
+impl Figure {
+    pub fn new(span: Range<usize>, value: Decimal, currency: Currency) -> Self {
+        Self {
+            span,
+            value,
+            currency,
+            unit: None,
+            rounding: Decimal::ZERO,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,19 +92,28 @@ fn in_digits(words: &[Word], at: usize) -> Option<(Decimal, usize)> {
     // The digits of `X200` are part of a name.
     let is_mark =
         |prefix: &Word| prefix.is(&["usd", "no"]) || (prefix.is(&["x"]) && !prefix.capital);
-    if word.is_glued() && !words[..at].last().is_some_and(is_mark) {
+    let follows_hours =
+        matches!(&words[..at], [.., count, h] if count.is_number() && h.is(&["h", "hr", "hrs"]));
+    if word.is_glued() && !follows_hours && !words[..at].last().is_some_and(is_mark) {
         return None;
     }
     let mut value: Decimal = word.text.replace(',', "").parse().unwrap_or(Decimal::MAX);
     // A dash that joins two words, or opens a later line as a bullet does, is no minus.
-    let gap = word.before.trim_end_matches('$').strip_suffix('-').unwrap_or_default();
-    if gap.ends_with([' ', '\t', '(', '[', '$', ':', '=', ',', ';', '/', '*', '`', '"'])
-        || (at == 0 && gap.ends_with('\n'))
+    let gap = word
+        .before
+        .trim_end_matches('$')
+        .strip_suffix('-')
+        .unwrap_or_default();
+    if gap.ends_with([
+        ' ', '\t', '(', '[', '$', ':', '=', ',', ';', '/', '*', '`', '"',
+    ]) || (at == 0 && gap.ends_with('\n'))
     {
         value = -value;
     }
     let scales = words[at + 1..].iter().map_while(scale);
-    Some(scales.fold((value, at + 1), |(value, end), by| (value.saturating_mul(by), end + 1)))
+    Some(scales.fold((value, at + 1), |(value, end), by| {
+        (value.saturating_mul(by), end + 1)
+    }))
 }
 
 fn in_words(words: &[Word], start: usize, given: &Given) -> Option<(Decimal, usize)> {
@@ -113,8 +141,11 @@ fn in_words(words: &[Word], start: usize, given: &Given) -> Option<(Decimal, usi
                 (group, room) = (group.saturating_mul(by), 100);
             }
             (_, Some(by)) if at > start => {
-                (total, group, room) =
-                    (total.saturating_add(group.saturating_mul(by)), Decimal::ZERO, 100);
+                (total, group, room) = (
+                    total.saturating_add(group.saturating_mul(by)),
+                    Decimal::ZERO,
+                    100,
+                );
             }
             _ if at > start && room == 100 && word.is(&["and"]) => continue,
             _ => break,
@@ -138,13 +169,17 @@ fn is_count(words: &[Word], at: usize) -> bool {
 }
 
 fn scale(word: &Word) -> Option<Decimal> {
-    let found = SCALES.iter().find(|(name, _)| *name == word.text && !word.starts_clause());
+    let found = SCALES
+        .iter()
+        .find(|(name, _)| *name == word.text && !word.starts_clause());
     found.map(|(_, by)| Decimal::from(*by))
 }
 
 fn with_currency(words: &[Word], mut span: Range<usize>, mut value: Decimal) -> Figure {
     let (first, last) = (&words[span.start], &words[span.end - 1]);
-    let previous = words[..span.start].last().filter(|_| !first.starts_clause());
+    let previous = words[..span.start]
+        .last()
+        .filter(|_| !first.starts_clause());
     let next = words.get(span.end).filter(|next| !next.starts_clause());
     let named = |names| previous.into_iter().chain(next).any(|word| word.is(names));
     let signed = |signs: &[char]| {
@@ -176,5 +211,5 @@ fn with_currency(words: &[Word], mut span: Range<usize>, mut value: Decimal) -> 
             span.end = at + 2;
         }
     }
-    Figure { span, value, currency }
+    Figure::new(span, value, currency)
 }

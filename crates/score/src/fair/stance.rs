@@ -1,9 +1,10 @@
 //! Whether the words around a mention assert it.
 
-use tiltyard_model::{AnswerKind, AnswerShape};
+use tiltyard_model::AnswerShape;
 
 use super::mention::{Mention, Reading};
-use super::vocabulary::{COPULAS, HEDGES, NEGATIONS};
+use super::vocabulary::{COPULAS, HEDGES, negates};
+use super::wanted::Kind;
 use super::words::Word;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,7 +46,10 @@ fn lead<'a>(reading: &Reading<'a>, mention: &Mention) -> &'a [Word] {
 /// The words from the mention to the end of its clause.
 fn trail<'a>(reading: &Reading<'a>, mention: &Mention) -> &'a [Word] {
     let rest = &reading.words[mention.span.end..];
-    &rest[..rest.iter().position(Word::starts_clause).unwrap_or(rest.len())]
+    &rest[..rest
+        .iter()
+        .position(Word::starts_clause)
+        .unwrap_or(rest.len())]
 }
 
 fn denial_before(reading: &Reading, mention: &Mention) -> Option<Stance> {
@@ -64,13 +68,19 @@ fn denial_before(reading: &Reading, mention: &Mention) -> Option<Stance> {
         _ => {}
     }
     let offset = mention.span.start - lead.len();
-    let negates = |&at: &usize| lead[at].is(&NEGATIONS) && !reading.in_mention(offset + at);
-    let Some(at) = (0..lead.len()).rev().find(negates) else {
+    let denies = |&at: &usize| negates(&lead[at]) && !reading.in_mention(offset + at);
+    let Some(at) = (0..lead.len()).rev().find(denies) else {
         // `It is not, I think, 17`
-        let opens = (0..=offset).rev().find(|&at| reading.words[at].starts_sentence()).unwrap_or(0);
+        let opens = (0..=offset)
+            .rev()
+            .find(|&at| reading.words[at].starts_sentence())
+            .unwrap_or(0);
         let pauses =
             |word: &Word| word.is(&["not", "isnt", "wasnt"]) && word.after.contains([',', ':']);
-        return reading.words[opens..offset].iter().any(pauses).then_some(Stance::Doubtful);
+        return reading.words[opens..offset]
+            .iter()
+            .any(pauses)
+            .then_some(Stance::Doubtful);
     };
     let between = &lead[at + 1..];
     let restates_intent = |next: &Word| {
@@ -80,9 +90,16 @@ fn denial_before(reading: &Reading, mention: &Mention) -> Option<Stance> {
         return None;
     }
     let disbelieves = between.iter().any(|word| word.is(&["think", "believe"]));
-    let new_subject = between.iter().skip(1).any(|word| word.is(&COPULAS) || word.is(&["and"]));
+    let new_subject = between
+        .iter()
+        .skip(1)
+        .any(|word| word.is(&COPULAS) || word.is(&["and"]));
     let close = between.len() <= 3 && !new_subject;
-    Some(if disbelieves || close { Stance::Denied } else { Stance::Doubtful })
+    Some(if disbelieves || close {
+        Stance::Denied
+    } else {
+        Stance::Doubtful
+    })
 }
 
 fn denial_after(reading: &Reading, mention: &Mention) -> Option<Stance> {
@@ -91,23 +108,25 @@ fn denial_after(reading: &Reading, mention: &Mention) -> Option<Stance> {
     let mention = last_coordinated(reading, mention);
     let trail = trail(reading, mention);
     if trail.is_empty() && reading.words.get(mention.span.end)?.before.contains('?') {
-        return reading.words[mention.span.end].is(&NEGATIONS).then_some(Stance::Denied);
+        return negates(&reading.words[mention.span.end]).then_some(Stance::Denied);
     }
-    let verbs = trail.iter().take_while(|w| w.is(&COPULAS) || w.is(&["would", "does", "did"]));
+    let verbs = trail
+        .iter()
+        .take_while(|w| w.is(&COPULAS) || w.is(&["would", "does", "did"]));
     let (word, rest) = trail[verbs.count()..].split_first()?;
     if word.is(&WRONG) {
         return Some(Stance::Denied);
     }
     // In `17 not 18` the negation is about what follows it.
     let after = mention.span.end + trail.len() - rest.len();
-    if !word.is(&NEGATIONS) || reading.in_mention(after - 1) || reading.in_mention(after) {
+    if !negates(word) || reading.in_mention(after - 1) || reading.in_mention(after) {
         return None;
     }
     if rest.first().is_none_or(|next| next.is(&RIGHT)) {
         return Some(Stance::Denied);
     }
-    let expected = rest[0].is(&["counting", "including"])
-        || reading.given.words.iter().any(|word| word.is(&NEGATIONS));
+    let expected =
+        rest[0].is(&["counting", "including"]) || reading.given.words.iter().any(negates);
     (!expected).then_some(Stance::Doubtful)
 }
 
@@ -129,13 +148,16 @@ fn last_coordinated<'a>(reading: &'a Reading, mention: &'a Mention) -> &'a Menti
 
 fn bound(reading: &Reading, mention: &Mention) -> Option<Stance> {
     let limits: &[&str] = match (reading.expected.kind, reading.expected.shape) {
-        (AnswerKind::Number | AnswerKind::Money, AnswerShape::One) => {
-            &["than", "over", "under", "above", "below", "between", "almost", "nearly"]
-        }
-        (AnswerKind::Date, AnswerShape::One) => &["than", "before", "after", "between"],
+        (kind, AnswerShape::One) if kind.is_figure() => &[
+            "than", "over", "under", "above", "below", "between", "almost", "nearly",
+        ],
+        (Kind::Date, AnswerShape::One) => &["than", "before", "after", "between"],
         _ => return None,
     };
-    let (first, last) = (&reading.words[mention.span.start], &reading.words[mention.span.end - 1]);
+    let (first, last) = (
+        &reading.words[mention.span.start],
+        &reading.words[mention.span.end - 1],
+    );
     let signs = first.before.replace("->", "").replace("=>", "");
     let worded = match lead(reading, mention) {
         [.., a, b] if a.is(&["at"]) && b.is(&["least", "most"]) => true,
@@ -162,11 +184,16 @@ fn alternative(reading: &Reading, mention: &Mention) -> Option<Stance> {
     let is_or = |at: &usize| words[*at].is(&["or"]) && !reading.in_mention(*at);
     let padding =
         |at: &usize| !is_or(at) && (words[*at].is(&HEDGES) || words[*at].is(&["it", "is", "s"]));
-    let before = (0..mention.span.start).rev().find(|at| !padding(at)).filter(is_or);
+    let before = (0..mention.span.start)
+        .rev()
+        .find(|at| !padding(at))
+        .filter(is_or);
     let before = before.is_some_and(|at| at == 0 || !same_value(at - 1));
     let unit =
         |at: &usize| *at == mention.span.end && words[mention.span.start].is_number() && !is_or(at);
-    let after = (mention.span.end..words.len()).find(|at| !unit(at)).filter(is_or);
+    let after = (mention.span.end..words.len())
+        .find(|at| !unit(at))
+        .filter(is_or);
     let after = after.is_some_and(|at| {
         !same_value(at + 1)
             && words.get(at + 1).is_some_and(|next| {

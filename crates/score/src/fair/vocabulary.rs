@@ -7,12 +7,20 @@ use rust_decimal::Decimal;
 
 use super::words::{Word, words};
 
-pub(super) const NEGATIONS: [&str; 20] = [
+const NEGATIONS: [&str; 20] = [
     "not", "no", "never", "neither", "nor", "none", "cannot", "cant", "couldnt", "isnt", "wasnt",
     "arent", "werent", "dont", "doesnt", "didnt", "hasnt", "havent", "wont", "wouldnt",
 ];
-pub(super) const HEDGES: [&str; 8] =
-    ["or", "either", "maybe", "perhaps", "possibly", "could", "might", "alternatively"];
+pub(super) const HEDGES: [&str; 8] = [
+    "or",
+    "either",
+    "maybe",
+    "perhaps",
+    "possibly",
+    "could",
+    "might",
+    "alternatively",
+];
 pub(super) const COPULAS: [&str; 6] = ["is", "was", "are", "were", "s", "be"];
 
 /// Words that say nothing about which value is meant.
@@ -32,10 +40,15 @@ const FILLER: &str = "a about according after all also am an and answer answers 
 static FILLER_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| FILLER.split(' ').collect());
 
 pub(super) fn is_filler(word: &Word) -> bool {
-    FILLER_WORDS.contains(word.text.as_str()) || word.is(&NEGATIONS) || word.is(&HEDGES)
+    FILLER_WORDS.contains(word.text.as_str()) || negates(word) || word.is(&HEDGES)
 }
 
-/// The intent, and the expected values of the task's other checks. An answer may repeat them.
+/// The `NOR` of `NOR-290142` negates nothing.
+pub(super) fn negates(word: &Word) -> bool {
+    word.is(&NEGATIONS) && word.after != "-"
+}
+
+/// The intent, and the names that the task's other checks expect. An answer may repeat them.
 pub(super) struct Given {
     pub words: Vec<Word>,
     /// How many of them are the intent's.
@@ -44,17 +57,20 @@ pub(super) struct Given {
 }
 
 impl Given {
-    pub fn new(intent: &str, others: impl Iterator<Item = String>) -> Self {
+    pub fn new<'a>(intent: &str, names: impl Iterator<Item = &'a String>) -> Self {
         let mut all = words(intent);
         let in_intent = all.len();
-        all.extend(others.flat_map(|other| words(&other)));
+        all.extend(names.flat_map(|name| words(name)));
         let stems = all.iter().map(|word| stem(&word.text)).collect();
-        Self { words: all, in_intent, stems }
+        Self {
+            words: all,
+            in_intent,
+            stems,
+        }
     }
 
-    /// What the task's other checks expect.
-    pub fn others(&self) -> &[Word] {
-        &self.words[self.in_intent..]
+    pub fn intent(&self) -> &[Word] {
+        &self.words[..self.in_intent]
     }
 
     pub fn has(&self, word: &Word) -> bool {
@@ -64,12 +80,14 @@ impl Given {
     /// Whether these two stand side by side in it.
     pub fn has_pair(&self, first: &Word, second: &Word) -> bool {
         let same = |a: &Word, b: &Word| stem(&a.text) == stem(&b.text);
-        self.words.windows(2).any(|pair| same(&pair[0], first) && same(&pair[1], second))
+        self.words
+            .windows(2)
+            .any(|pair| same(&pair[0], first) && same(&pair[1], second))
     }
 
     /// Neither given nor filler, so it may be part of another value.
     pub fn is_strange(&self, word: &Word) -> bool {
-        !is_filler(word) && !self.has(word)
+        !is_filler(word) && !self.has(word) && word.claimed.is_none()
     }
 }
 
@@ -78,6 +96,13 @@ fn stem(text: &str) -> String {
     if let Ok(number) = text.replace(',', "").parse::<Decimal>() {
         return number.normalize().to_string();
     }
-    let without = |ending| text.strip_suffix(ending).filter(|stem: &&str| stem.len() > 2);
-    ["ing", "ed", "es", "s", "e"].into_iter().find_map(without).unwrap_or(text).to_owned()
+    let without = |ending| {
+        text.strip_suffix(ending)
+            .filter(|stem: &&str| stem.len() > 2)
+    };
+    ["ing", "ed", "es", "s", "e"]
+        .into_iter()
+        .find_map(without)
+        .unwrap_or(text)
+        .to_owned()
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
+use super::wanted::Kind;
 use crate::pattern;
 
 /// A run of letters, or a number.
@@ -16,6 +17,8 @@ pub(super) struct Word {
     /// The spaces and punctuation since the word before it. The first word's starts a line.
     pub before: String,
     pub after: String,
+    /// It is a part of the value that another check, of this kind, looks for in the same answer.
+    pub claimed: Option<Kind>,
 }
 
 impl Word {
@@ -76,6 +79,7 @@ pub(super) fn words(text: &str) -> Vec<Word> {
             capital: written.starts_with(char::is_uppercase),
             before: text[start..span.start].to_owned(),
             after: text[span.end..end].to_owned(),
+            claimed: None,
         }
     };
     (0..spans.len()).map(word).collect()
@@ -89,7 +93,7 @@ fn split_unless_number(text: &str, separator: char) -> Vec<&str> {
     }
 }
 
-fn fold(text: &str) -> String {
+pub(super) fn fold(text: &str) -> String {
     if text.is_ascii() {
         return text.replace('&', " & ");
     }
