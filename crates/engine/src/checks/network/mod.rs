@@ -94,12 +94,16 @@ impl NetworkChecks {
 
         let (stored, exact) = (evidence_of(clean.clone(), url), evidence_of(sent.clone(), url));
         for check in checks() {
-            let truth = self.verdicts(check, &exact);
-            if self.verdicts(check, &stored) != truth {
+            let given = self.verdicts(check, &stored);
+            let is_belied_by = |truth: &Evidence| {
+                let mut both = given.into_iter().zip(self.verdicts(check, truth));
+                both.any(|(given, right)| given != right && given != Verdict::Undecided)
+            };
+            if is_belied_by(&exact) {
                 return Err(Untraced::Doubt(REDACTED_VALUE.into()));
             }
             let answered = || evidence_of(as_if_answered(&sent, &unanswered, check.status()), url);
-            if unanswered.contains(&true) && self.verdicts(check, &answered()) != truth {
+            if unanswered.contains(&true) && is_belied_by(&answered()) {
                 return Err(Untraced::Doubt(UNANSWERED.into()));
             }
         }
