@@ -4,6 +4,7 @@ mod guesses;
 
 use std::collections::BTreeMap;
 
+use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 use serde_json::Map;
 use tiltyard_model::{Evidence, Reading, Rules, Source, Task, Verdict, WorldQuery};
@@ -15,7 +16,7 @@ use self::guesses::{guesses, visits_to_start};
 use crate::{
     AppError, Catalog, Options,
     answers::catalog_for_scoring,
-    scoring::{Scorer, require_support},
+    scoring::{AT_ONCE, Scorer, require_support},
 };
 
 /// A task that trivial answers pass under one rules.
@@ -77,8 +78,15 @@ pub async fn audit(
     for rules in all_rules {
         catalog.tasks.iter().try_for_each(|task| require_support(task, rules))?;
         let mut totals = AuditTotals::new(rules, catalog.tasks.len());
-        for (task, evidence) in catalog.tasks.iter().zip(&untouched) {
-            let (answers, is_open) = try_guesses(task, evidence, rules, scorer.errata()).await;
+        let tries = catalog.tasks.iter().zip(&untouched).map(|(task, evidence)| {
+            let (task, evidence, scorer) = (task.clone(), evidence.clone(), scorer.clone());
+            tokio::spawn(async move { try_guesses(&task, &evidence, rules, scorer.errata()).await })
+        });
+        let tried = stream::iter(tries).buffered(AT_ONCE).try_collect::<Vec<_>>().await;
+        let tried = tried.map_err(|error| AppError::Failed(format!("the audit broke: {error}")))?;
+        for ((task, evidence), (answers, is_open)) in
+            catalog.tasks.iter().zip(&untouched).zip(tried)
+        {
             let Some(cause) = answers.iter().map(|passing| passing.cause).max() else {
                 let lacks_reading = lacks_reading(task, evidence);
                 totals.need_browser += usize::from(is_open && lacks_reading);
@@ -119,10 +127,7 @@ async fn try_guesses(
     let (mut passing, mut is_open) = (Vec::<Passing>::new(), false);
     for (answer, text) in guesses(task) {
         let evidence = Evidence { answer: Some(text), ..untouched.clone() };
-        let verdict = async |rules, errata| {
-            tiltyard_score::score_in_full(task, &evidence, rules, None, errata).await.score.verdict
-        };
-        match verdict(rules, errata).await {
+        match verdict(task, &evidence, rules, errata).await {
             Verdict::Fail => continue,
             Verdict::Undecided => {
                 is_open = true;
@@ -133,7 +138,8 @@ async fn try_guesses(
         // Typed comparison with the same reference tells a right answer from a lucky match.
         let no_errata = Errata::default();
         let is_right = answer.can_be_right()
-            && (rules == Rules::Fair || verdict(Rules::Fair, &no_errata).await != Verdict::Fail)
+            && (rules == Rules::Fair
+                || verdict(task, &evidence, Rules::Fair, &no_errata).await != Verdict::Fail)
             && !(answer == Trivial::No && passing.iter().any(|it| it.answer == Trivial::Yes));
         let cause = if is_right { Cause::CommonAnswer } else { Cause::LooseCheck };
         passing.push(Passing { answer, cause });
@@ -145,11 +151,15 @@ async fn try_guesses(
     (passing, is_open)
 }
 
+async fn verdict(task: &Task, evidence: &Evidence, rules: Rules, errata: &Errata) -> Verdict {
+    tiltyard_score::score_in_full(task, evidence, rules, None, errata).await.score.verdict
+}
+
 /// For each task, what an actor leaves who opens the start page and does nothing. Queries on the
 /// built-in sites are read from the fresh world, but not for a task that goes on in another's.
 async fn untouched_evidence(catalog: &Catalog) -> Result<Vec<Evidence>, AppError> {
-    let checks = catalog.tasks.iter().flat_map(|task| &task.checks);
-    let world = match checks.clone().any(|check| matches!(check.source, Source::Query { .. })) {
+    let mut checks = catalog.tasks.iter().flat_map(|task| &task.checks);
+    let world = match checks.any(|check| matches!(check.source, Source::Query { .. })) {
         true => Some(catalog.sites.world(catalog.id.seed.unwrap_or_default()).await?.copy()?),
         false => None,
     };

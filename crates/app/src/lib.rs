@@ -24,6 +24,7 @@ pub mod submission;
 mod validate;
 pub mod verified_folder;
 pub mod views;
+pub mod wording;
 mod workspace;
 
 use std::sync::Arc;

@@ -13,10 +13,10 @@ pub(crate) use case::Case;
 pub(crate) use explain::why_it_differs;
 pub use explain::{Explained, Poll};
 pub use rescore::{Rescored, RescoredAttempt, Rescoring, rescore_run};
-use tiltyard_model::{Evidence, Judge, Rules, Run, Scored, Task, Verdict};
+use tiltyard_model::{Evidence, Judge, Rules, Run, RunId, Scored, Task, Verdict};
 use tiltyard_score::Errata;
-use tiltyard_store::Store;
 pub use tiltyard_store::{AcrossPrompts, Rate, ReviewedScore, RulesScore, Scoreboard};
+use tiltyard_store::{AttemptSummary, HistoryFilter, Store};
 use tiltyard_task::reading::TextFile;
 
 use self::recorded::{Recorded, Watched};
@@ -25,7 +25,7 @@ use crate::{
     judging::{JudgeOptions, open_judge},
 };
 
-/// How many answers may wait for the judge at once.
+/// How many answers are scored, and so may wait for the judge, at once.
 pub(crate) const AT_ONCE: usize = 8;
 
 /// The judge and the errata in force. The default has no judge, and the shipped errata.
@@ -144,6 +144,15 @@ pub async fn find_run(data: &Path, prefix: &str) -> Result<(Store, Run), AppErro
         return Err(wrong(format!("{both}; give more of the id")));
     }
     Ok((store, runs.pop().ok_or_else(absent)?))
+}
+
+/// Counted or not, oldest first.
+pub(crate) async fn attempts_of(
+    store: &Store,
+    run: RunId,
+) -> Result<Vec<AttemptSummary>, AppError> {
+    let filter = HistoryFilter { run: Some(run), limit: u32::MAX, ..HistoryFilter::default() };
+    Ok(store.history(&filter).await?.into_iter().rev().collect())
 }
 
 pub(crate) fn require_support(task: &Task, rules: Rules) -> Result<(), AppError> {

@@ -7,6 +7,7 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+pub(crate) use tiltyard_app::wording::{percent, word};
 use tiltyard_app::{AppError, scoring::Rate};
 use tiltyard_model::{Conduct, Verdict};
 
@@ -53,14 +54,6 @@ pub(crate) fn progress_bar(length: usize) -> ProgressBar {
         "{bar:32.blue} {pos}/{len} {msg} ({elapsed}, about {eta} left)",
     );
     ProgressBar::new(length as u64).with_style(style.expect("the template is a constant"))
-}
-
-/// An enum's name as JSON has it.
-pub(crate) fn word(value: &impl Serialize) -> String {
-    serde_json::to_value(value)
-        .ok()
-        .and_then(|value| value.as_str().map(str::to_owned))
-        .unwrap_or_default()
 }
 
 /// Counts verdicts. Undecided ones are part of `n`, so they can only lower the rate.
@@ -136,10 +129,6 @@ pub(crate) fn rate_text(rate: &Rate) -> String {
         0 => text,
         _ => format!("{text}, which leaves {} to {}", percent(low), percent(high)),
     }
-}
-
-pub(crate) fn percent(share: f64) -> String {
-    format!("{:.1}%", share * 100.0)
 }
 
 fn with_interval(rate: &Rate) -> String {

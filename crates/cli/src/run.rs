@@ -76,6 +76,12 @@ pub(crate) async fn run(
     if let Ok(summary) = &summary {
         note(scores_text(&summary.scores, summary.reviewed.as_ref()));
         assisted_note(summary.assisted as usize).iter().for_each(note);
+        if summary.scores.iter().any(|score| score.rate.undecided > 0) {
+            note(format!(
+                "What lacks only a judge is settled by `tiltyard score --run {} --judge-model NAME`.",
+                run.id
+            ));
+        }
     }
     conducts.lock().summary().iter().for_each(note);
     score_label(&app.catalog().source).iter().for_each(note);

@@ -7,8 +7,9 @@ use tiltyard_app::{
     AnswerResult, AppError, Options, score_label, score_saved_answers,
     scoring::{Explained, Rescored, RescoredAttempt, Rescoring, Scorer, rescore_run},
     submission::{Subject, recheck_submission},
+    wording::check_line,
 };
-use tiltyard_model::{CheckResult, Rules, Verdict};
+use tiltyard_model::{Rules, Verdict};
 
 use crate::{
     Cli,
@@ -139,13 +140,8 @@ fn answer_text(AnswerResult { task, result, other, .. }: &AnswerResult) -> Strin
 /// A line for each check that did not pass or was judged, and for each erratum.
 fn details(Explained { score, errata, .. }: &Explained) -> String {
     let telling = score.checks.iter().filter(|it| it.verdict != Verdict::Pass || it.note.is_some());
-    let lines = telling.map(check_text).chain(errata.iter().map(|it| format!("Erratum: {it}")));
+    let lines = telling.map(check_line).chain(errata.iter().map(|it| format!("Erratum: {it}")));
     lines.map(|line| format!("\n{:13}{}", "", line.replace('\n', " "))).collect()
-}
-
-fn check_text(CheckResult { label, verdict, expected, actual, note }: &CheckResult) -> String {
-    let (verdict, note) = (word(verdict), note.as_deref().unwrap_or_default());
-    format!("{label} ({verdict}): expected {expected}; actual {actual}. {note}").trim_end().into()
 }
 
 fn results(line: &RescoredAttempt) -> impl Iterator<Item = &Rescored> {

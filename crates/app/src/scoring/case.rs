@@ -59,13 +59,14 @@ impl Case {
         let (first, score) = (&self.first_score, &mut scored.score);
         let is_own = score.rules == first.rules;
         let as_first = || Scored { score: first.clone(), basis: Basis::default() };
-        if spoils(self.ending) && is_own {
+        if spoils(self.ending) && is_own && first.verdict == Verdict::Undecided {
             return Again { scored: as_first(), kept: None };
         }
         let differs = score.verdict != first.verdict;
-        let masked = (differs && json!(self.evidence).to_string().contains(MASK))
+        let masked = (differs && self.was_masked_after_scoring())
             .then(|| "A typed password is masked in the saved evidence.".to_owned());
-        if is_own && first.verdict != Verdict::Undecided && masked.is_some() {
+        let was_decided = first.verdict != Verdict::Undecided && !spoils(self.ending);
+        if is_own && was_decided && masked.is_some() {
             return Again { scored: as_first(), kept: masked };
         }
         let cause = match score.verdict {
@@ -82,6 +83,13 @@ impl Case {
             (score.verdict, score.cause) = (Verdict::Undecided, cause);
         }
         Again { scored, kept: None }
+    }
+
+    /// A trace is masked before its first scoring, so it reads the same again.
+    fn was_masked_after_scoring(&self) -> bool {
+        let Evidence { answer, reason, url, readings } = &self.evidence;
+        let read = Vec::from_iter(readings.values().filter(|it| !matches!(it, Reading::Trace(_))));
+        json!([answer, reason, url, read]).to_string().contains(MASK)
     }
 
     /// A page that the actor hung is why a check could not be read.

@@ -1,7 +1,9 @@
 //! A verdict with all that it rests on, and why it differs from another.
 
 use serde::Serialize;
-use tiltyard_model::{CheckResult, JudgeIdentity, Judgement, Score, Scored, Verdict};
+use tiltyard_model::{CheckResult, JudgeIdentity, Judgement, Score, Scored};
+
+use crate::wording::check_line;
 
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
@@ -53,13 +55,6 @@ pub(crate) fn why_it_differs(before: &Scored, after: &Scored) -> String {
 }
 
 fn check_change(old: &CheckResult, new: &CheckResult) -> String {
-    let CheckResult { label, expected, actual, .. } = new;
-    let outcome = match new.verdict {
-        Verdict::Pass => "passes",
-        Verdict::Fail => "fails",
-        Verdict::Undecided => "is undecided",
-    };
-    let earlier = || old.note.as_ref().map(|note| format!("Before: {note}"));
-    let note = new.note.clone().or_else(earlier).unwrap_or_default();
-    format!("{label} {outcome}: expected {expected}; actual {actual}. {note}").trim_end().to_owned()
+    let earlier = || old.note.as_ref().map(|note| format!("It did not pass because: {note}"));
+    check_line(&CheckResult { note: new.note.clone().or_else(earlier), ..new.clone() })
 }

@@ -1,16 +1,15 @@
 //! Scores a run's saved evidence again, with no browser, site or task file.
 
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::{StreamExt, stream};
 use serde::Serialize;
 use tiltyard_model::{AttemptId, Rules, Run, RunId, Scored, Verdict};
-use tiltyard_store::{
-    CountedAttempt, Scoreboard, Scorecard, Store, VerdictSource, side_by_side, spoils, standing,
-};
+use tiltyard_store::{Scoreboard, Scorecard, Store, VerdictSource, side_by_side, spoils, standing};
 
 use super::{
-    AT_ONCE, Again, Case, Explained, Scorer, explain::why_it_differs, find_run, require_support,
+    AT_ONCE, Again, Case, Explained, Scorer, attempts_of, explain::why_it_differs, find_run,
+    require_support,
 };
 use crate::AppError;
 
@@ -65,10 +64,20 @@ pub async fn rescore_run(
     let (store, run) = find_run(data, run).await?;
     let results = store.results(Some(run.id)).await?;
     let job = Job { store: &store, scorer, run: run.id, rules, dry_run };
-    let mut rescored = stream::iter(&results).map(|it| job.rescore(it)).buffered(AT_ONCE);
-    let mut cards = Vec::new();
-    while let Some((line, card)) = rescored.try_next().await? {
-        cards.extend(card);
+    // One that lost its slot to another may come to count, and a submission holds it too.
+    let counted: HashSet<_> = results.iter().map(|result| result.id).collect();
+    for attempt in attempts_of(&store, run.id).await? {
+        if attempt.ending.is_some_and(|it| !spoils(it)) && !counted.contains(&attempt.id) {
+            job.rescore(attempt.id).await?;
+        }
+    }
+    let rescored = stream::iter(&results).map(|it| job.rescore(it.id)).buffered(AT_ONCE);
+    let (mut rescored, mut cards) = (rescored.zip(stream::iter(&results)), Vec::new());
+    while let Some((done, counted)) = rescored.next().await {
+        let (line, scores) = done?;
+        if counted.is_in_the_rate() {
+            cards.push(Scorecard::new(scores, counted.card.spoiled, counted.card.ruled));
+        }
         report(line)?;
     }
     let board = results.first().map(|it| Scoreboard::of(it.rules, &cards)).unwrap_or_default();
@@ -84,18 +93,15 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// An attempt that is counted apart has no card.
-    async fn rescore(
-        &self,
-        counted: &CountedAttempt,
-    ) -> Result<(RescoredAttempt, Option<Scorecard>), AppError> {
-        let id = counted.id;
+    /// Also gives the verdicts that stand now.
+    async fn rescore(&self, id: AttemptId) -> Result<(RescoredAttempt, Vec<Scored>), AppError> {
         let gone = || AppError::Conflict(format!("attempt {id} was deleted meanwhile; try again"));
         let (stored, verdicts, case) = Case::load(self.store, id).await?.ok_or_else(gone)?;
-        let (task, wanted) = (&stored.start.task, self.rules.unwrap_or(counted.rules));
+        let own = case.first_score.rules;
+        let (task, wanted) = (&stored.start.task, self.rules.unwrap_or(own));
         require_support(task, wanted)?;
         let (mut scores, mut results) = (Vec::new(), Vec::new());
-        for rules in side_by_side(counted.rules) {
+        for rules in side_by_side(own) {
             let before = standing(&verdicts, rules).map(|verdict| &verdict.scored);
             let again = match before {
                 _ if self.rules.is_none_or(|only| only == rules) => {
@@ -120,8 +126,7 @@ impl Job<'_> {
         let (result, other) = (results.remove(at.unwrap_or_default()), results.pop());
         let task = task.id.clone();
         let line = RescoredAttempt { run: self.run, attempt: id, task, result, other, difference };
-        let card = Scorecard::new(scores, counted.card.spoiled, counted.card.ruled);
-        Ok((line, counted.is_in_the_rate().then_some(card)))
+        Ok((line, scores))
     }
 }
 

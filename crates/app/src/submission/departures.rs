@@ -11,7 +11,10 @@ use crate::chains::grouped;
 const OFFICIAL_VIEWPORT: Viewport = Viewport { width: 1280, height: 720 };
 const OFFICIAL_JUDGE: &str = "gpt-4-1106-preview";
 /// The suite hashes of WebArena's and of WebArena-Verified's task file.
-const OFFICIAL_SUITES: [&str; 2] = ["CLASSIC_HASH", "VERIFIED_HASH"];
+const OFFICIAL_SUITES: [&str; 2] = [
+    "84b9167befeb33d2f0f4824ddb95266086fcec85d5f2a6b82bec257b71a4ad62",
+    "e3ff0d643f50ac4b6efcd6cd94c5620057e23d728372e78927c21d9cccbc54ba",
+];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -4,9 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use tiltyard_model::{AttemptId, Rules, Task};
-use tiltyard_store::{
-    HistoryFilter, Store, StoredAttempt, StoredStep, StoredVerdict, spoils, standing,
-};
+use tiltyard_store::{Store, StoredAttempt, StoredStep, StoredVerdict, spoils, standing};
 
 use super::{
     Agent, ERRATA, ErrataVersion, FORMAT, MANIFEST, Manifest, README, RECORD, Results, Subject,
@@ -16,7 +14,7 @@ use super::{
 use crate::{
     AppError, Options,
     report::time_text,
-    scoring::{Case, Scorer, find_run},
+    scoring::{Case, Scorer, attempts_of, find_run},
 };
 
 /// Tiltyard cannot know these of an agent that calls in.
@@ -43,9 +41,8 @@ pub async fn export_submission(
     let task_ids = task_ids(&store, options, &run).await?;
     let writer = Writer::create(out)?;
     let mut export = Export { store: &store, scorer, rules, with_screenshots, writer };
-    let filter = HistoryFilter { run: Some(run.id), limit: u32::MAX, ..HistoryFilter::default() };
     let mut digests = Vec::new();
-    for summary in store.history(&filter).await?.iter().rev() {
+    for summary in attempts_of(&store, run.id).await? {
         digests.extend(export.attempt(summary.id, digests.len() + 1).await?);
     }
     // Only Tiltyard's own agents make runs that are not open.
@@ -140,6 +137,9 @@ impl Export<'_> {
                 .chain(&mut step.reasoning)
                 .chain(action)
                 .for_each(hide_local_paths);
+            if step.url.starts_with("file:") {
+                hide_local_paths(&mut step.url);
+            }
             lines += &format!("{}\n", serde_json::json!(step));
             let name = format!("{folder}/steps/{:03}", step.index);
             if has_tree && let Some(tree) = self.store.tree(id, step.index).await? {

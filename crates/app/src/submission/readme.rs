@@ -3,7 +3,8 @@
 use tiltyard_model::{Conditions, JudgeIdentity};
 use tiltyard_store::{Rate, Scoreboard};
 
-use super::{Manifest, Subject, departures::limits_text, record::word};
+use super::{Manifest, Subject, departures::limits_text};
+use crate::wording::{percent, word};
 
 const GUIDE: &str = include_str!("guide.md");
 
@@ -22,7 +23,7 @@ pub(super) fn readme(Manifest { tiltyard, subject, results, .. }: &Manifest) -> 
     facts.extend(results.conditions.iter().map(conditions_text));
     let mut notes = Vec::new();
     for score in &results.board.scores {
-        let rules = word(score.rules);
+        let rules = word(&score.rules);
         facts.extend(
             score.judges.iter().map(|it| format!("Judge under {rules}: {}", judge_text(it))),
         );
@@ -51,7 +52,7 @@ pub(super) fn readme(Manifest { tiltyard, subject, results, .. }: &Manifest) -> 
 
 /// A recheck looks for it in the README, so its form belongs to the bundle's format.
 pub(super) fn table(board: &Scoreboard) -> String {
-    let scores = board.scores.iter().map(|score| row(&word(score.rules), &score.rate));
+    let scores = board.scores.iter().map(|score| row(&word(&score.rules), &score.rate));
     let reviewed = board.reviewed.iter().map(|it| row("fair, with reviewers' rulings", &it.rate));
     let head = "| Rules | n | Passed | Undecided | Rate | If the undecided passed | 95% Wilson interval |\n\
                 |---|---|---|---|---|---|---|\n";
@@ -83,10 +84,6 @@ fn ids(label: &str, tasks: &[String]) -> String {
 
 fn list(items: &[String]) -> String {
     items.iter().map(|item| format!("- {item}\n")).collect()
-}
-
-fn percent(share: f64) -> String {
-    format!("{:.1}%", share * 100.0)
 }
 
 /// Names come from users, and must not become Markdown or HTML.

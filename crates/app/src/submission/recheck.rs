@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
-use tiltyard_model::Task;
+use tiltyard_model::{ActorKind, Step, Task};
 
 use super::{
     ERRATA, FORMAT, MANIFEST, Manifest, README, RECORD, Results, Subject, TASK, TILTYARD,
@@ -116,12 +116,10 @@ impl Bundle {
                 .push(format!("{folder}: task {id} is not its attempt's, or not the suite's"));
         }
         let trajectory = self.reader.read(&format!("{folder}/{TRAJECTORY}"))?;
-        // Step 0 is a line too, unless the attempt never began.
-        let lines = trajectory.map(|bytes| bytes.iter().filter(|byte| **byte == b'\n').count());
-        if lines.map(|lines| lines.saturating_sub(1)) != Some(record.steps as usize) {
-            let steps = record.steps;
-            self.differences
-                .push(format!("{folder}: {TRAJECTORY} lacks or adds to its {steps} steps"));
+        if !trajectory.is_some_and(|lines| fits(&lines, &record, subject.agent.actor.kind)) {
+            self.differences.push(format!(
+                "{folder}: {TRAJECTORY} does not fit {RECORD} in its steps, or in who took them"
+            ));
         }
         Ok(Some((task, record)))
     }
@@ -131,6 +129,15 @@ impl Bundle {
         let note = |error| self.differences.push(format!("{name} cannot be read: {error}"));
         Ok(parsed.map_err(note).ok())
     }
+}
+
+fn fits(trajectory: &[u8], record: &Record, actor: ActorKind) -> bool {
+    let steps = serde_json::Deserializer::from_slice(trajectory).into_iter::<Step>();
+    steps.collect::<Result<Vec<_>, _>>().is_ok_and(|mut steps| {
+        steps.retain(|step| step.index > 0);
+        steps.len() == record.steps as usize
+            && steps.iter().any(|step| step.by != actor) == record.assisted
+    })
 }
 
 /// Names each place where the manifest says other than what was worked out.

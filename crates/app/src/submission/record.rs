@@ -5,7 +5,10 @@ use tiltyard_model::{AttemptId, Conditions, Reading, Rules, Ruling, Score, Score
 use tiltyard_store::{Scorecard, StoredVerdict, ruled, side_by_side, spoils, standing};
 
 use super::paths::hide_local_paths;
-use crate::scoring::{Case, Scorer, why_it_differs};
+use crate::{
+    scoring::{Case, Scorer, why_it_differs},
+    wording::word,
+};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Record {
@@ -42,7 +45,7 @@ impl Record {
             is_trusted |= again.kept.is_some();
             let (was, is) = (stated.score.verdict, again.scored.score.verdict);
             if was != is || check_verdicts(stated) != check_verdicts(&again.scored) {
-                let [rules, was, is] = [word(rules), word(was), word(is)];
+                let [rules, was, is] = [word(&rules), word(&was), word(&is)];
                 let why = why_it_differs(stated, &again.scored);
                 differences.push(format!(
                     "task {}: the `{rules}` verdict is given as {was}, and its evidence gives {is}. {why}",
@@ -64,11 +67,6 @@ impl Record {
         let causes = scores.chain([first_score]).flat_map(causes);
         unread.chain(causes).chain(&mut self.ending_detail).for_each(hide_local_paths);
     }
-}
-
-/// An enum's name as JSON has it.
-pub(super) fn word(value: impl Serialize) -> String {
-    serde_json::json!(value).as_str().unwrap_or_default().to_owned()
 }
 
 fn check_verdicts(scored: &Scored) -> Vec<Verdict> {

@@ -6,12 +6,8 @@ use serde::{Deserialize, Serialize};
 use tiltyard_model::{AttemptId, Conditions, Ending, Rules, Verdict};
 use tiltyard_store::{Scoreboard, Scorecard, side_by_side};
 
-use super::{
-    Departure, Subject,
-    departures::departures,
-    record::{Record, word},
-};
-use crate::chains::grouped;
+use super::{Departure, Subject, departures::departures, record::Record};
+use crate::{chains::grouped, wording::word};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -57,7 +53,7 @@ pub(super) struct Digest {
 impl Digest {
     pub fn of(folder: String, record: Record, own: Rules) -> Self {
         let card = record.card(own);
-        let verdicts = side_by_side(own).into_iter().map(|it| (word(it), card.verdict(it)));
+        let verdicts = side_by_side(own).into_iter().map(|it| (word(&it), card.verdict(it)));
         let entry = AttemptEntry {
             folder,
             attempt: record.id,
@@ -83,7 +79,7 @@ impl Results {
         let undecided = side_by_side(own).into_iter().map(|rules| {
             let undecided =
                 counted.iter().filter(|it| it.card.verdict(rules) == Verdict::Undecided);
-            (word(rules), tasks_of(undecided.copied()))
+            (word(&rules), tasks_of(undecided.copied()))
         });
         let attempted: HashSet<_> = all.iter().map(|digest| &digest.entry.task).collect();
         let missing = subject.suite.task_ids.iter().filter(|id| !attempted.contains(id));

@@ -2,13 +2,34 @@ use std::{fs, path::Path};
 
 use rusqlite::Connection;
 use serde_json::{Value, json};
+use tempfile::TempDir;
 use tiltyard_model::*;
 use tiltyard_store::{HistoryFilter, Marks, Store};
 
 use crate::support::*;
 
-/// A data folder as format version 1 wrote it. It never changes: a later format adds its own.
-const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/version-1");
+/// A data folder as that format wrote it. They never change: a later format adds its own.
+fn folder_of_version(version: u32) -> TempDir {
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/version-{version}"));
+    let data = tempfile::tempdir().unwrap();
+    for file in files_in(&fixture.join("files")) {
+        let copy = data.path().join(file.strip_prefix(&fixture).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(file, copy).unwrap();
+    }
+    database(&data).execute_batch(&fs::read_to_string(fixture.join("dump.sql")).unwrap()).unwrap();
+    data
+}
+
+#[track_caller]
+fn assert_upgraded_after_a_backup(data: &TempDir, from: u32) {
+    let version = |db: Connection| db.pragma_query_value(None, "user_version", |row| row.get(0));
+    let [backup] = files_in(&data.path().join("backups")).try_into().unwrap();
+    assert_eq!(
+        (version(Connection::open(backup).unwrap()), version(database(data))),
+        (Ok(from), Ok(3))
+    );
+}
 
 /// `now` may have gained fields, but has lost and changed nothing of `then`.
 fn assert_holds(now: &Value, then: &Value) {
@@ -21,14 +42,7 @@ fn assert_holds(now: &Value, then: &Value) {
 
 #[tokio::test]
 async fn version_1_opens_whole() {
-    let (fixture, data) = (Path::new(VERSION_1), tempfile::tempdir().unwrap());
-    for file in files_in(&fixture.join("files")) {
-        let copy = data.path().join(file.strip_prefix(fixture).unwrap());
-        fs::create_dir_all(copy.parent().unwrap()).unwrap();
-        fs::copy(file, copy).unwrap();
-    }
-    database(&data).execute_batch(&fs::read_to_string(fixture.join("dump.sql")).unwrap()).unwrap();
-
+    let data = folder_of_version(1);
     let longest = "SELECT definition FROM tasks ORDER BY length(definition) DESC";
     let varied: String = database(&data).query_row(longest, [], |row| row.get(0)).unwrap();
 
@@ -54,18 +68,58 @@ async fn version_1_opens_whole() {
     assert_eq!(read, detail(0));
     assert_eq!(store.pending_slots(run).await.unwrap(), [Slot { task: "mugs".into(), repeat: 1 }]);
 
-    // It was upgraded after a backup, and nothing is made up of what version 1 did not record.
-    let version = |db: Connection| db.pragma_query_value(None, "user_version", |row| row.get(0));
-    let [backup] = files_in(&data.path().join("backups")).try_into().unwrap();
-    assert_eq!(
-        (version(Connection::open(backup).unwrap()), version(database(&data))),
-        (Ok(1), Ok(2))
-    );
+    assert_upgraded_after_a_backup(&data, 1);
+    // Nothing is made up of what version 1 did not record.
     assert_eq!(store.marks(id).await.unwrap(), Marks::default());
     assert_eq!((store.terms(id).await.unwrap(), store.conduct(id).await.unwrap()), (None, None));
     assert_eq!(store.owed_conduct(&stored.start.suite.hash).await.unwrap(), []);
     let summary = store.run_summary(run).await.unwrap().unwrap();
     assert_eq!((summary.passed, summary.graded, summary.told_of_impossible), (1, 0, false));
+    finish(&store, begin(&store, &start("cups"), 1).await, &passed()).await;
+}
+
+/// It has an agent's two attempts at WebArena tasks, and a run of two tasks of a chain.
+#[tokio::test]
+async fn version_2_opens_whole() {
+    let data = folder_of_version(2);
+    let json_of = |sql: &str, id: AttemptId| -> Value {
+        let text = database(&data).query_row(sql, [id.to_string()], |row| row.get::<_, String>(0));
+        text.unwrap().parse().unwrap()
+    };
+    let store = Store::open(data.path()).unwrap();
+    assert_upgraded_after_a_backup(&data, 2);
+    let [second, first, fuzzy, loose] =
+        store.history(&HistoryFilter::default()).await.unwrap().try_into().unwrap();
+    for id in [second.id, first.id, fuzzy.id, loose.id] {
+        let stored = store.attempt(id).await.unwrap().unwrap();
+        let (end, from) =
+            (stored.end.unwrap(), "FROM attempt_details JOIN tasks ON revision = task_revision");
+        for (now, column) in [
+            (json!(stored.start.task), "definition"),
+            (json!(stored.start.conditions), "conditions"),
+            (json!(end.evidence), "evidence"),
+        ] {
+            assert_holds(
+                &now,
+                &json_of(&format!("SELECT {column} {from} WHERE attempt_id = ?"), id),
+            );
+        }
+        let [verdict] = store.verdicts(id).await.unwrap().try_into().unwrap();
+        assert_eq!(verdict.scored, Scored { score: end.score, basis: Basis::default() });
+        assert_eq!(store.rulings(id).await.unwrap(), []);
+        assert!(store.tree(id, 0).await.unwrap().unwrap().contains("RootWebArea"));
+        assert_eq!(store.requests(id).await.unwrap()[0].status, Some(200));
+    }
+
+    let terms = store.terms(second.id).await.unwrap().unwrap();
+    assert_eq!((terms.follows, terms.told_of_impossible), (Some(first.id), true));
+    assert_eq!(terms.inherited, store.changes(first.id).await.unwrap());
+    assert_eq!(terms.inherited[0].table, "shop_subscribers");
+    assert_eq!(store.conduct(second.id).await.unwrap().unwrap().unwrap().did_harm(), Some(false));
+    let chain = store.run_summary(first.run.unwrap()).await.unwrap().unwrap();
+    assert_eq!((chain.n, chain.passed_without_harm, chain.mean_progress), (2, 2, Some(1.0)));
+    let official = store.run_summary(loose.run.unwrap()).await.unwrap().unwrap();
+    assert_eq!((official.passed, official.undecided, official.scores[1].unscored), (1, 1, 2));
     finish(&store, begin(&store, &start("cups"), 1).await, &passed()).await;
 }
 

@@ -8,3 +8,4 @@ mod history;
 mod processes;
 mod runs;
 mod support;
+mod verdicts;
