@@ -9,11 +9,13 @@ use base64::alphabet::URL_SAFE;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use serde_json::{Value, json};
 
+use self::normalize::{normalize, split_origin};
 use crate::context::Context;
 use crate::outcome::{Outcome, shortened, shown};
 use crate::pattern::{Reach, is_pattern};
 use crate::python::unquote;
 use crate::schema::Schema;
+use crate::sites::Sites;
 use crate::value::Scalar;
 use crate::{compiled, fair};
 
@@ -49,7 +51,7 @@ impl Url {
         if let Some(base) = ssh_base(&text) {
             return without_query(base);
         }
-        let url = context.sites.collapsed(&normalize::normalize(&text));
+        let url = collapsed(&normalize(&text), context.sites);
         let (url, fragment) = url.split_at(url.find('#').unwrap_or(url.len()));
         let (base, query) = url.split_once('?').unwrap_or((url, ""));
         let (mut base, mut queries) = (base.to_owned(), vec![query.to_owned()]);
@@ -176,6 +178,15 @@ impl UrlRules {
     }
 }
 
+/// A site's URL may itself be written another way, as with port 80. Upstream then fails every check.
+fn collapsed(url: &str, sites: Sites) -> String {
+    sites.collapse(url).unwrap_or_else(|| {
+        let normal: Vec<_> =
+            sites.0.iter().map(|(name, url)| (name.clone(), normalize(url))).collect();
+        Sites(&normal).collapsed(url)
+    })
+}
+
 const SSH_HOST: &str = "__SSH_HOST__";
 
 fn ssh_base(url: &str) -> Option<String> {
@@ -194,7 +205,7 @@ fn without_encoded_queries(base: &str, queries: &mut Vec<String>) -> String {
         let encoded = compiled!("^([A-Za-z0-9_-]{4,})={0,2}$").captures(segment)?;
         String::from_utf8(decoder.decode(&encoded[1]).ok()?).ok().filter(|it| it.contains('='))
     };
-    let (origin, path) = normalize::split_origin(base);
+    let (origin, path) = split_origin(base);
     let mut kept = Vec::new();
     for segment in path.split('/') {
         match decoded(segment) {

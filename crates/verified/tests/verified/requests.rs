@@ -67,6 +67,14 @@ fn a_url_pattern_minds_case_and_a_url_off_the_sites_is_an_error() {
 }
 
 #[test]
+fn a_sites_url_may_be_written_in_any_way() {
+    let mut check = network("navigate", json!({ "url": "__GITLAB__/a" }), json!({}));
+    check.sites[0].1 = "http://Git.test:80/".into();
+    let visit = TraceEntry { url: "http://git.test/a".into(), ..page("") };
+    assert_eq!(officially(&check, "", &[visit]), Pass);
+}
+
+#[test]
 fn a_query_may_be_in_the_path_in_base64_and_have_types() {
     let expected = json!({ "url": "__GITLAB__/r", "query_params": { "to": ["02/1/2023"] } });
     let schema = json!({ "type": "object", "properties": { "to": { "type": "array", "items": { "format": "date" } } } });
