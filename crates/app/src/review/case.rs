@@ -2,7 +2,7 @@
 //! tell who made the attempt, so a stored type is never passed on whole.
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use tiltyard_model::{
     AttemptEnd, AttemptId, Ending, JudgeIdentity, Judgement, Rules, Ruling, Scored, Source, Task,
     Verdict,
@@ -79,7 +79,9 @@ impl App {
         let checks = score.checks.into_iter().zip(&task.checks).map(|(result, check)| {
             let reads_answer = check.source == Source::Answer;
             let actual = if reads_answer { answer.clone() } else { result.actual };
-            BlindCheck { label: result.label, expected: result.expected, actual, reads_answer }
+            let alike = even_json(&result.expected).filter(|_| reads_answer);
+            let expected = alike.unwrap_or(result.expected);
+            BlindCheck { label: result.label, expected, actual, reads_answer }
         });
         Ok(ReviewCase {
             id: case.to_owned(),
@@ -113,13 +115,17 @@ fn plain_answer(AttemptEnd { ending, evidence, .. }: &AttemptEnd) -> String {
         return String::new();
     }
     let answer = evidence.answer.as_deref().unwrap_or_default().trim();
-    if let Ok(Value::Object(mut fields)) = serde_json::from_str(answer) {
-        fields.retain(|name, value| !(value.is_null() && OPTIONAL_FIELDS.contains(&name.as_str())));
-        fields.sort_keys();
-        return format!("{:#}", Value::Object(fields));
-    }
     let reason = evidence.reason.as_deref().map(str::trim);
-    reason.map_or_else(|| answer.to_owned(), |reason| format!("{answer}: {reason}"))
+    even_json(answer)
+        .or_else(|| reason.map(|reason| format!("{answer}: {reason}")))
+        .unwrap_or_else(|| answer.to_owned())
+}
+
+fn even_json(text: &str) -> Option<String> {
+    let mut fields: Map<String, Value> = serde_json::from_str(text).ok()?;
+    fields.retain(|name, value| !(value.is_null() && OPTIONAL_FIELDS.contains(&name.as_str())));
+    fields.sort_keys();
+    Some(format!("{:#}", Value::Object(fields)))
 }
 
 fn disclosure(
