@@ -61,6 +61,12 @@ impl Tiltyard {
         for site in &tiltyard_task::WEBARENA_SITES {
             command.env_remove(site.variable);
         }
+        // No test may reach a developer's own judge.
+        for name in
+            ["JUDGE_MODEL", "JUDGE_URL", "JUDGE_API", "JUDGE_PROMPT", "JUDGE_KEY", "NO_JUDGE"]
+        {
+            command.env_remove(format!("TILTYARD_{name}"));
+        }
         command
     }
 
