@@ -114,7 +114,7 @@ fn answers_get_the_official_and_the_fair_verdict_with_what_they_rest_on() {
         &in_words(&tiltyard, &score),
         &[
             "under fair rules: fail",
-            "Answer fails | expected: 17 | actual: 170",
+            "fail: Answer | expected: 17 | actual: 170",
             "webarena   1 of 3 pass (33.3%, 95% interval 6.1% to 79.2%); 1 fail, 1 undecided, which leaves 33.3% to 66.7%",
             "fair       0 of 3 pass",
         ],
@@ -146,6 +146,9 @@ fn answers_get_the_official_and_the_fair_verdict_with_what_they_rest_on() {
             "1 corrected by errata",
         ],
     );
+    let unfit = tiltyard.file("unfit.toml", ERRATA.replace("mugs", "jugs"));
+    let ran = tiltyard.run(&[&score[..5], &["--errata", &unfit]].concat());
+    assert_has(&ran.stderr, &["is not applied", "does not fit task 0"]);
     let broken = tiltyard.file("broken.toml", "[[webarena]]\ntasks = 7");
     tiltyard.run(&[&score[..5], &["--errata", &broken]].concat()).refused(2, &["broken.toml"]);
 }
@@ -166,7 +169,7 @@ fn a_run_of_format_2_is_scored_again_and_nothing_is_wiped() {
     let lines = rescored(&tiltyard, ROBOTS_RUN, &judged_by(&mock));
     let changes = picked(&lines, &["/before", "/verdict", "/changed"]);
     assert_eq!(changes, json!([["pass", "pass", false], ["undecided", "pass", true]]));
-    assert_has(&text(&lines[1]["why"]), &["passes", "Judged"]);
+    assert_has(&text(&lines[1]["why"]), &["pass: Answer", "Judged"]);
     let judged = stored_verdicts(&tiltyard);
     assert_eq!(judged[..first.len()], first);
 

@@ -235,7 +235,7 @@ fn a_bundle_has_retries_and_repeats_but_no_key_password_or_local_path() {
     // The store knows the suite's tasks, so their file is not named.
     let (bundle, line) = export(&tiltyard, &run, &[]);
     assert_eq!(
-        picked(&[line.clone()], &["/missing", "/scores/0/n", "/scores/0/passed"]),
+        picked(std::slice::from_ref(&line), &["/missing", "/scores/0/n", "/scores/0/passed"]),
         json!([[["0", "2"], 2, 2]])
     );
     assert_has(&topics(&line).join(" "), &["subset repeats retries viewport browser"]);

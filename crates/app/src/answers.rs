@@ -10,6 +10,7 @@ use tiltyard_task::SavedAnswer;
 
 use crate::{
     AppError, Catalog, Options,
+    chains::grouped,
     scoring::{AT_ONCE, Explained, Scorer, require_support},
     settings::Settings,
 };
@@ -68,6 +69,7 @@ pub async fn score_saved_answers(
     tasks.iter().try_for_each(|task| require_support(task, wanted))?;
 
     let own = catalog.rules;
+    grouped(&tasks, |task| &task.id).iter().for_each(|it| scorer.warn_of_unfit_errata(it[0], own));
     let scoring = tasks.into_iter().zip(&answers).map(|(task, answer)| async move {
         let mut scores = Vec::new();
         for rules in side_by_side(own) {

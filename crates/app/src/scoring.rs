@@ -72,6 +72,20 @@ impl Scorer {
         self.own_errata.as_ref().map(|own| own.0.as_str())
     }
 
+    /// A user's entry that names a task and does not fit it would otherwise do nothing in silence.
+    pub(crate) fn warn_of_unfit_errata(&self, task: &Task, suite: Rules) {
+        let Some((_, errata)) = self.own_errata.as_deref() else { return };
+        let (applied, id) = (errata.applied_to(task), &task.id);
+        for erratum in errata.entries().iter().skip(Errata::shipped().entries().len()) {
+            if erratum.suite == suite && erratum.tasks.contains(id) && !applied.contains(&erratum) {
+                let reason = &erratum.reason;
+                tracing::warn!(
+                    "the erratum {reason:?} is not applied: its `intent`, `change` or `drop` does not fit task {id}"
+                );
+            }
+        }
+    }
+
     pub(crate) async fn score(&self, task: &Task, evidence: &Evidence, rules: Rules) -> Scored {
         self.score_with(self.judge.as_deref(), task, evidence, rules).await
     }

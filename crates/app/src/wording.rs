@@ -1,7 +1,7 @@
 //! How values read in a sentence, the same in every front and export.
 
 use serde::Serialize;
-use tiltyard_model::{CheckResult, Verdict};
+use tiltyard_model::CheckResult;
 
 /// An enum's name as JSON has it.
 pub fn word(value: &impl Serialize) -> String {
@@ -15,11 +15,7 @@ pub fn percent(share: f64) -> String {
 
 /// In one line, with expected beside actual.
 pub fn check_line(CheckResult { label, verdict, expected, actual, note }: &CheckResult) -> String {
-    let outcome = match verdict {
-        Verdict::Pass => "passes",
-        Verdict::Fail => "fails",
-        Verdict::Undecided => "is undecided",
-    };
+    let verdict = word(verdict);
     let note = note.as_ref().map_or(String::new(), |note| format!(" | {note}"));
-    format!("{label} {outcome} | expected: {expected} | actual: {actual}{note}").replace('\n', " ")
+    format!("{verdict}: {label} | expected: {expected} | actual: {actual}{note}").replace('\n', " ")
 }

@@ -58,7 +58,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// List, prove or download tasks
+    /// List, prove, audit or download tasks
     #[command(subcommand)]
     Tasks(TasksCommand),
     /// Start, reset, inspect and prove container sites

@@ -151,7 +151,9 @@ fn results(line: &RescoredAttempt) -> impl Iterator<Item = &Rescored> {
 /// Empty if there is nothing to say of the attempt.
 fn rescored_text(line: &RescoredAttempt) -> String {
     let mut entries = Vec::new();
-    let mut entry = |what: String, why| entries.push(format!("{}  {what}\n    {why}", line.task));
+    let mut entry = |what: String, why: &str| {
+        entries.push(format!("{}  {what}\n{why}", line.task).replace('\n', "\n    "));
+    };
     for Rescored { now, before, why, kept, .. } in results(line) {
         let (rules, verdict) = (word(&now.score.rules), word(&now.score.verdict));
         if let Some(why) = why {

@@ -33,7 +33,7 @@ impl From<Scored> for Explained {
     }
 }
 
-/// In a line.
+/// A line for each check or erratum that accounts for it.
 pub(crate) fn why_it_differs(before: &Scored, after: &Scored) -> String {
     let pairs = before.score.checks.iter().zip(&after.score.checks);
     let changed = pairs.filter(|(old, new)| old.verdict != new.verdict);
@@ -51,10 +51,10 @@ pub(crate) fn why_it_differs(before: &Scored, after: &Scored) -> String {
     if reasons.is_empty() {
         return "No check differs, but these rules weigh the checks otherwise.".into();
     }
-    reasons.join(" ").replace('\n', " ")
+    reasons.join("\n")
 }
 
 fn check_change(old: &CheckResult, new: &CheckResult) -> String {
-    let earlier = || old.note.as_ref().map(|note| format!("It did not pass because: {note}"));
+    let earlier = || old.note.as_ref().map(|note| format!("Otherwise: {note}"));
     check_line(&CheckResult { note: new.note.clone().or_else(earlier), ..new.clone() })
 }

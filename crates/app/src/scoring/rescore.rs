@@ -100,6 +100,7 @@ impl Job<'_> {
         let own = case.first_score.rules;
         let (task, wanted) = (&stored.start.task, self.rules.unwrap_or(own));
         require_support(task, wanted)?;
+        self.scorer.warn_of_unfit_errata(task, own);
         let (mut scores, mut results) = (Vec::new(), Vec::new());
         for rules in side_by_side(own) {
             let before = standing(&verdicts, rules).map(|verdict| &verdict.scored);

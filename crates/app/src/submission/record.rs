@@ -46,7 +46,7 @@ impl Record {
             let (was, is) = (stated.score.verdict, again.scored.score.verdict);
             if was != is || check_verdicts(stated) != check_verdicts(&again.scored) {
                 let [rules, was, is] = [word(&rules), word(&was), word(&is)];
-                let why = why_it_differs(stated, &again.scored);
+                let why = why_it_differs(stated, &again.scored).replace('\n', " ");
                 differences.push(format!(
                     "task {}: the `{rules}` verdict is given as {was}, and its evidence gives {is}. {why}",
                     self.task

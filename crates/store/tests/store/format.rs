@@ -8,7 +8,7 @@ use tiltyard_store::{HistoryFilter, Marks, Store};
 
 use crate::support::*;
 
-/// A data folder as that format wrote it. They never change: a later format adds its own.
+/// A data folder of that format. They never change: a later format adds its own.
 fn folder_of_version(version: u32) -> TempDir {
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/version-{version}"));
     let data = tempfile::tempdir().unwrap();
