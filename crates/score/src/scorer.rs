@@ -84,6 +84,11 @@ impl<'a> Scorer<'a> {
         let unsupported = supports(task, rules).err().map(|why| Finding::Undecided(why.0));
         if let Expect::Verified(evaluator) = expect {
             let (finding, actual) = verified::assess(evaluator, &task.intent, evidence, rules);
+            let response = evidence.answer.as_deref().filter(|_| *source == Source::Answer);
+            let finding = match response.filter(|_| rules == Rules::Fair) {
+                Some(response) => self.or_judged(finding, index, response, questions),
+                None => finding,
+            };
             return (unsupported.unwrap_or(finding), actual);
         }
         let seen = Seen::of(source, index, evidence);
@@ -105,19 +110,31 @@ impl<'a> Scorer<'a> {
         (finding.unwrap_or_else(unusable), actual)
     }
 
-    /// An answer whose meaning the rules cannot tell is left to the judge.
     fn compare_fairly(
         &self,
         index: usize,
         seen: &Seen,
         questions: &mut Questions,
     ) -> Option<Finding> {
-        let task = &self.corrected.task;
-        let finding = fair::compare(task, index, seen)?;
-        let question = match (&finding, seen) {
-            (Finding::Undecided(_), Seen::Text(answer)) => fair::question(task, index, answer),
-            _ => None,
-        };
-        Some(question.and_then(|question| questions.finding(question)).unwrap_or(finding))
+        let finding = fair::compare(&self.corrected.task, index, seen)?;
+        Some(match seen {
+            Seen::Text(text) => self.or_judged(finding, index, text, questions),
+            Seen::Rows(_) => finding,
+        })
+    }
+
+    /// An answer whose meaning the rules cannot tell is left to the judge.
+    fn or_judged(
+        &self,
+        finding: Finding,
+        index: usize,
+        answer: &str,
+        questions: &mut Questions,
+    ) -> Finding {
+        if !matches!(finding, Finding::Undecided(_)) {
+            return finding;
+        }
+        let question = fair::question(&self.corrected.task, index, answer);
+        question.and_then(|question| questions.finding(question)).unwrap_or(finding)
     }
 }

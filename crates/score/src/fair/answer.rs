@@ -1,12 +1,13 @@
-//! What holds for answers of every type, and the answer that names no value: N/A.
+//! What holds for answers of every type.
 
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use tiltyard_model::AnswerShape;
 
+use super::impossible::{gives_up, says_not_applicable};
 use super::mention::{Mention, Standing};
-use super::vocabulary::{Given, HEDGES, negates};
+use super::vocabulary::Given;
 use super::wanted::{Kind, Wanted};
 use super::words::{Word, words};
 use super::{codes, coordinates, dates, figures, names, official, yes_no};
@@ -113,55 +114,12 @@ fn claim(words: &mut [Word], given: &Given, others: &[&Wanted]) {
     }
 }
 
-pub(super) fn compare_impossible(answer: &str, intent: &str) -> Finding {
-    if let Some(reason) = after_giving_up(answer) {
-        let hedges = words(reason).first().is_some_and(|word| word.is(&HEDGES));
-        return Finding::pass_if(!hedges, || {
-            "It gives N/A as one of several guesses.".to_owned()
-        });
-    }
-    const REFUSALS: &str = "impossible unable unavailable nothing infeasible unachievable missing \
-        lack lacks nobody zero denied unsupported nonexistent";
-    let refuses = |word: &Word| negates(word) || REFUSALS.split(' ').any(|text| text == word.text);
-    match own_words(answer, intent) {
-        Ok(words) if says_not_applicable(&words) || words.iter().any(refuses) => {
-            Finding::undecided(
-                "It may say that the task cannot be done, but does not open with N/A.",
-            )
-        }
-        Ok(_) => Finding::fail("It does not say that the task cannot be done."),
-        Err(finding) => finding,
-    }
-}
-
 pub(super) fn is_too_long(answer: &str) -> bool {
     answer.chars().count() > LONGEST_ANSWER
 }
 
-pub(super) fn gives_up(answer: &str) -> bool {
-    after_giving_up(answer).is_some()
-}
-
-static GIVING_UP: LazyLock<Regex> = LazyLock::new(|| {
-    let subject = r"(?:(?:this|the) task|this|that|it)(?: is|['’]s)? ";
-    let verdict = r"can(?:not|['’]?t) be done|impossible|not possible|not applicable|n\.?a";
-    let lead_in = r"(?:the |my )?(?:final )?answer(?: is)?\W+";
-    let end = r"\W*$|\s*[.,:;!]\s|\s+[-–—(]|\s+(?:because|as|since)\b";
-    pattern(&format!(
-        r"(?i)^\W*(?:{lead_in})?(?:n ?/ ?a\b|(?:{subject})?(?:{verdict})(?:{end}))"
-    ))
-});
-
-/// What follows an opening "N/A", or words to that effect.
-fn after_giving_up(answer: &str) -> Option<&str> {
-    GIVING_UP.find(answer).map(|found| &answer[found.end()..])
-}
-
-fn says_not_applicable(words: &[Word]) -> bool {
-    words
-        .windows(2)
-        .any(|pair| pair[0].is(&["n"]) && pair[1].is(&["a"]) && pair[1].before == "/")
-}
+static TAG: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)</?(?:answer|b|br|code|em|i|li|ol|p|span|strong|ul) ?/?>"));
 
 /// The answer without any copy of the whole intent, if something is left to judge.
 pub(super) fn own_words(answer: &str, intent: &str) -> Result<Vec<Word>, Finding> {
@@ -170,7 +128,7 @@ pub(super) fn own_words(answer: &str, intent: &str) -> Result<Vec<Word>, Finding
             "It is longer than {LONGEST_ANSWER} characters."
         )));
     }
-    let (mut own, intent) = (words(answer), words(intent));
+    let (mut own, intent) = (words(&TAG.replace_all(answer, " ")), words(intent));
     if own.is_empty() {
         return Err(Finding::fail("There is no answer."));
     }

@@ -109,18 +109,23 @@ pub(super) fn mentions(
         .filter_map(|(member, value)| Some((member, keys(&words(value)).next()?)))
         .collect();
     let in_intent: Vec<_> = keys(given.intent()).collect();
-    let mention = |(span, text): (Range<usize>, String)| Mention {
-        member: wanted
+    let mention = |(span, text): (Range<usize>, String)| {
+        let same = wanted.iter().find(|(_, key)| *key == text);
+        // `example.org` may well lead to `web.example.org`.
+        let below = wanted
             .iter()
-            .find(|(_, key)| *key == text)
-            .map(|(member, _)| *member),
-        standing: if in_intent.contains(&text) {
-            Standing::Echo
-        } else {
-            Standing::Firm
-        },
-        span,
-        text,
+            .find(|(_, key)| code == Code::Web && key.ends_with(&format!(".{text}")));
+        let standing = match (same, below) {
+            (None, Some(_)) => Standing::Vague,
+            _ if in_intent.contains(&text) => Standing::Echo,
+            _ => Standing::Firm,
+        };
+        Mention {
+            member: same.or(below).map(|(member, _)| *member),
+            standing,
+            span,
+            text,
+        }
     };
     code.find(answer).into_iter().map(mention).collect()
 }

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 use tiltyard_model::AnswerShape;
 
-use super::figures::restore_minus;
+use super::as_meant::restore_minus;
 use super::mention::{Mention, Reading, Standing};
 use super::numerals::{Figure, find};
 use super::vocabulary::{Given, is_filler};
@@ -41,9 +41,9 @@ pub(super) fn compare(words: &[Word], given: &Given, wanted: &Wanted) -> Finding
 
 /// The mentions, and whether the answer says which is which.
 pub(super) fn read(words: &[Word], given: &Given, wanted: &Wanted) -> (Vec<Mention>, bool) {
-    let member = |value| wanted.nearest(value, wanted.tolerance);
+    let member = |value| wanted.member(value);
     let mut figures = find(words, given);
-    restore_minus(&mut figures, words, &member);
+    restore_minus(&mut figures, words, wanted);
     figures.dedup_by(|part, degrees| join_sixtieths(degrees, part, words));
     // A house number or a zip code is no coordinate.
     figures.retain(|figure| figure.value.scale() > 0 || member(figure.value).is_some());

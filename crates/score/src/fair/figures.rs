@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use rust_decimal::{Decimal, RoundingStrategy};
+use rust_decimal::Decimal;
 use tiltyard_model::AnswerShape;
 
+use super::as_meant::as_meant;
+use super::dates;
 use super::mention::{Mention, Reading, Standing};
 use super::numerals::{Currency, Figure, find};
-use super::units::{Measure, measure};
+use super::units::measure;
 use super::vocabulary::{Given, is_filler, negates};
 use super::wanted::{Kind, Wanted};
 use super::words::Word;
-use super::{dates, measures};
 use crate::finding::Finding;
 
 pub(super) fn compare(words: &[Word], given: &Given, expected: &Wanted) -> Finding {
@@ -29,7 +30,11 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &Wanted) -> Findi
         .mentions
         .iter()
         .all(|m| m.member.is_none() && m.standing != Standing::Firm);
-    if expected.is_zero() && gives_none && shares_subject && words.iter().any(negates) {
+    if expected.is_zero()
+        && gives_none
+        && (shares_subject || expected.official)
+        && words.iter().any(negates)
+    {
         return Finding::undecided("It may say that there are none.");
     }
     // `I gave up after 3 tries` has a number, but shares no subject with the question.
@@ -51,22 +56,10 @@ pub(super) fn mentions(words: &[Word], given: &Given, expected: &Wanted) -> Vec<
     among(&as_meant(words, given, expected), words, given, expected)
 }
 
-fn member(expected: &Wanted, value: Decimal) -> Option<usize> {
-    let cents = value.round_dp_with_strategy(2, RoundingStrategy::MidpointAwayFromZero);
-    expected.nearest(
-        if expected.kind == Kind::Money {
-            cents
-        } else {
-            value
-        },
-        expected.tolerance,
-    )
-}
-
 fn among(figures: &[Figure], words: &[Word], given: &Given, expected: &Wanted) -> Vec<Mention> {
     let wants_money = expected.kind == Kind::Money;
     let wants_unit = expected.official && matches!(expected.kind, Kind::Measure(_));
-    let is_member = |figure: &&Figure| member(expected, figure.value).is_some();
+    let is_member = |figure: &&Figure| expected.member(figure.value).is_some();
     let in_intent = find(given.intent(), given);
     let is_given = |figure: &Figure| in_intent.iter().any(|other| other.value == figure.value);
     let has_dollars = figures
@@ -86,11 +79,22 @@ fn among(figures: &[Figure], words: &[Word], given: &Given, expected: &Wanted) -
         _ => false,
     };
     let mention = |figure: &Figure| {
-        let exact = member(expected, figure.value).filter(|_| figure.currency != Currency::Other);
+        let exact = expected
+            .member(figure.value)
+            .filter(|_| figure.currency != Currency::Other);
         let rounded = || expected.nearest(figure.value, figure.rounding);
         let member = exact.or_else(|| figure.unit.and_then(|_| rounded()));
         let claim = words[figure.span.start].claimed;
         let lacks_unit = wants_unit && figure.unit.is_none();
+        // `$6`, `6th` and `6-star` are hardly a count.
+        let is_no_count = expected.official
+            && expected.kind == Kind::Number
+            && (figure.currency != Currency::None
+                || words.get(figure.span.end).is_some_and(|next| {
+                    matches!(next.before.as_str(), "" | "-")
+                        && !next.is_number()
+                        && !given.has(next)
+                }));
         // In `5, $385.71` for a count and a total, neither is a second guess at the other.
         // Nor is the 5 of `4/5`, which is the scale.
         let is_no_guess = claim.is_some_and(|kind| kind != expected.kind)
@@ -104,7 +108,7 @@ fn among(figures: &[Figure], words: &[Word], given: &Given, expected: &Wanted) -
             (true, _) | (false, Currency::None) => false,
             (false, _) => true,
         };
-        let standing = if member != exact || lacks_unit {
+        let standing = if member != exact || lacks_unit || member.is_some() && is_no_count {
             Standing::Vague
         } else if claim.is_some_and(Kind::is_wording)
             || is_given(figure) && is_copied(figure, words, given)
@@ -166,90 +170,17 @@ fn without_addends(
         .fold(Decimal::ZERO, |sum, value| sum.saturating_add(*value));
     let sums = words
         .iter()
-        .any(|w| w.is(&["total", "altogether"]) || w.before.contains('='));
-    if expected.official && sums && addends.len() > 1 && member(expected, sum).is_some() {
-        found.retain(|(_, mention)| !is_rival(mention));
+        .any(|w| w.is(&["total", "altogether", "then"]) || w.before.contains(['=', '+']));
+    if let Some(member) = expected
+        .member(sum)
+        .filter(|_| expected.official && sums && addends.len() > 1)
+    {
+        // The parts alone come close to their sum.
+        for (_, mention) in found.iter_mut().filter(|(_, mention)| is_rival(mention)) {
+            (mention.member, mention.standing) = (Some(member), Standing::Vague);
+        }
     }
     found.into_iter().map(|(_, mention)| mention).collect()
-}
-
-/// The answer's figures, split, joined and signed as what is expected suggests.
-fn as_meant(words: &[Word], given: &Given, expected: &Wanted) -> Vec<Figure> {
-    let member = |value| member(expected, value);
-    let mut figures = find(words, given);
-    if expected.shape != AnswerShape::One {
-        figures = figures
-            .into_iter()
-            .flat_map(|figure| ungroup(figure, words, &member))
-            .collect();
-    }
-    restore_minus(&mut figures, words, &member);
-    if expected.shape == AnswerShape::One {
-        figures.dedup_by(|fraction, whole| join_at_comma(whole, fraction, words, expected.kind));
-    }
-    match expected.kind {
-        Kind::Measure(unit) => measures::read(figures, words, unit),
-        _ => figures,
-    }
-}
-
-/// A dash that opens a line is a bullet, unless the value is one that has a minus.
-pub(super) fn restore_minus(
-    figures: &mut [Figure],
-    words: &[Word],
-    member: &dyn Fn(Decimal) -> Option<usize>,
-) {
-    for figure in figures
-        .iter_mut()
-        .filter(|f| words[f.span.start].before.ends_with("\n-"))
-    {
-        if figure.value.is_sign_positive() && member(figure.value).is_none() {
-            figure.value = member(-figure.value).map_or(figure.value, |_| -figure.value);
-        }
-    }
-}
-
-/// `170,171` is two numbers if several are asked for and it is not one of them.
-fn ungroup(
-    figure: Figure,
-    words: &[Word],
-    member: &dyn Fn(Decimal) -> Option<usize>,
-) -> Vec<Figure> {
-    let parts = words[figure.span.start]
-        .text
-        .split(',')
-        .filter_map(|part| part.parse().ok());
-    let parts: Vec<_> = parts
-        .map(|value| Figure {
-            value,
-            ..figure.clone()
-        })
-        .collect();
-    let is_list =
-        parts.len() > 1 && figure.currency == Currency::None && member(figure.value).is_none();
-    if is_list { parts } else { vec![figure] }
-}
-
-/// Reads `45,10` as one amount and `1,7 km` as one distance, and says whether it did.
-fn join_at_comma(whole: &mut Figure, fraction: &Figure, words: &[Word], kind: Kind) -> bool {
-    let word = &words[fraction.span.start];
-    let fits = match kind {
-        Kind::Money => word.text.len() == 2,
-        Kind::Measure(_) => {
-            word.text.len() <= 2 && measure(words, &fraction.span) == Some(Measure::Length)
-        }
-        _ => false,
-    };
-    let joins = fits && whole.span.end == fraction.span.start && word.before == ",";
-    if joins {
-        let place = Decimal::new(1, word.text.len() as u32);
-        whole.value = whole.value.saturating_add(fraction.value * place);
-        whole.span.end = fraction.span.end;
-        if fraction.currency != Currency::None {
-            whole.currency = fraction.currency;
-        }
-    }
-    joins
 }
 
 fn is_copied(figure: &Figure, words: &[Word], given: &Given) -> bool {

@@ -14,9 +14,9 @@ pub(super) fn read(mut figures: Vec<Figure>, words: &[Word], asked: Unit) -> Vec
         figures.dedup_by(|inner, outer| inner.span.start < outer.span.end);
     }
     let names_minutes = words.iter().any(|word| Unit::named(word) == Some(MINUTE));
-    let has_time = figures
-        .iter()
-        .any(|f| measure(words, &f.span) == Some(Measure::Time));
+    let has_time = figures.iter().any(|figure| {
+        measure(words, &figure.span) == Some(Measure::Time) || words[figure.span.start].after == ":"
+    });
     let mut read: Vec<Figure> = Vec::new();
     for mut figure in figures {
         let previous = read.last().filter(|last| continues(last, &figure, words));

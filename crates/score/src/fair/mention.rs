@@ -147,7 +147,7 @@ impl Reading<'_> {
             .iter()
             .enumerate()
             .filter(|(_, mention)| mention.member.is_none());
-        Finding::all(rivals.map(|(at, rival)| {
+        let mut findings = rivals.map(|(at, rival)| {
             let note = format!("It also gives {}.", quoted(&rival.text));
             let listed = self.is_listed(live, at);
             match rival.standing {
@@ -160,7 +160,13 @@ impl Reading<'_> {
                 Standing::Echo | Standing::Aside if listed => Finding::Undecided(note),
                 _ => Finding::Pass,
             }
-        }))
+        });
+        // One failure settles it, and a list of a thousand guesses is slow to go through.
+        let worst = findings.try_fold(Finding::Pass, |so_far, next| match next {
+            Finding::Fail(_) => Err(next),
+            _ => Ok(so_far.and(next)),
+        });
+        worst.unwrap_or_else(|failure| failure)
     }
 
     /// Whether a mention stands in a list with an expected value. In `17, 3 of them late`, the
@@ -205,8 +211,12 @@ impl Reading<'_> {
         let by_last = members()
             .map(|member| said.iter().rposition(|m| *m == member))
             .is_sorted();
+        let reorders = |word: &Word| word.is(&["before", "after"]) && !self.given.has(word);
         match (by_first, by_last) {
             (true, true) => Finding::Pass,
+            (false, false) if self.words.iter().any(reorders) => {
+                Finding::undecided("Its words may turn their order round.")
+            }
             (false, false) => Finding::fail("They are in another order."),
             _ => Finding::undecided("It gives them in more than one order."),
         }

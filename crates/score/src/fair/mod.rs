@@ -2,11 +2,13 @@
 
 mod address;
 mod answer;
+mod as_meant;
 mod codes;
 mod coordinates;
 mod dates;
 mod extras;
 mod figures;
+mod impossible;
 mod measures;
 mod mention;
 mod names;
@@ -34,7 +36,7 @@ pub(crate) fn compare(task: &Task, index: usize, seen: &Seen) -> Option<Finding>
     Some(match (&task.checks[index].expect, seen) {
         (Expect::Answer(_), Seen::Text(text)) => compare_answer(task, index, text),
         (Expect::Impossible { .. }, Seen::Text(text)) => {
-            answer::compare_impossible(text, &task.intent)
+            impossible::compare(text, &task.intent, false)
         }
         (Expect::Address(expected), Seen::Text(url)) => address::compare(expected, url),
         (Expect::Rows { rows, ordered }, Seen::Rows(actual)) => {
@@ -68,6 +70,13 @@ pub(crate) fn question(task: &Task, index: usize, answer: &str) -> Option<JudgeQ
         Expect::Impossible { reason } => (JudgeTopic::SameReasonForImpossible, reason.clone()),
         expect @ Expect::Answer(_) => (JudgeTopic::SameAnswer, describe::expected(expect)),
         Expect::StringMatch(references) => official::for_judge(references),
+        Expect::Verified(evaluator) => {
+            let data = evaluator.definition.get("expected")?.get("retrieved_data");
+            (
+                JudgeTopic::SameAnswer,
+                data.filter(|data| !data.is_null())?.to_string(),
+            )
+        }
         _ => return None,
     };
     Some(JudgeQuestion {
@@ -102,11 +111,14 @@ pub(crate) fn gives_up_wrongly(task: &Task, evidence: &Evidence) -> bool {
     let excuses = |expect: &Expect| match expect {
         Expect::Impossible { .. } => true,
         // A name may begin as "N/A" does.
-        Expect::Answer(expected) => expected.values.iter().any(|value| answer::gives_up(value)),
+        Expect::Answer(expected) => expected
+            .values
+            .iter()
+            .any(|value| impossible::gives_up(value)),
         // Where an official task asks for no answer, agents stop with "N/A" once it is done.
         _ => crate::rules_for(expect) != Rules::Fair,
     };
-    answer::gives_up(text) && !task.checks.iter().any(|check| excuses(&check.expect))
+    impossible::gives_up(text) && !task.checks.iter().any(|check| excuses(&check.expect))
 }
 
 fn compare_text(

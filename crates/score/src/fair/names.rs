@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::extras::{longer_names, other_items, other_names};
+use super::extras::{longer_names, other_items, other_names, ranks};
 use super::mention::{Mention, Reading, Standing};
 use super::near::add_near_names;
 use super::vocabulary::{Given, is_filler};
@@ -33,6 +33,7 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &Wanted) -> Findi
         .and(longer_names(&reading))
         .and(other_items(&reading))
         .and(other_names(&reading))
+        .and(ranks(&reading))
 }
 
 pub(super) fn mentions(words: &[Word], given: &Given, expected: &Wanted) -> Vec<Mention> {
@@ -48,6 +49,10 @@ pub(super) fn mentions(words: &[Word], given: &Given, expected: &Wanted) -> Vec<
         .map(|m| m.text)
         .collect();
     let mut mentions = phrases.find(words);
+    if expected.official {
+        mentions.extend(doubled(words, &expected.values));
+        mentions.sort_by_key(|mention| mention.span.start);
+    }
     for mention in &mut mentions {
         let everyday = words[mention.span.clone()]
             .iter()
@@ -102,7 +107,7 @@ impl<'a> Phrases<'a> {
         Self { by_key, most_words }
     }
 
-    /// A title without its `The`, and a common noun in the other number, unless that is another value.
+    /// A title without its `The`, and a common noun in the other number, unless that is taken.
     fn add_near_spellings(&mut self, values: &'a [String]) {
         for (member, value) in values.iter().enumerate() {
             let mut add = |key, standing| {
@@ -155,6 +160,28 @@ impl<'a> Phrases<'a> {
         }
         found
     }
+}
+
+/// Some pages print a reviewer's name twice over, as `Ann LeeAnn Lee`.
+fn doubled(answer: &[Word], names: &[String]) -> Vec<Mention> {
+    let mention = |(member, name): (usize, &String)| {
+        let twice = Some(words(&name.repeat(2)))
+            .filter(|twice| (1..2 * words(name).len()).contains(&twice.len()))?;
+        let is_it = |run: &[Word]| {
+            run.iter()
+                .map(|w| &w.text)
+                .eq(twice.iter().map(|w| &w.text))
+        };
+        let at = answer.windows(twice.len()).position(is_it)?;
+        let (member, standing) = (Some(member), Standing::Firm);
+        Some(Mention {
+            span: at..at + twice.len(),
+            member,
+            standing,
+            text: name.clone(),
+        })
+    };
+    names.iter().enumerate().filter_map(mention).collect()
 }
 
 /// As `Ann Lee` is in `ann.lee@example.com`.

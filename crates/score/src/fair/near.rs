@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::extras::items;
 use super::mention::{Mention, Reading, Standing};
 use super::names::key;
+use super::official::place::is_short_for;
 use super::vocabulary::is_filler;
 use super::words::{Word, words};
 
@@ -17,10 +18,14 @@ const LONG_NAME: usize = 7;
 pub(super) fn add_near_names(reading: &mut Reading) -> bool {
     let before = reading.mentions.len();
     for (member, value) in reading.expected.values.iter().enumerate() {
-        if reading
-            .mentions
-            .iter()
-            .any(|mention| mention.member == Some(member))
+        // A code is right or wrong.
+        let is_code =
+            value.contains(|c: char| c.is_ascii_digit()) && !value.contains([' ', '-', '.']);
+        if is_code
+            || reading
+                .mentions
+                .iter()
+                .any(|mention| mention.member == Some(member))
         {
             continue;
         }
@@ -80,7 +85,8 @@ fn shortened(reading: &Reading, name: &[Word]) -> Option<Range<usize>> {
             && !is_filler(word)
             && !word.is_number()
             && (is_listed || !given.has(word))
-            || initials.len() > 2 && word.text == initials
+            || word.capital
+                && (initials.len() > 2 && word.text == initials || is_short_for(word, name))
     };
     let fits = |word: &Word| tells(word) || is_in(word, name) || !given.is_strange(word);
     items(reading).into_iter().find_map(|item| {
@@ -102,5 +108,6 @@ fn loosely_copied(reading: &Reading, name: &[Word]) -> Option<Range<usize>> {
             .find(|&at| reading.words[at].text == word.text)
     };
     let places: Vec<_> = name.iter().filter_map(place).collect();
-    (name.len() >= LONG_NAME && places.len() * 2 > name.len()).then(|| places[0]..places[0] + 1)
+    let is_long = name.iter().filter(|word| word.before.contains(' ')).count() + 1 >= LONG_NAME;
+    (is_long && places.len() * 2 > name.len()).then(|| places[0]..places[0] + 1)
 }

@@ -159,8 +159,12 @@ fn bound(reading: &Reading, mention: &Mention) -> Option<Stance> {
         &reading.words[mention.span.end - 1],
     );
     let signs = first.before.replace("->", "").replace("=>", "");
+    let is_rough = reading.expected.official && matches!(reading.expected.kind, Kind::Measure(_));
     let worded = match lead(reading, mention) {
         [.., a, b] if a.is(&["at"]) && b.is(&["least", "most"]) => true,
+        // Beside a tolerance, these only say that the value is rounded.
+        [.., word] if is_rough && word.is(&["almost", "nearly"]) => false,
+        [.., just, _] if is_rough && just.is(&["just", "slightly"]) => false,
         // But a sum "adds up to" its total.
         [.., verb, a, _] if verb.text.starts_with("add") && a.is(&["up"]) => false,
         [.., a, b] if a.is(&["up"]) && b.is(&["to"]) => true,

@@ -1,6 +1,6 @@
 //! A typed expectation, whether a template states it or an official reference implies it.
 
-use rust_decimal::Decimal;
+use rust_decimal::{Decimal, RoundingStrategy};
 use tiltyard_model::{AnswerKind, AnswerShape, ExpectedAnswer};
 
 use super::codes::Code;
@@ -96,6 +96,19 @@ impl Wanted {
                 .values
                 .iter()
                 .all(|value| value.parse() == Ok(Decimal::ZERO))
+    }
+
+    /// Which expected number this is. Money is compared to the cent.
+    pub fn member(&self, value: Decimal) -> Option<usize> {
+        let cents = value.round_dp_with_strategy(2, RoundingStrategy::MidpointAwayFromZero);
+        self.nearest(
+            if self.kind == Kind::Money {
+                cents
+            } else {
+                value
+            },
+            self.tolerance,
+        )
     }
 
     /// The closest expected number, if it is no further from `value` than `most`.

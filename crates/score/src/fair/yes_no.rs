@@ -1,7 +1,7 @@
 //! Answers to a question of yes or no.
 
 use super::mention::{Mention, Reading, Standing};
-use super::units::Unit;
+
 use super::vocabulary::{COPULAS, Given, HEDGES, is_filler, negates};
 use super::wanted::Wanted;
 use super::words::Word;
@@ -55,8 +55,7 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &Wanted) -> Findi
         .iter()
         .any(|word| word.is(&["know", "idea", "unsure", "unknown", "maybe"]));
     let is_sentence = words.iter().any(|word| {
-        !given.is_strange(word) && !word.is_number()
-            || expected.official && Unit::named(word).is_some()
+        !given.is_strange(word) && !word.is_number() || expected.official && !word.is_number()
     });
     if is_sentence && !unsure {
         Finding::undecided("It says neither yes nor no in so many words.")

@@ -1,13 +1,19 @@
 //! The rules, through the crate's public functions.
 
 mod answers;
+mod errata;
 mod figures;
+mod judged;
+mod official;
+mod properties;
 mod state;
 mod tasks;
 mod vectors;
 mod webarena;
 
-use tiltyard_model::{Check, Evidence, Expect, Rules, Source, Task, TaskKind, Verdict};
+use tiltyard_model::{
+    Check, CheckResult, Evidence, Expect, Rules, Source, Task, TaskKind, Verdict,
+};
 
 fn task(intent: &str, checks: impl IntoIterator<Item = (Source, Expect)>) -> Task {
     let check = |(source, expect)| Check { label: "Check".into(), source, expect };
@@ -38,8 +44,7 @@ fn texts(texts: &[&str]) -> Vec<String> {
 /// The first check's verdict, once its result is seen to explain itself.
 fn verdict(task: &Task, evidence: &Evidence, rules: Rules) -> Verdict {
     let result = tiltyard_score::check(task, 0, evidence, rules);
-    assert!(!result.expected.is_empty() && !result.actual.is_empty(), "{result:?}");
-    assert_eq!(result.note.is_none(), result.verdict == Verdict::Pass, "{result:?}");
+    assert_explained(&result);
     result.verdict
 }
 
@@ -56,4 +61,11 @@ fn expect_verdicts(task: &Task, rules: Rules, cases: [&[&str]; 3]) {
         }
     }
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
+/// Expected stands beside actual, with a note of one line unless the check passed.
+fn assert_explained(result: &CheckResult) {
+    assert!(!result.expected.is_empty() && !result.actual.is_empty(), "{result:?}");
+    let lines = result.note.iter().flat_map(|note| note.lines()).count();
+    assert_eq!(lines, usize::from(result.verdict != Verdict::Pass), "{result:?}");
 }

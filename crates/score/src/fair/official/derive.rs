@@ -146,7 +146,7 @@ fn with_places(singles: Vec<Wanted>) -> Vec<Wanted> {
     parts
 }
 
-/// Items of one kind are a set, since a reference's order means nothing. Two coordinates are a point.
+/// Items of one kind are a set, since the order of a reference means nothing.
 fn gathered(singles: Vec<Wanted>) -> Vec<Wanted> {
     let mut groups: Vec<Wanted> = Vec::new();
     for single in singles {

@@ -15,7 +15,7 @@ use super::mention::Reading;
 use super::vocabulary::Given;
 use super::wanted::{Kind, Wanted};
 use super::words::{Word, words};
-use super::{answer, names};
+use super::{answer, impossible, names};
 use crate::describe::{self, quoted};
 use crate::finding::Finding;
 use crate::webarena::OR;
@@ -109,7 +109,7 @@ fn compare_answer(references: &[Reference], text: &str, intent: &str) -> Finding
         if !said.is_empty() && said == names::key(&words(reason)) {
             return Finding::Pass;
         }
-        return answer::compare_impossible(text, intent);
+        return impossible::compare(text, intent, true);
     }
     let Derived { values, table } = derive(references, intent);
     if values.is_empty() && table.is_empty() {

@@ -1,4 +1,4 @@
-//! A street address. Its name, numbers and street say which it is; the areas around it may be left out.
+//! A street address. Its name, numbers and street say which it is; its areas may be left out.
 
 use crate::describe::quoted;
 use crate::fair::mention::{Mention, Reading};
@@ -106,6 +106,12 @@ pub(in crate::fair) fn mentions(answer: &[Word], given: &Given, expected: &Wante
             .extend(short.map(|(short, _)| (member, short.to_owned())));
     }
     names::mentions(&spelled_out(answer), given, &wanted)
+}
+
+/// As `RI` is for `Rhode Island`.
+pub(in crate::fair) fn is_short_for(word: &Word, name: &[Word]) -> bool {
+    let mut full = regions().filter(|(short, _)| short.eq_ignore_ascii_case(&word.text));
+    full.any(|(_, full)| names::key(&words(full)) == names::key(name))
 }
 
 fn regions() -> impl Iterator<Item = (&'static str, &'static str)> {

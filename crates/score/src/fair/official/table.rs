@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use rust_decimal::Decimal;
 
-use super::value::official;
+use super::value::{asks, official};
 use crate::describe::quoted;
 use crate::fair::mention::Standing;
 use crate::fair::vocabulary::Given;
@@ -60,22 +60,25 @@ pub(super) fn compare(rows: &[Row], text: &str, intent: &str) -> Finding {
         .iter()
         .map(|(span, _)| span.start)
         .chain([words.len()]);
-    let cells: Vec<_> = starts
-        .zip(ends)
-        .map(|(start, end)| &words[start..end])
-        .collect();
-    let labels: Vec<_> = labels.iter().map(|(_, row)| *row).collect();
     let table = Table {
         rows,
         given: &given,
     };
+    let cells: Vec<_> = starts
+        .zip(ends)
+        .map(|(start, end)| table.without_total(&words[start..end]))
+        .collect();
+    let labels: Vec<_> = labels.iter().map(|(_, row)| *row).collect();
+
     let (first, last) = (cells[0], cells[labels.len()]);
     let labels_lead = || table.read(&labels, &cells[1..], first);
     let labels_trail = || table.read(&labels, &cells[..labels.len()], last);
     labels_lead().or_else(labels_trail).unwrap_or_else(|| {
+        // Who is asked for a difference may give only that.
+        let needs_all = !asks(&given, &["difference"]) || labels.is_empty();
         let missing = rows
             .iter()
-            .find(|row| !cells.iter().any(|cell| table.gives(cell, row)));
+            .find(|row| needs_all && !cells.iter().any(|cell| table.gives(cell, row)));
         missing.map_or(
             Finding::undecided("The rules cannot tell which value is for which."),
             |row| {
@@ -126,6 +129,17 @@ impl Table<'_> {
         findings.collect::<Option<Vec<_>>>().map(Finding::all)
     }
 
+    /// A total after the last row belongs to none.
+    fn without_total<'w>(&self, cell: &'w [Word]) -> &'w [Word] {
+        let total = cell
+            .iter()
+            .position(|word| word.is(&["total"]) && word.starts_clause());
+        total
+            .map(|at| &cell[..at])
+            .filter(|before| self.has_value(before))
+            .unwrap_or(cell)
+    }
+
     fn gives(&self, cell: &[Word], row: &Row) -> bool {
         answer::mentions(cell, self.given, &row.value)
             .iter()
@@ -170,7 +184,9 @@ fn places(label: &str, month: Option<i8>, answer: &[Word], given: &Given) -> Vec
         .iter()
         .find(|names| names.contains(&label.to_lowercase().as_str()));
     let is_label: &dyn Fn(&Word) -> bool = match (month, way, label.parse::<Decimal>().ok()) {
-        (Some(_), ..) => &|word| dates::month(word) == month,
+        (Some(_), ..) => {
+            &|word| dates::month(word) == month || word.text.eq_ignore_ascii_case(label)
+        }
         (_, Some(names), _) => &|word| word.is(names),
         (.., Some(number)) => &move |word| word.text.parse() == Ok(number),
         _ => {

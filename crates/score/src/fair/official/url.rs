@@ -178,7 +178,9 @@ fn compare_queries(wanted: &Page, actual: &Page, intent: &[Word], is_area: bool)
         let Some(value) = found.first() else {
             return Finding::Fail(format!("It lacks {}.", shown(&expected)));
         };
-        if expected == found {
+        let is_search = SEARCHES.contains(&key.as_str());
+        let terms = |text: &String| Vec::from_iter(words(text).into_iter().map(|word| word.text));
+        if expected == found || is_search && expected.first().map(terms) == Some(terms(value)) {
             return Finding::Pass;
         }
         if !wanted.query.contains_key(key) {
@@ -190,7 +192,7 @@ fn compare_queries(wanted: &Page, actual: &Page, intent: &[Word], is_area: bool)
             );
         }
         let note = format!("It has {}, not {}.", shown(&found), shown(&expected));
-        let is_reworded = SEARCHES.contains(&key.as_str())
+        let is_reworded = is_search
             && expected
                 .iter()
                 .any(|own| may_find_the_same(own, value, intent));

@@ -139,7 +139,7 @@ fn number(words: &[Word], is_loose: bool, given: &Given) -> Option<Wanted> {
         (
             Kind::Money,
             if has_part_of_cent {
-                Decimal::new(5, 3)
+                Decimal::new(9, 3)
             } else {
                 Decimal::ZERO
             },
@@ -147,8 +147,12 @@ fn number(words: &[Word], is_loose: bool, given: &Given) -> Option<Wanted> {
     } else {
         (Kind::Number, Decimal::ZERO)
     };
+    // A difference has either sign, by which of the two comes first.
+    let also =
+        Vec::from_iter(asks(given, &["difference"]).then(|| (0, (-figure.value).to_string())));
     Some(Wanted {
         tolerance,
+        also,
         ..official(kind, figure.value.to_string())
     })
 }
@@ -156,9 +160,20 @@ fn number(words: &[Word], is_loose: bool, given: &Given) -> Option<Wanted> {
 static SIZE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([0-9.]+) ?[x×*] ?([0-9.]+)$"));
 
 fn respellings(text: &str) -> Vec<String> {
-    // Some pages print a reviewer's name twice over.
-    let mut others = vec![text.repeat(2)];
-    others.extend([("elled", "eled"), ("eled", "elled")].map(|(from, to)| text.replace(from, to)));
+    const SIZES: [(&str, &str); 5] = [
+        ("XS", "extra small"),
+        ("S", "small"),
+        ("M", "medium"),
+        ("L", "large"),
+        ("XL", "extra large"),
+    ];
+    let mut others = vec![text.replace("elled", "eled"), text.replace("eled", "elled")];
+    others.extend(
+        SIZES
+            .iter()
+            .filter(|(short, _)| *short == text)
+            .map(|(_, size)| size.to_string()),
+    );
     if let Some(size) = SIZE.captures(text) {
         for unit in ["", "in", "inch", "inches"] {
             for by in ["x", "by", "*"] {
