@@ -144,6 +144,11 @@ fn a_ruling_stands_beside_the_verdict_and_undoing_it_appends() {
         desk.tiltyard.column(stored),
         ["person|pass|Same'); -- meaning", "person|undecided"]
     );
+    let unblinded = |verdict: &str| {
+        desk.served.operator(Method::POST, &rulings, json!({ "verdict": verdict }));
+        desk.get("/review/agreement")["unblinded"].take()
+    };
+    assert_eq!([unblinded("pass"), unblinded("fail")], [0, 1], "a second thought is not blind");
     let database = rusqlite::Connection::open(desk.tiltyard.data().join("tiltyard.db")).unwrap();
     for edit in ["UPDATE rulings SET verdict = 'fail'", "DELETE FROM rulings"] {
         assert!(database.execute(edit, []).unwrap_err().to_string().contains("append-only"));

@@ -11,7 +11,8 @@ import { emptyState, table } from "../parts/pieces.js";
 const NO_KAPPA = "Kappa is not defined until both a pass and a failure have been given.";
 
 /** @param {AgreementReport} report @param {Child} firstAction */
-export function agreementView({ settled, contested, judges, rules, reviewers }, firstAction) {
+export function agreementView(report, firstAction) {
+  const { settled, contested, unblinded, judges, rules, reviewers } = report;
   if (settled + contested === 0) {
     const text =
       "Rule on some cases, and this shows how often the judge and the rules say the same.";
@@ -24,7 +25,9 @@ export function agreementView({ settled, contested, judges, rules, reviewers }, 
     ...prompts.map(({ prompt, agreement }) => row([`Prompt ${prompt}`], agreement, "prompt-row")),
   ]);
   const leftOut = contested > 0 && `, leaving out ${contested} on which they differ`;
+  const notBlind = `On ${counted(unblinded, "attempt")}, a reviewer had seen the actor or the verdicts before ruling.`;
   return [
+    unblinded > 0 && el("p", { class: "muted" }, notBlind),
     section(
       "Judge and reviewers",
       "On attempts whose verdict hung on the judge. Each model and set of prompts is counted apart.",

@@ -6,7 +6,7 @@ mod case;
 use serde::{Deserialize, Serialize};
 use tiltyard_model::{AttemptId, Rules, Ruling, Scored, Verdict};
 pub use tiltyard_store::{ReviewFilter, ReviewQueue, ReviewReason, ReviewSuite};
-use tiltyard_store::{StoredVerdict, ruled, standing};
+use tiltyard_store::{StoredVerdict, ruled, standing, standing_rulings};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
@@ -69,7 +69,11 @@ impl App {
 
     pub async fn rule_on_case(&self, case: &str, ruling: RulingRequest) -> Result<(), AppError> {
         let ruling = self.checked(ruling)?;
-        Ok(self.store.add_ruling(self.open_case(case).await?, &ruling).await?)
+        let attempt = self.open_case(case).await?;
+        // A case shows its verdicts to a reviewer who has a ruling on it.
+        let earlier = self.store.rulings(attempt).await?;
+        let blind = standing_rulings(&earlier).iter().all(|it| it.reviewer != ruling.reviewer);
+        Ok(self.store.add_ruling(attempt, &Ruling { blind, ..ruling }).await?)
     }
 
     pub async fn rule_on_attempt(
@@ -122,6 +126,7 @@ impl App {
             verdict: request.verdict,
             note: note.map(str::to_owned),
             given_at_ms: jiff::Timestamp::now().as_millisecond(),
+            blind: false,
         })
     }
 }

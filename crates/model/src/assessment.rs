@@ -35,6 +35,8 @@ pub struct Ruling {
     pub verdict: Verdict,
     pub note: Option<String>,
     pub given_at_ms: i64,
+    /// It was given from the queue, where the reviewer had been shown no actor and no verdict.
+    pub blind: bool,
 }
 
 /// Scores an attempt further once its end is on disk, so that a slow judge cannot lose it.

@@ -15,7 +15,8 @@ CREATE TABLE rulings (
   reviewer TEXT NOT NULL,
   given_at_ms INTEGER NOT NULL,
   verdict TEXT NOT NULL, -- 'undecided' takes back the reviewer's earlier ruling
-  note TEXT
+  note TEXT,
+  blind INTEGER NOT NULL -- the reviewer had been shown no actor and no verdict
 ) STRICT;
 CREATE INDEX rulings_by_attempt ON rulings (attempt_id);
 

@@ -33,11 +33,11 @@ pub fn ruled(rulings: &[Ruling]) -> Option<Verdict> {
 
 impl Store {
     pub async fn add_ruling(&self, id: AttemptId, ruling: &Ruling) -> Result<(), StoreError> {
-        let Ruling { reviewer, verdict, note, given_at_ms } = ruling.clone();
+        let Ruling { reviewer, verdict, note, given_at_ms, blind } = ruling.clone();
         self.write(move |db| {
             db.prepare_cached(
-                "INSERT INTO rulings (id, attempt_id, reviewer, given_at_ms, verdict, note)
-                 VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT INTO rulings (id, attempt_id, reviewer, given_at_ms, verdict, note, blind)
+                 VALUES (?, ?, ?, ?, ?, ?, ?)",
             )?
             .execute(params![
                 Word(Uuid::now_v7()),
@@ -45,7 +45,8 @@ impl Store {
                 reviewer,
                 given_at_ms,
                 Word(verdict),
-                note
+                note,
+                blind
             ])?;
             Ok(())
         })
@@ -63,6 +64,7 @@ impl Store {
                     verdict: row.word("verdict")?,
                     note: row.get("note")?,
                     given_at_ms: row.get("given_at_ms")?,
+                    blind: row.get("blind")?,
                 })
             })?;
             Ok(rulings.collect::<Result<_, _>>()?)

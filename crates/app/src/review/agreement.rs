@@ -15,6 +15,8 @@ pub struct AgreementReport {
     pub settled: u32,
     /// Those on which reviewers differ.
     pub contested: u32,
+    /// Those of both sorts with a ruling that was not blind.
+    pub unblinded: u32,
     pub judges: Vec<JudgeAgreement>,
     pub rules: Vec<RulesAgreement>,
     pub reviewers: Vec<ReviewerAgreement>,
@@ -93,7 +95,9 @@ impl Agreement {
 impl AgreementReport {
     /// Counts one attempt. Both lists are oldest first.
     pub(super) fn add(&mut self, verdicts: &[StoredVerdict], rulings: &[Ruling]) {
-        self.add_reviewers(&standing_rulings(rulings));
+        let standing = standing_rulings(rulings);
+        self.unblinded += u32::from(standing.iter().any(|ruling| !ruling.blind));
+        self.add_reviewers(&standing);
         match ruled(rulings) {
             None => {}
             Some(Verdict::Undecided) => self.contested += 1,

@@ -77,7 +77,8 @@ async fn a_run_is_scored_under_both_rules_across_prompts_and_with_rulings() {
             store.add_verdict(id, Rescoring, &fair).await.unwrap();
         }
         if let Some(verdict) = ruling {
-            let ruling = Ruling { reviewer: "R1".into(), verdict, note: None, given_at_ms: 1 };
+            let ruling =
+                Ruling { reviewer: "R1".into(), verdict, note: None, given_at_ms: 1, blind: true };
             store.add_ruling(id, &ruling).await.unwrap();
         }
     }
