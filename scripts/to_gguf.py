@@ -6,16 +6,19 @@ llama.cpp's own converter is not in its conda package, and needs PyTorch.
 import json
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import gguf
 import numpy as np
 from huggingface_hub import hf_hub_download
+from numpy.typing import NDArray
 
 FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
 
 
-def add_shape(writer, config):
+def add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -26,7 +29,7 @@ def add_shape(writer, config):
     writer.add_rope_freq_base(config["rope_theta"])
 
 
-def add_tokenizer(writer, folder):
+def add_tokenizer(writer: gguf.GGUFWriter, folder: Path) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
     ids = tokenizer["model"]["vocab"]
     tokens = sorted(ids, key=ids.get)
@@ -41,7 +44,7 @@ def add_tokenizer(writer, folder):
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer)
 
 
-def read_tensors(path):
+def read_tensors(path: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
     """NumPy has no bfloat16, which is the upper half of a float32."""
     data = np.memmap(path, mode="r")
     start = 8 + int.from_bytes(data[:8].tobytes(), "little")
@@ -55,7 +58,7 @@ def read_tensors(path):
         yield name, (halves.astype(np.uint32) << 16).view(np.float32).reshape(tensor["shape"])
 
 
-def add_tensors(writer, config, path):
+def add_tensors(writer: gguf.GGUFWriter, config: dict[str, Any], path: Path) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     half_head = config["hidden_size"] // config["num_attention_heads"] // 2
     for name, weights in read_tensors(path):
@@ -68,7 +71,7 @@ def add_tensors(writer, config, path):
         writer.add_tensor(renamed, gguf.quants.quantize(weights, kind), raw_dtype=kind)
 
 
-def convert(repository, target):
+def convert(repository: str, target: Path) -> None:
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         folder = Path(scratch)
         for name in FILES:
