@@ -66,7 +66,9 @@ def add_tensors(writer: gguf.GGUFWriter, config: dict[str, Any], path: Path) -> 
             # llama.cpp rotates neighbouring rows; these weights pair the two halves of a head.
             halves = weights.reshape(-1, 2, half_head, weights.shape[1])
             weights = halves.swapaxes(1, 2).reshape(weights.shape)
-        kind = gguf.GGMLQuantizationType.Q8_0 if weights.ndim == 2 else gguf.GGMLQuantizationType.F32
+        kind = (
+            gguf.GGMLQuantizationType.Q8_0 if weights.ndim == 2 else gguf.GGMLQuantizationType.F32
+        )
         renamed = names.get_name(name, try_suffixes=[".weight"])
         writer.add_tensor(renamed, gguf.quants.quantize(weights, kind), raw_dtype=kind)
 
