@@ -40,7 +40,7 @@ struct AgentTask {
 /// List the tasks
 #[utoipa::path(get, path = "/v1/tasks", responses((status = OK, body = Vec<AgentTask>)))]
 async fn list_tasks(State(api): State<Api>) -> Json<Vec<AgentTask>> {
-    let catalog = api.app.catalog();
+    let catalog = api.app.agent_catalog();
     let tasks = catalog.tasks.iter().map(|task| AgentTask {
         id: task.id.clone(),
         intent: catalog.listed_intent(task),

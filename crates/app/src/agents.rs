@@ -19,6 +19,7 @@ use crate::{
     briefing::{RESPONSE_FORMAT, intent_for_agent},
     chains::Earlier,
     settings::check_name,
+    studies::refusal,
 };
 
 /// Each holds a browser context.
@@ -109,9 +110,9 @@ impl App {
     pub async fn begin_agent_run(&self, actor: &str) -> Result<RunId, AppError> {
         let actor =
             ActorName { name: check_name(actor).map_err(AppError::Input)?, kind: ActorKind::Agent };
-        let suite = self.catalog().id.clone();
-        let run = Run { id: RunId::generate(), actor, suite, started_at_ms: now_ms(), open: true };
-        self.store.begin_run_with(&run, &[], self.briefing().tell_impossible).await?;
+        let catalog = self.agent_catalog();
+        let run = new_open_run(actor, &catalog);
+        self.begin_run(&catalog, &run, &[]).await?;
         Ok(run.id)
     }
 
@@ -119,7 +120,7 @@ impl App {
         &self,
         request: AttemptRequest,
     ) -> Result<AgentAttempt, AppError> {
-        let catalog = self.catalog();
+        let catalog = self.agent_catalog();
         let task = catalog.task(&request.task)?.clone();
         self.require_sites(&catalog, &task).await?;
         let name = check_name(&request.actor).map_err(AppError::Input)?;
@@ -141,9 +142,13 @@ impl App {
         setup.observe.screenshot |= request.observe.screenshot;
         setup.observe.html = request.observe.html;
 
-        let run = match request.run {
-            Some(id) => self.open_run(&catalog, id).await?,
-            None => {
+        let run = match (request.run, &catalog.study) {
+            (Some(id), _) => self.open_run(&catalog, id).await?,
+            (None, Some(study)) => {
+                let new = new_open_run(setup.actor.clone(), &catalog);
+                self.store.open_study_run(&study.id, &study.hash, new).await.map_err(refusal)?
+            }
+            (None, None) => {
                 let tell = self.briefing().tell_impossible;
                 self.store.open_run_with(&setup.actor, &catalog.id, tell).await?
             }
@@ -239,7 +244,13 @@ impl App {
                 "there is no open run {id}; leave `run` out, or make one with POST /v1/runs"
             ))
         })?;
+        self.require_study_of(catalog, id).await?;
         catalog.require_suite_of(&run)?;
         Ok(run)
     }
+}
+
+fn new_open_run(actor: ActorName, catalog: &Catalog) -> Run {
+    let suite = catalog.id.clone();
+    Run { id: RunId::generate(), actor, suite, started_at_ms: now_ms(), open: true }
 }

@@ -1,7 +1,7 @@
 //! An open suite, with the sites that its tasks run on.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -20,6 +20,7 @@ use crate::{
     sites::{
         Shelf, other_sites, require_readable_packs, sites_of_official_tasks, sites_of_templates,
     },
+    studies::Study,
 };
 
 pub(crate) const BUILTIN: &str = "builtin";
@@ -42,6 +43,8 @@ pub struct Catalog {
     pub(crate) has_tasks_read: bool,
     /// The official task file that it was read from.
     pub(crate) file: Option<PathBuf>,
+    /// The study whose measured tasks these are, and whose terms agents get.
+    pub(crate) study: Option<Study>,
 }
 
 /// Which suite to open, and where its sites are.
@@ -126,6 +129,7 @@ impl Catalog {
             packs: choice.packs,
             has_tasks_read: true,
             file,
+            study: None,
         })
     }
 
@@ -145,6 +149,39 @@ impl Catalog {
             packs: choice.packs,
             has_tasks_read: false,
             file: None,
+            study: None,
+        })
+    }
+
+    /// The same suite and sites with only these tasks, which are in no chain, under `rules`.
+    pub(crate) fn narrowed<'a>(
+        &self,
+        ids: impl Iterator<Item = &'a String>,
+        rules: Rules,
+    ) -> Result<Self, AppError> {
+        let mut wanted: BTreeSet<_> = ids.collect();
+        let tasks = self.whole_suite.iter().filter(|task| wanted.remove(&task.id));
+        let tasks = tasks.cloned().map(Arc::new).collect();
+        if let Some(id) = wanted.first() {
+            return Err(AppError::Input(format!(
+                "the suite `{}` has no task `{id}`",
+                self.id.name
+            )));
+        }
+        Ok(Self {
+            source: self.source.clone(),
+            id: self.id.clone(),
+            rules,
+            tasks,
+            whole_suite: self.whole_suite.clone(),
+            rubrics: self.rubrics.clone(),
+            chains: Chains::default(),
+            brought_along: 0,
+            sites: self.sites.clone(),
+            packs: self.packs.clone(),
+            has_tasks_read: true,
+            file: self.file.clone(),
+            study: None,
         })
     }
 

@@ -54,7 +54,14 @@ impl PlannedRun {
 impl App {
     /// Everything that would spoil the whole run, such as a missing browser, fails here.
     pub async fn plan_run(&self, request: &RunRequest) -> Result<PlannedRun, AppError> {
-        let catalog = self.catalog();
+        self.plan_run_on(self.agent_catalog(), request).await
+    }
+
+    pub(crate) async fn plan_run_on(
+        &self,
+        catalog: Arc<Catalog>,
+        request: &RunRequest,
+    ) -> Result<PlannedRun, AppError> {
         let (tasks, left_out) = self.runnable(&catalog, request.agent).await?;
         let mut notes = Vec::from_iter(left_out.iter().cloned().chain(catalog.selection_note()));
         let tell = self.briefing().tell_impossible;
@@ -83,7 +90,7 @@ impl App {
                     started_at_ms: now_ms(),
                     open: false,
                 };
-                self.store.begin_run_with(&run, &slots, tell).await?;
+                self.begin_run(&catalog, &run, &slots).await?;
                 (run.id, slots)
             }
         };
@@ -175,6 +182,7 @@ impl App {
         let run = self.store.run(id).await?;
         let run = run
             .ok_or_else(|| AppError::Input(format!("there is no run {id} in this data folder")))?;
+        self.require_study_of(catalog, id).await?;
         catalog.require_suite_of(&run)?;
         if run.actor != setup.actor {
             return Err(AppError::Input(format!(
@@ -197,7 +205,9 @@ impl App {
         let engine_problem = self.look_for_sites(catalog, &catalog.tasks).await;
         let (ready, lacking): (Vec<_>, Vec<_>) =
             catalog.tasks.iter().cloned().partition(|task| catalog.missing_sites(task).is_empty());
-        if let (None, Some(task)) = (ready.first(), lacking.first()) {
+        // A run on a part of a study would not be like for like.
+        if let Some(task) = lacking.first().filter(|_| ready.is_empty() || catalog.study.is_some())
+        {
             self.require_sites(catalog, task).await?;
         }
         for task in &ready {
