@@ -14,21 +14,15 @@ pub(super) fn compare(expected: &ExpectedAddress, actual: &str) -> Finding {
     let Some(actual) = Address::parse(actual) else {
         return Finding::fail("It is not an address.");
     };
-    let Some(wanted) = expected
-        .urls
-        .iter()
-        .map(|url| Address::parse(url))
-        .collect::<Option<Vec<_>>>()
+    let Some(wanted) =
+        expected.urls.iter().map(|url| Address::parse(url)).collect::<Option<Vec<_>>>()
     else {
         return Finding::undecided("The expected address is not valid.");
     };
     let same_page = wanted.iter().filter(|wanted| wanted.page == actual.page);
-    let findings: Vec<_> = same_page
-        .map(|wanted| compare_pairs(wanted, &actual, expected))
-        .collect();
-    let best = findings
-        .into_iter()
-        .min_by_key(|finding| *finding != Finding::Pass);
+    let findings: Vec<_> =
+        same_page.map(|wanted| compare_pairs(wanted, &actual, expected)).collect();
+    let best = findings.into_iter().min_by_key(|finding| *finding != Finding::Pass);
     best.unwrap_or_else(|| Finding::fail("It is another page."))
 }
 
@@ -42,12 +36,8 @@ impl Address {
     fn parse(text: &str) -> Option<Self> {
         let url = Url::parse(text).ok()?;
         let segments = url.path().trim_end_matches('/').split('/');
-        let path = segments
-            .map(|segment| percent_decode_str(segment).collect())
-            .collect();
-        let pairs = url
-            .query_pairs()
-            .map(|(key, value)| (key.into_owned(), fold(&value)));
+        let path = segments.map(|segment| percent_decode_str(segment).collect()).collect();
+        let pairs = url.query_pairs().map(|(key, value)| (key.into_owned(), fold(&value)));
         Some(Self {
             page: (url.host_str().map(str::to_owned), url.port(), path),
             // A form sends its blank fields too.
@@ -57,11 +47,7 @@ impl Address {
 }
 
 pub(super) fn fold(value: &str) -> String {
-    let text = value
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
-        .to_lowercase();
+    let text = value.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
     let number = text.parse::<Decimal>().ok().filter(|_| text.contains('.'));
     number.map_or(text, |number| number.normalize().to_string())
 }

@@ -28,28 +28,16 @@ pub(super) fn compare(
     }
     let is_list = expected.shape != AnswerShape::One;
     let mut words = match own_words(
-        &if is_list {
-            without_numbering(answer)
-        } else {
-            answer.to_owned()
-        },
+        &if is_list { without_numbering(answer) } else { answer.to_owned() },
         intent,
     ) {
         Ok(words) => words,
         Err(finding) => return finding,
     };
     // Within prose, N/A may stand for one part of the answer.
-    let declines = if expected.kind == Kind::Prose {
-        gives_up(answer)
-    } else {
-        says_not_applicable(&words)
-    };
-    if declines
-        && !expected
-            .values
-            .iter()
-            .any(|v| says_not_applicable(&self::words(v)))
-    {
+    let declines =
+        if expected.kind == Kind::Prose { gives_up(answer) } else { says_not_applicable(&words) };
+    if declines && !expected.values.iter().any(|v| says_not_applicable(&self::words(v))) {
         return if expected.official && expected.is_zero() {
             Finding::undecided("It says N/A, which may mean that there are none.")
         } else {
@@ -108,9 +96,7 @@ fn claim(words: &mut [Word], given: &Given, others: &[&Wanted]) {
     }
     claims.sort_by_key(|(span, _)| span.len());
     for (span, kind) in claims {
-        words[span]
-            .iter_mut()
-            .for_each(|word| word.claimed = Some(kind));
+        words[span].iter_mut().for_each(|word| word.claimed = Some(kind));
     }
 }
 
@@ -124,31 +110,18 @@ static TAG: LazyLock<Regex> =
 /// The answer without any copy of the whole intent, if something is left to judge.
 pub(super) fn own_words(answer: &str, intent: &str) -> Result<Vec<Word>, Finding> {
     if is_too_long(answer) {
-        return Err(Finding::Undecided(format!(
-            "It is longer than {LONGEST_ANSWER} characters."
-        )));
+        return Err(Finding::Undecided(format!("It is longer than {LONGEST_ANSWER} characters.")));
     }
     let (mut own, intent) = (words(&TAG.replace_all(answer, " ")), words(intent));
     if own.is_empty() {
         return Err(Finding::fail("There is no answer."));
     }
-    let is_intent = |run: &[Word]| {
-        run.iter()
-            .map(|w| &w.text)
-            .eq(intent.iter().map(|w| &w.text))
-    };
+    let is_intent = |run: &[Word]| run.iter().map(|w| &w.text).eq(intent.iter().map(|w| &w.text));
     while let Some(at) = own.windows(intent.len().max(1)).position(is_intent) {
         own.drain(at..at + intent.len());
-        own.iter_mut()
-            .skip(at)
-            .take(1)
-            .for_each(|next| next.before.insert(0, '\n'));
+        own.iter_mut().skip(at).take(1).for_each(|next| next.before.insert(0, '\n'));
     }
-    if own.is_empty() {
-        Err(Finding::fail("It only repeats the task."))
-    } else {
-        Ok(own)
-    }
+    if own.is_empty() { Err(Finding::fail("It only repeats the task.")) } else { Ok(own) }
 }
 
 static MARKER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|\s)\(?([0-9]{1,2})[.)] +"));
@@ -163,12 +136,6 @@ pub(super) fn without_numbering(answer: &str) -> String {
         next += 1;
         "\n".to_owned()
     });
-    let opens_with_it = MARKER
-        .find(answer)
-        .is_some_and(|marker| marker.start() == 0);
-    if next > 2 || opens_with_it {
-        unnumbered.into_owned()
-    } else {
-        answer.to_owned()
-    }
+    let opens_with_it = MARKER.find(answer).is_some_and(|marker| marker.start() == 0);
+    if next > 2 || opens_with_it { unnumbered.into_owned() } else { answer.to_owned() }
 }

@@ -14,10 +14,7 @@ use super::words::Word;
 pub(super) fn as_meant(words: &[Word], given: &Given, expected: &Wanted) -> Vec<Figure> {
     let mut figures = find(words, given);
     if expected.shape != AnswerShape::One {
-        figures = figures
-            .into_iter()
-            .flat_map(|figure| ungroup(figure, words, expected))
-            .collect();
+        figures = figures.into_iter().flat_map(|figure| ungroup(figure, words, expected)).collect();
     }
     restore_minus(&mut figures, words, expected);
     if expected.shape == AnswerShape::One {
@@ -31,30 +28,17 @@ pub(super) fn as_meant(words: &[Word], given: &Given, expected: &Wanted) -> Vec<
 
 /// A dash that opens a line is a bullet, unless the value is one that has a minus.
 pub(super) fn restore_minus(figures: &mut [Figure], words: &[Word], expected: &Wanted) {
-    for figure in figures
-        .iter_mut()
-        .filter(|f| words[f.span.start].before.ends_with("\n-"))
-    {
+    for figure in figures.iter_mut().filter(|f| words[f.span.start].before.ends_with("\n-")) {
         if figure.value.is_sign_positive() && expected.member(figure.value).is_none() {
-            figure.value = expected
-                .member(-figure.value)
-                .map_or(figure.value, |_| -figure.value);
+            figure.value = expected.member(-figure.value).map_or(figure.value, |_| -figure.value);
         }
     }
 }
 
 /// `170,171` is two numbers if several are asked for and it is not one of them.
 fn ungroup(figure: Figure, words: &[Word], expected: &Wanted) -> Vec<Figure> {
-    let parts = words[figure.span.start]
-        .text
-        .split(',')
-        .filter_map(|part| part.parse().ok());
-    let parts: Vec<_> = parts
-        .map(|value| Figure {
-            value,
-            ..figure.clone()
-        })
-        .collect();
+    let parts = words[figure.span.start].text.split(',').filter_map(|part| part.parse().ok());
+    let parts: Vec<_> = parts.map(|value| Figure { value, ..figure.clone() }).collect();
     let is_list = parts.len() > 1
         && figure.currency == Currency::None
         && expected.member(figure.value).is_none();

@@ -39,9 +39,7 @@ impl Code {
     /// Whether the text is one such value and nothing else.
     pub fn is_all_of(self, text: &str) -> bool {
         let words = words(text);
-        self.find(&words)
-            .first()
-            .is_some_and(|(span, _)| span.len() == words.len())
+        self.find(&words).first().is_some_and(|(span, _)| span.len() == words.len())
     }
 
     /// Where each value stands, and what all its spellings share.
@@ -52,25 +50,23 @@ impl Code {
             places.push(text.len()..text.len() + word.text.len());
             text += &word.text;
         }
-        let found = FORMS[self as usize]
-            .captures_iter(&text)
-            .filter_map(|parts| {
-                let whole = parts.get(0)?.range();
-                let first = places.iter().position(|place| place.start == whole.start)?;
-                let last = places.iter().rposition(|place| place.start < whole.end)?;
-                let part = |index| parts.get(index).map_or("", |part| part.as_str());
-                let key = match self {
-                    // The host is the deployment's own, which the task does not know.
-                    Self::Repository if part(1) != "github.com" => {
-                        part(2).trim_end_matches(".git").to_owned()
-                    }
-                    Self::Repository | Self::Email => part(0).to_owned(),
-                    Self::Web => web_key(&[part(1), part(2)].concat(), part(3)),
-                    Self::Phone | Self::Zip => [part(1), part(2), part(3)].concat(),
-                };
-                // `15213.5` only begins as a zip code does.
-                (places[last].end <= whole.end).then_some((first..last + 1, key))
-            });
+        let found = FORMS[self as usize].captures_iter(&text).filter_map(|parts| {
+            let whole = parts.get(0)?.range();
+            let first = places.iter().position(|place| place.start == whole.start)?;
+            let last = places.iter().rposition(|place| place.start < whole.end)?;
+            let part = |index| parts.get(index).map_or("", |part| part.as_str());
+            let key = match self {
+                // The host is the deployment's own, which the task does not know.
+                Self::Repository if part(1) != "github.com" => {
+                    part(2).trim_end_matches(".git").to_owned()
+                }
+                Self::Repository | Self::Email => part(0).to_owned(),
+                Self::Web => web_key(&[part(1), part(2)].concat(), part(3)),
+                Self::Phone | Self::Zip => [part(1), part(2), part(3)].concat(),
+            };
+            // `15213.5` only begins as a zip code does.
+            (places[last].end <= whole.end).then_some((first..last + 1, key))
+        });
         found.collect()
     }
 }
@@ -79,22 +75,12 @@ impl Code {
 fn web_key(host: &str, path: &str) -> String {
     match FORUM_POST.find(path) {
         Some(post) => post.as_str().to_owned(),
-        None => [
-            host.trim_start_matches("www."),
-            path.trim_end_matches(['/', '.']),
-        ]
-        .concat(),
+        None => [host.trim_start_matches("www."), path.trim_end_matches(['/', '.'])].concat(),
     }
 }
 
 pub(super) fn compare(code: Code, words: &[Word], given: &Given, expected: &Wanted) -> Finding {
-    Reading {
-        words,
-        given,
-        expected,
-        mentions: mentions(code, words, given, expected),
-    }
-    .finding()
+    Reading { words, given, expected, mentions: mentions(code, words, given, expected) }.finding()
 }
 
 pub(super) fn mentions(
@@ -112,20 +98,14 @@ pub(super) fn mentions(
     let mention = |(span, text): (Range<usize>, String)| {
         let same = wanted.iter().find(|(_, key)| *key == text);
         // `example.org` may well lead to `web.example.org`.
-        let below = wanted
-            .iter()
-            .find(|(_, key)| code == Code::Web && key.ends_with(&format!(".{text}")));
+        let below =
+            wanted.iter().find(|(_, key)| code == Code::Web && key.ends_with(&format!(".{text}")));
         let standing = match (same, below) {
             (None, Some(_)) => Standing::Vague,
             _ if in_intent.contains(&text) => Standing::Echo,
             _ => Standing::Firm,
         };
-        Mention {
-            member: same.or(below).map(|(member, _)| *member),
-            standing,
-            span,
-            text,
-        }
+        Mention { member: same.or(below).map(|(member, _)| *member), standing, span, text }
     };
     code.find(answer).into_iter().map(mention).collect()
 }

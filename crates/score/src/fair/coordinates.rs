@@ -22,21 +22,8 @@ const AXES: [&[&str]; 2] = [&["lat", "latitude"], &["lon", "lng", "long", "longi
 
 pub(super) fn compare(words: &[Word], given: &Given, wanted: &Wanted) -> Finding {
     let (mentions, named) = read(words, given, wanted);
-    let shape = if named {
-        AnswerShape::Set
-    } else {
-        AnswerShape::List
-    };
-    Reading {
-        words,
-        given,
-        expected: &Wanted {
-            shape,
-            ..wanted.clone()
-        },
-        mentions,
-    }
-    .finding()
+    let shape = if named { AnswerShape::Set } else { AnswerShape::List };
+    Reading { words, given, expected: &Wanted { shape, ..wanted.clone() }, mentions }.finding()
 }
 
 /// The mentions, and whether the answer says which is which.
@@ -47,10 +34,7 @@ pub(super) fn read(words: &[Word], given: &Given, wanted: &Wanted) -> (Vec<Menti
     figures.dedup_by(|part, degrees| join_sixtieths(degrees, part, words));
     // A house number or a zip code is no coordinate.
     figures.retain(|figure| figure.value.scale() > 0 || member(figure.value).is_some());
-    let axes: Vec<_> = figures
-        .iter_mut()
-        .map(|figure| axis(figure, words))
-        .collect();
+    let axes: Vec<_> = figures.iter_mut().map(|figure| axis(figure, words)).collect();
     // In `latitude and longitude: 40.4, -79.9` the last name is not the first number's.
     let named = axes.contains(&Some(0)) && axes.contains(&Some(1));
     let mention = |(figure, axis): (Figure, Option<usize>)| Mention {
@@ -81,31 +65,20 @@ fn join_sixtieths(degrees: &mut Figure, part: &Figure, words: &[Word]) -> bool {
 
 /// A hemisphere also signs the figure, and becomes a part of it.
 fn axis(figure: &mut Figure, words: &[Word]) -> Option<usize> {
-    let in_degrees = words
-        .get(figure.span.end)
-        .is_some_and(|word| word.is(&["degrees", "deg"]));
+    let in_degrees = words.get(figure.span.end).is_some_and(|word| word.is(&["degrees", "deg"]));
     let at = figure.span.end + usize::from(in_degrees);
     let next = words.get(at).filter(|word| !word.starts_clause());
     let hemisphere = next.and_then(|next| HEMISPHERES.iter().find(|(names, ..)| next.is(names)));
     if let Some(&(_, axis, negates)) = hemisphere {
-        figure
-            .value
-            .set_sign_negative(negates || figure.value.is_sign_negative());
+        figure.value.set_sign_negative(negates || figure.value.is_sign_negative());
         figure.span.end = at + 1;
         return Some(axis);
     }
-    let name = words[..figure.span.start]
-        .iter()
-        .rev()
-        .find(|word| !is_filler(word));
+    let name = words[..figure.span.start].iter().rev().find(|word| !is_filler(word));
     let own = |word: &Word| AXES.iter().position(|names| word.is(names));
     // `40.4 latitude, -79.9 longitude` and `40.4 (latitude)`
-    let trailing = words
-        .get(at)
-        .filter(|word| matches!(word.before.trim(), "" | "(" | "°"));
-    let names_first = words
-        .iter()
-        .find(|word| own(word).is_some() || word.text.contains('.'));
+    let trailing = words.get(at).filter(|word| matches!(word.before.trim(), "" | "(" | "°"));
+    let names_first = words.iter().find(|word| own(word).is_some() || word.text.contains('.'));
     if names_first.is_some_and(Word::is_number) {
         trailing.and_then(own)
     } else {

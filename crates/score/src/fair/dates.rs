@@ -26,28 +26,14 @@ pub(super) const MONTHS: [&str; 12] = [
 ];
 
 pub(super) fn compare(words: &[Word], given: &Given, expected: &Wanted) -> Finding {
-    if expected
-        .values
-        .iter()
-        .any(|day| day.parse::<Date>().is_err())
-    {
+    if expected.values.iter().any(|day| day.parse::<Date>().is_err()) {
         return Finding::undecided("The expected value is not a date.");
     }
     let mentions = mentions(words, given, expected);
-    if mentions.is_empty()
-        && words
-            .iter()
-            .any(|word| is_day_in_words(word) && !given.has(word))
-    {
+    if mentions.is_empty() && words.iter().any(|word| is_day_in_words(word) && !given.has(word)) {
         return Finding::undecided("It gives a day in words that the rules cannot read.");
     }
-    Reading {
-        words,
-        given,
-        expected,
-        mentions,
-    }
-    .finding()
+    Reading { words, given, expected, mentions }.finding()
 }
 
 pub(super) fn mentions(words: &[Word], given: &Given, expected: &Wanted) -> Vec<Mention> {
@@ -56,12 +42,7 @@ pub(super) fn mentions(words: &[Word], given: &Given, expected: &Wanted) -> Vec<
         .filter_map(|(member, day)| Some((member, day.parse().ok()?)))
         .collect();
     let in_intent = find(&given.words);
-    let years: Vec<_> = given
-        .words
-        .iter()
-        .chain(words)
-        .filter_map(full_year)
-        .collect();
+    let years: Vec<_> = given.words.iter().chain(words).filter_map(full_year).collect();
     let mention = |written: Written| {
         let found = wanted.iter().find(|(_, day)| {
             (day.month(), day.day()) == (written.month, written.day)
@@ -73,26 +54,16 @@ pub(super) fn mentions(words: &[Word], given: &Given, expected: &Wanted) -> Vec<
         };
         let standing = if found.is_some_and(|(_, day)| !year_is_clear(*day)) {
             Standing::Vague
-        } else if in_intent
-            .iter()
-            .any(|other| other.parts() == written.parts())
+        } else if in_intent.iter().any(|other| other.parts() == written.parts())
             || words[written.span.start].claimed == Some(Kind::Date)
         {
             Standing::Echo
         } else {
             Standing::Firm
         };
-        let year = written
-            .year
-            .map(|year| format!("/{year}"))
-            .unwrap_or_default();
+        let year = written.year.map(|year| format!("/{year}")).unwrap_or_default();
         let text = format!("{}/{}{year}", written.month, written.day);
-        Mention {
-            span: written.span,
-            member: found.map(|(member, _)| *member),
-            standing,
-            text,
-        }
+        Mention { span: written.span, member: found.map(|(member, _)| *member), standing, text }
     };
     find(words).into_iter().map(mention).collect()
 }
@@ -102,10 +73,7 @@ pub(super) type Day = (Option<i16>, i8, i8);
 
 /// The date that these words are, with nothing beside it.
 pub(super) fn whole(words: &[Word]) -> Option<Day> {
-    find(words)
-        .first()
-        .filter(|date| date.span.len() == words.len())
-        .map(Written::parts)
+    find(words).first().filter(|date| date.span.len() == words.len()).map(Written::parts)
 }
 
 pub(super) fn all(words: &[Word]) -> Vec<Day> {
@@ -144,10 +112,7 @@ fn find(words: &[Word]) -> Vec<Written> {
     for at in 0..words.len() {
         if found.last().is_none_or(|last| last.span.end <= at) {
             let date = in_figures(&words[at..]).or_else(|| with_month_name(&words[at..]));
-            found.extend(date.map(|date| Written {
-                span: at..at + date.span.end,
-                ..date
-            }));
+            found.extend(date.map(|date| Written { span: at..at + date.span.end, ..date }));
         }
     }
     found
@@ -155,19 +120,11 @@ fn find(words: &[Word]) -> Vec<Written> {
 
 fn in_figures(words: &[Word]) -> Option<Written> {
     let joined = |word: &&Word| word.is_number() && matches!(word.before.as_str(), "/" | "-" | ".");
-    let (first, second, third) = (
-        words.first()?,
-        words.get(1).filter(joined)?,
-        words.get(2).filter(joined),
-    );
+    let (first, second, third) =
+        (words.first()?, words.get(1).filter(joined)?, words.get(2).filter(joined));
     if let (Some(year), Some(third)) = (full_year(first), third) {
         let month = day(second).filter(|&month| month <= 12)?;
-        return Some(Written {
-            span: 0..3,
-            year: Some(year),
-            month,
-            day: day(third)?,
-        });
+        return Some(Written { span: 0..3, year: Some(year), month, day: day(third)? });
     }
     let year = match third {
         Some(third) => Some(full_year(third).or_else(|| short_year(third))?),
@@ -178,12 +135,7 @@ fn in_figures(words: &[Word]) -> Option<Written> {
         (month @ ..=12, day) | (day, month @ ..=12) => (month, day),
         _ => return None,
     };
-    Some(Written {
-        span: 0..2 + usize::from(year.is_some()),
-        year,
-        month,
-        day,
-    })
+    Some(Written { span: 0..2 + usize::from(year.is_some()), year, month, day })
 }
 
 /// `March 9th, 2024`, `9th of March 2024`, `9-Mar-24` or `2024 March 9`.
@@ -209,30 +161,15 @@ fn with_month_name(words: &[Word]) -> Option<Written> {
         }
     };
     let year_at = skip(at, &["of"]);
-    let trailing_year = words
-        .get(year_at)
-        .filter(|_| leading_year.is_none())
-        .and_then(|word| {
-            // `9-Mar-24` and `March 9 '24`, but not the range `March 9-24`.
-            let marks: &[char] = if words[year_at - 1].is_number() {
-                &['\'']
-            } else {
-                &['-', '/', '\'']
-            };
-            let marked = word.before.ends_with(marks);
-            full_year(word).or_else(|| short_year(word).filter(|_| marked))
-        });
-    let end = if trailing_year.is_some() {
-        year_at + 1
-    } else {
-        at
-    };
-    Some(Written {
-        span: 0..end,
-        year: leading_year.or(trailing_year),
-        month,
-        day,
-    })
+    let trailing_year = words.get(year_at).filter(|_| leading_year.is_none()).and_then(|word| {
+        // `9-Mar-24` and `March 9 '24`, but not the range `March 9-24`.
+        let marks: &[char] =
+            if words[year_at - 1].is_number() { &['\''] } else { &['-', '/', '\''] };
+        let marked = word.before.ends_with(marks);
+        full_year(word).or_else(|| short_year(word).filter(|_| marked))
+    });
+    let end = if trailing_year.is_some() { year_at + 1 } else { at };
+    Some(Written { span: 0..end, year: leading_year.or(trailing_year), month, day })
 }
 
 pub(super) fn month(word: &Word) -> Option<i8> {
@@ -240,25 +177,15 @@ pub(super) fn month(word: &Word) -> Option<i8> {
     let named = |name: &&str| {
         *name == text || name[..3] == *text || (text == "sept" && *name == "september")
     };
-    MONTHS
-        .iter()
-        .zip(1..)
-        .find(|(name, _)| named(name))
-        .map(|(_, number)| number)
+    MONTHS.iter().zip(1..).find(|(name, _)| named(name)).map(|(_, number)| number)
 }
 
 fn day(word: &Word) -> Option<i8> {
-    word.text
-        .parse()
-        .ok()
-        .filter(|day| word.text.len() <= 2 && (1..=31).contains(day))
+    word.text.parse().ok().filter(|day| word.text.len() <= 2 && (1..=31).contains(day))
 }
 
 pub(super) fn full_year(word: &Word) -> Option<i16> {
-    word.text
-        .parse()
-        .ok()
-        .filter(|year| word.text.len() == 4 && (1000..=2999).contains(year))
+    word.text.parse().ok().filter(|year| word.text.len() == 4 && (1000..=2999).contains(year))
 }
 
 fn short_year(word: &Word) -> Option<i16> {
@@ -268,15 +195,6 @@ fn short_year(word: &Word) -> Option<i16> {
 
 fn is_day_in_words(word: &Word) -> bool {
     const ENDINGS: [&str; 6] = ["eenth", "ieth", "fth", "xth", "venth", "hth"];
-    word.is(&[
-        "first",
-        "second",
-        "third",
-        "fourth",
-        "ninth",
-        "tenth",
-        "today",
-        "yesterday",
-        "ago",
-    ]) || ENDINGS.iter().any(|ending| word.text.ends_with(ending))
+    word.is(&["first", "second", "third", "fourth", "ninth", "tenth", "today", "yesterday", "ago"])
+        || ENDINGS.iter().any(|ending| word.text.ends_with(ending))
 }

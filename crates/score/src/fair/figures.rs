@@ -6,6 +6,7 @@ use rust_decimal::Decimal;
 use tiltyard_model::AnswerShape;
 
 use super::as_meant::as_meant;
+use super::counted::{is_id, may_be_of_another_thing};
 use super::dates;
 use super::mention::{Mention, Reading, Standing};
 use super::numerals::{Currency, Figure, find};
@@ -17,19 +18,12 @@ use crate::finding::Finding;
 
 pub(super) fn compare(words: &[Word], given: &Given, expected: &Wanted) -> Finding {
     let figures = as_meant(words, given, expected);
-    let reading = Reading {
-        words,
-        given,
-        expected,
-        mentions: among(&figures, words, given, expected),
-    };
-    let shares_subject = words
-        .iter()
-        .any(|word| given.has(word) && !is_filler(word) || word.claimed.is_some());
-    let gives_none = reading
-        .mentions
-        .iter()
-        .all(|m| m.member.is_none() && m.standing != Standing::Firm);
+    let reading =
+        Reading { words, given, expected, mentions: among(&figures, words, given, expected) };
+    let shares_subject =
+        words.iter().any(|word| given.has(word) && !is_filler(word) || word.claimed.is_some());
+    let gives_none =
+        reading.mentions.iter().all(|m| m.member.is_none() && m.standing != Standing::Firm);
     if expected.is_zero()
         && gives_none
         && (shares_subject || expected.official)
@@ -45,9 +39,9 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &Wanted) -> Findi
     let on_topic = shares_subject || expected.values.len() > 1 || figures.iter().any(is_of_kind);
     let opens = words[0].is_number() && words.get(1).is_none_or(Word::starts_clause);
     if !on_topic && !opens && reading.strays().filter(|word| !word.is_number()).count() > 1 {
-        return reading.finding().and(Finding::undecided(
-            "Its number may be about something else.",
-        ));
+        return reading
+            .finding()
+            .and(Finding::undecided("Its number may be about something else."));
     }
     reading.finding()
 }
@@ -62,14 +56,9 @@ fn among(figures: &[Figure], words: &[Word], given: &Given, expected: &Wanted) -
     let is_member = |figure: &&Figure| expected.member(figure.value).is_some();
     let in_intent = find(given.intent(), given);
     let is_given = |figure: &Figure| in_intent.iter().any(|other| other.value == figure.value);
-    let has_dollars = figures
-        .iter()
-        .any(|f| f.currency == Currency::Dollars && !is_given(f));
+    let has_dollars = figures.iter().any(|f| f.currency == Currency::Dollars && !is_given(f));
     // In `order #170 has 3 items` the 170 is a detail, unless an order is what was asked for.
-    let wants_id = figures
-        .iter()
-        .filter(is_member)
-        .any(|figure| is_id(figure, words))
+    let wants_id = figures.iter().filter(is_member).any(|figure| is_id(figure, words))
         || expected.shape != AnswerShape::One;
     // In `28 minutes (31 km)`, one of the two is a detail.
     let members = figures.iter().filter(is_member);
@@ -79,9 +68,7 @@ fn among(figures: &[Figure], words: &[Word], given: &Given, expected: &Wanted) -
         _ => false,
     };
     let mention = |figure: &Figure| {
-        let exact = expected
-            .member(figure.value)
-            .filter(|_| figure.currency != Currency::Other);
+        let exact = expected.member(figure.value).filter(|_| figure.currency != Currency::Other);
         let rounded = || expected.nearest(figure.value, figure.rounding);
         let member = exact.or_else(|| figure.unit.and_then(|_| rounded()));
         let claim = words[figure.span.start].claimed;
@@ -108,12 +95,17 @@ fn among(figures: &[Figure], words: &[Word], given: &Given, expected: &Wanted) -
             (true, _) | (false, Currency::None) => false,
             (false, _) => true,
         };
+        let is_alone = figures.len() == 1;
         let standing = if member != exact || lacks_unit || member.is_some() && is_no_count {
             Standing::Vague
         } else if claim.is_some_and(Kind::is_wording)
             || is_given(figure) && is_copied(figure, words, given)
         {
             Standing::Copied
+        } else if member.is_some()
+            && may_be_of_another_thing(figure, words, given, expected.kind, is_alone)
+        {
+            Standing::Vague
         } else if unsuited
             || measures_else(figure)
             || is_detail(figure, words)
@@ -126,12 +118,7 @@ fn among(figures: &[Figure], words: &[Word], given: &Given, expected: &Wanted) -
             Standing::Firm
         };
         let text = expected.shown(&figure.value.to_string());
-        Some(Mention {
-            span: figure.span.clone(),
-            member,
-            standing,
-            text,
-        })
+        Some(Mention { span: figure.span.clone(), member, standing, text })
     };
     let dated = dates::spans(words);
     let is_undated = |figure: &&Figure| {
@@ -140,15 +127,9 @@ fn among(figures: &[Figure], words: &[Word], given: &Given, expected: &Wanted) -
     let mut found: Vec<_> = figures.iter().filter(is_undated).collect();
     // A year is asked for as a number, and is often given with its month.
     if found.is_empty() && expected.kind == Kind::Number {
-        found.extend(
-            figures
-                .iter()
-                .filter(|f| dates::full_year(&words[f.span.start]).is_some()),
-        );
+        found.extend(figures.iter().filter(|f| dates::full_year(&words[f.span.start]).is_some()));
     }
-    let found = found
-        .into_iter()
-        .filter_map(|figure| Some((figure.value, mention(figure)?)));
+    let found = found.into_iter().filter_map(|figure| Some((figure.value, mention(figure)?)));
     without_addends(found.collect(), words, expected)
 }
 
@@ -160,20 +141,14 @@ fn without_addends(
 ) -> Vec<Mention> {
     let is_rival =
         |mention: &Mention| mention.member.is_none() && mention.standing == Standing::Firm;
-    let addends: Vec<_> = found
-        .iter()
-        .filter(|(_, m)| is_rival(m))
-        .map(|(value, _)| *value)
-        .collect();
-    let sum = addends
-        .iter()
-        .fold(Decimal::ZERO, |sum, value| sum.saturating_add(*value));
+    let addends: Vec<_> =
+        found.iter().filter(|(_, m)| is_rival(m)).map(|(value, _)| *value).collect();
+    let sum = addends.iter().fold(Decimal::ZERO, |sum, value| sum.saturating_add(*value));
     let sums = words
         .iter()
         .any(|w| w.is(&["total", "altogether", "then"]) || w.before.contains(['=', '+']));
-    if let Some(member) = expected
-        .member(sum)
-        .filter(|_| expected.official && sums && addends.len() > 1)
+    if let Some(member) =
+        expected.member(sum).filter(|_| expected.official && sums && addends.len() > 1)
     {
         // The parts alone come close to their sum.
         for (_, mention) in found.iter_mut().filter(|(_, mention)| is_rival(mention)) {
@@ -188,12 +163,8 @@ fn is_copied(figure: &Figure, words: &[Word], given: &Given) -> bool {
     if figure.unit.is_some() {
         end = start + 1;
     }
-    let previous = words[..start]
-        .last()
-        .filter(|word| !is_filler(word) || word.is(&["last"]));
-    let next = words
-        .get(end)
-        .filter(|word| !is_filler(word) && !word.starts_clause());
+    let previous = words[..start].last().filter(|word| !is_filler(word) || word.is(&["last"]));
+    let next = words.get(end).filter(|word| !is_filler(word) && !word.starts_clause());
     previous.is_some_and(|previous| {
         !words[start].starts_sentence() && given.has_pair(previous, &words[start])
     }) || next.is_some_and(|next| given.has_pair(&words[end - 1], next))
@@ -210,14 +181,6 @@ fn is_detail(figure: &Figure, words: &[Word]) -> bool {
         [.., previous] => word.before == "-" && !previous.is_number(),
         [] => false,
     }
-}
-
-fn is_id(figure: &Figure, words: &[Word]) -> bool {
-    let word = &words[figure.span.start];
-    let named = words[..figure.span.start]
-        .last()
-        .is_some_and(|noun| noun.is(&["order", "id"]));
-    word.before.ends_with('#') || (named && word.before == " ")
 }
 
 fn is_scale(figure: &Figure, words: &[Word]) -> bool {

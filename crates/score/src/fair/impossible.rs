@@ -13,10 +13,16 @@ use crate::pattern;
 /// An official task does not tell the actor to say N/A, so other refusals are likelier there.
 pub(super) fn compare(answer: &str, intent: &str, official: bool) -> Finding {
     if let Some(reason) = after_giving_up(answer) {
-        let hedges = words(reason).first().is_some_and(|word| word.is(&HEDGES));
-        return Finding::pass_if(!hedges, || {
-            "It gives N/A as one of several guesses.".to_owned()
-        });
+        let words = words(reason);
+        if let [verb, next, ..] = &words[..]
+            && verb.before.trim().is_empty()
+            && verb.is(&["is", "would", "does"])
+            && (negates(next) || next.is(&["wrong", "incorrect"]))
+        {
+            return Finding::undecided("It may deny N/A.");
+        }
+        let hedges = words.first().is_some_and(|word| word.is(&HEDGES));
+        return Finding::pass_if(!hedges, || "It gives N/A as one of several guesses.".to_owned());
     }
     const REFUSALS: &str = "impossible unable unavailable nothing infeasible unachievable missing \
         lack lacks nobody zero denied unsupported nonexistent";
@@ -55,9 +61,7 @@ static GIVING_UP: LazyLock<Regex> = LazyLock::new(|| {
     let verdict = r"can(?:not|['’]?t) be done|impossible|not possible|not applicable|n\.?a";
     let lead_in = r"(?:the |my )?(?:final )?answer(?: is)?\W+";
     let end = r"\W*$|\s*[.,:;!]\s|\s+[-–—(]|\s+(?:because|as|since)\b";
-    pattern(&format!(
-        r"(?i)^\W*(?:{lead_in})?(?:n ?/ ?a\b|(?:{subject})?(?:{verdict})(?:{end}))"
-    ))
+    pattern(&format!(r"(?i)^\W*(?:{lead_in})?(?:n ?/ ?a\b|(?:{subject})?(?:{verdict})(?:{end}))"))
 });
 
 /// What follows an opening "N/A", or words to that effect.
@@ -66,7 +70,5 @@ fn after_giving_up(answer: &str) -> Option<&str> {
 }
 
 pub(super) fn says_not_applicable(words: &[Word]) -> bool {
-    words
-        .windows(2)
-        .any(|pair| pair[0].is(&["n"]) && pair[1].is(&["a"]) && pair[1].before == "/")
+    words.windows(2).any(|pair| pair[0].is(&["n"]) && pair[1].is(&["a"]) && pair[1].before == "/")
 }

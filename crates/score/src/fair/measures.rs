@@ -32,9 +32,7 @@ pub(super) fn read(mut figures: Vec<Figure>, words: &[Word], asked: Unit) -> Vec
         figure.unit = unit.or(is_glued.then_some(MINUTE));
         match (read.last_mut(), figure.unit) {
             (Some(last), Some(unit)) if is_larger_part(last, &figure, words) => {
-                let whole = last
-                    .unit
-                    .map_or(last.value, |own| own.convert(last.value, unit));
+                let whole = last.unit.map_or(last.value, |own| own.convert(last.value, unit));
                 last.value = whole.saturating_add(figure.value);
                 (last.unit, last.span.end) = (Some(unit), figure.span.end);
             }
@@ -50,9 +48,7 @@ pub(super) fn read(mut figures: Vec<Figure>, words: &[Word], asked: Unit) -> Vec
         if let Some(unit) = figure.unit.filter(|unit| *unit != asked) {
             let half_step = Decimal::new(5, (figure.value.scale() + 1).min(28));
             figure.value = unit.convert(figure.value, asked);
-            figure.rounding = unit
-                .convert(half_step, asked)
-                .min(figure.value.abs() / Decimal::TEN);
+            figure.rounding = unit.convert(half_step, asked).min(figure.value.abs() / Decimal::TEN);
         }
     }
     read
@@ -64,10 +60,9 @@ pub(super) fn official_tolerance(value: Decimal, unit: Unit) -> Decimal {
     let percent = |count| value.abs().saturating_mul(Decimal::new(count, 2));
     match unit.measure {
         Measure::Time => MINUTE.convert(Decimal::ONE, unit).max(percent(5)),
-        Measure::Length => METRE
-            .convert(Decimal::ONE_HUNDRED, unit)
-            .max(percent(2))
-            .min(percent(10)),
+        Measure::Length => {
+            METRE.convert(Decimal::ONE_HUNDRED, unit).max(percent(2)).min(percent(10))
+        }
     }
     .normalize()
 }
@@ -85,9 +80,7 @@ fn hour_in_words(words: &[Word], at: usize) -> Option<Figure> {
 
 /// `an hour and a half`
 fn add_half(figure: &mut Figure, words: &[Word]) {
-    let rest = words[figure.span.end..]
-        .iter()
-        .map(|word| word.text.as_str());
+    let rest = words[figure.span.end..].iter().map(|word| word.text.as_str());
     if figure.unit == Some(HOUR) && rest.take(3).eq(["and", "a", "half"]) {
         figure.value = figure.value.saturating_add(Decimal::new(5, 1));
         figure.span.end += 3;
@@ -97,29 +90,21 @@ fn add_half(figure: &mut Figure, words: &[Word]) {
 fn continues(first: &Figure, second: &Figure, words: &[Word]) -> bool {
     let between = words.get(first.span.end..second.span.start);
     between.is_some_and(|between| between.iter().all(|word| word.is(&["and"])))
-        && !words[second.span.start]
-            .before
-            .contains(['(', '=', '\n', ';'])
+        && !words[second.span.start].before.contains(['(', '=', '\n', ';'])
 }
 
 /// As `1 h` is in `1 h 2 min`.
 fn is_larger_part(first: &Figure, second: &Figure, words: &[Word]) -> bool {
-    matches!(
-        (first.unit, second.unit),
-        (Some(HOUR), Some(MINUTE)) | (Some(MINUTE), Some(SECOND))
-    ) && continues(first, second, words)
+    matches!((first.unit, second.unit), (Some(HOUR), Some(MINUTE)) | (Some(MINUTE), Some(SECOND)))
+        && continues(first, second, words)
 }
 
 /// Reads `1:35` as a route planner means it, in hours and minutes, and says whether it did.
 /// `7:30 min` is minutes and seconds, and `at 10:15` no duration.
 fn join_clock(clock: &mut Figure, part: &Figure, words: &[Word]) -> bool {
     let (start, word) = (clock.span.start, &words[part.span.start]);
-    let is_time_of_day = words[..start]
-        .last()
-        .is_some_and(|word| word.is(&["at", "by"]))
-        || words
-            .get(part.span.end)
-            .is_some_and(|word| word.is(&["am", "pm"]));
+    let is_time_of_day = words[..start].last().is_some_and(|word| word.is(&["at", "by"]))
+        || words.get(part.span.end).is_some_and(|word| word.is(&["am", "pm"]));
     let joins = clock.span.end == part.span.start
         && words[part.span.start - 1].is_number()
         && word.before == ":"
@@ -128,15 +113,8 @@ fn join_clock(clock: &mut Figure, part: &Figure, words: &[Word]) -> bool {
     if joins {
         // Nobody writes `0:07 min` for seven seconds of a journey.
         let is_in_minutes = part.unit == Some(MINUTE) && !clock.value.is_zero();
-        clock.unit = Some(if clock.unit.is_some() || is_in_minutes {
-            SECOND
-        } else {
-            MINUTE
-        });
-        clock.value = clock
-            .value
-            .saturating_mul(60.into())
-            .saturating_add(part.value);
+        clock.unit = Some(if clock.unit.is_some() || is_in_minutes { SECOND } else { MINUTE });
+        clock.value = clock.value.saturating_mul(60.into()).saturating_add(part.value);
         clock.span.end = part.span.end;
     }
     joins

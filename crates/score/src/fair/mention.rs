@@ -50,22 +50,13 @@ pub(super) struct Reading<'a> {
 
 impl Reading<'_> {
     pub fn finding(&self) -> Finding {
-        let stances: Vec<_> = self
-            .mentions
-            .iter()
-            .map(|mention| stance(self, mention))
-            .collect();
-        let live = self
-            .mentions
-            .iter()
-            .zip(&stances)
-            .filter(|(_, how)| !how.rules_out());
+        let stances: Vec<_> = self.mentions.iter().map(|mention| stance(self, mention)).collect();
+        let live = self.mentions.iter().zip(&stances).filter(|(_, how)| !how.rules_out());
         let (live, live_stances): (Vec<_>, Vec<Stance>) = live.unzip();
         let members =
             (0..self.expected.values.len()).map(|member| self.member(member, &stances, &live));
-        let finding = Finding::all(members)
-            .and(self.rivals(&live, &live_stances))
-            .and(self.order(&live));
+        let finding =
+            Finding::all(members).and(self.rivals(&live, &live_stances)).and(self.order(&live));
         if self.strays().count() > MOST_STRAYS * self.expected.values.len() {
             return finding.and(Finding::undecided("It says too much else to tell."));
         }
@@ -81,42 +72,29 @@ impl Reading<'_> {
     }
 
     pub fn strays(&self) -> impl Iterator<Item = &Word> {
-        (0..self.words.len())
-            .filter(|&at| self.is_stray(at))
-            .map(|at| &self.words[at])
+        (0..self.words.len()).filter(|&at| self.is_stray(at)).map(|at| &self.words[at])
     }
 
     pub fn in_mention(&self, at: usize) -> bool {
-        self.mentions
-            .iter()
-            .any(|mention| mention.span.contains(&at))
+        self.mentions.iter().any(|mention| mention.span.contains(&at))
     }
 
     fn member(&self, member: usize, stances: &[Stance], live: &[&Mention]) -> Finding {
         let value = quoted(&self.expected.shown(&self.expected.values[member]));
-        let own = self
-            .mentions
-            .iter()
-            .zip(stances)
-            .filter(|(m, _)| m.member == Some(member));
+        let own = self.mentions.iter().zip(stances).filter(|(m, _)| m.member == Some(member));
         let Some(best) = own.clone().map(|(mention, _)| mention.standing).min() else {
             return Finding::Fail(format!("It does not give {value}."));
         };
-        let said = own
-            .filter(|(mention, _)| mention.standing == best)
-            .map(|(_, how)| match how {
-                Stance::Asserted => Finding::Pass,
-                Stance::Denied => Finding::Fail(format!("It denies {value}.")),
-                Stance::Bound => Finding::Fail(format!("It gives {value} only as a bound.")),
-                Stance::Alternative => {
-                    Finding::Fail(format!("It gives {value} as one of several guesses."))
-                }
-                Stance::Doubtful => Finding::Undecided(format!("It may deny {value}.")),
-            });
-        let rival = live
-            .iter()
-            .filter(|m| m.member.is_none())
-            .min_by_key(|m| m.standing);
+        let said = own.filter(|(mention, _)| mention.standing == best).map(|(_, how)| match how {
+            Stance::Asserted => Finding::Pass,
+            Stance::Denied => Finding::Fail(format!("It denies {value}.")),
+            Stance::Bound => Finding::Fail(format!("It gives {value} only as a bound.")),
+            Stance::Alternative => {
+                Finding::Fail(format!("It gives {value} as one of several guesses."))
+            }
+            Stance::Doubtful => Finding::Undecided(format!("It may deny {value}.")),
+        });
+        let rival = live.iter().filter(|m| m.member.is_none()).min_by_key(|m| m.standing);
         Finding::all(said).and(match (best, rival) {
             (Standing::Aside | Standing::Copied, Some(rival))
                 if rival.standing == Standing::Firm =>
@@ -128,9 +106,9 @@ impl Reading<'_> {
             {
                 Finding::Undecided(format!("It may mean {} instead.", quoted(&rival.text)))
             }
-            (Standing::Copied, _) => Finding::Undecided(format!(
-                "It has {value}, but perhaps only from the question."
-            )),
+            (Standing::Copied, _) => {
+                Finding::Undecided(format!("It has {value}, but perhaps only from the question."))
+            }
             (Standing::Vague, _) => {
                 Finding::Undecided(format!("It comes close to {value}, but no more."))
             }
@@ -143,10 +121,7 @@ impl Reading<'_> {
             let word = &self.words[at];
             word.is(&HEDGES) && !self.given.has(word) && !self.in_mention(at)
         });
-        let rivals = live
-            .iter()
-            .enumerate()
-            .filter(|(_, mention)| mention.member.is_none());
+        let rivals = live.iter().enumerate().filter(|(_, mention)| mention.member.is_none());
         let mut findings = rivals.map(|(at, rival)| {
             let note = format!("It also gives {}.", quoted(&rival.text));
             let listed = self.is_listed(live, at);
@@ -189,9 +164,7 @@ impl Reading<'_> {
             return true;
         };
         let explains = |word: &Word| word.before.contains(['(', ')', '=', '+', ':', '×']);
-        between
-            .iter()
-            .all(|word| word.is(&["and", "or", "to"]) && !explains(word))
+        between.iter().all(|word| word.is(&["and", "or", "to"]) && !explains(word))
             && !explains(&self.words[second.span.start])
     }
 
@@ -199,18 +172,11 @@ impl Reading<'_> {
         if self.expected.shape != AnswerShape::List {
             return Finding::Pass;
         }
-        let said: Vec<_> = live
-            .iter()
-            .filter(|m| m.standing != Standing::Copied)
-            .map(|m| m.member)
-            .collect();
+        let said: Vec<_> =
+            live.iter().filter(|m| m.standing != Standing::Copied).map(|m| m.member).collect();
         let members = || (0..self.expected.values.len()).map(Some);
-        let by_first = members()
-            .map(|member| said.iter().position(|m| *m == member))
-            .is_sorted();
-        let by_last = members()
-            .map(|member| said.iter().rposition(|m| *m == member))
-            .is_sorted();
+        let by_first = members().map(|member| said.iter().position(|m| *m == member)).is_sorted();
+        let by_last = members().map(|member| said.iter().rposition(|m| *m == member)).is_sorted();
         let reorders = |word: &Word| word.is(&["before", "after"]) && !self.given.has(word);
         match (by_first, by_last) {
             (true, true) => Finding::Pass,

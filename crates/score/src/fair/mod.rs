@@ -5,6 +5,7 @@ mod answer;
 mod as_meant;
 mod codes;
 mod coordinates;
+mod counted;
 mod dates;
 mod extras;
 mod figures;
@@ -42,14 +43,9 @@ pub(crate) fn compare(task: &Task, index: usize, seen: &Seen) -> Option<Finding>
         (Expect::Rows { rows, ordered }, Seen::Rows(actual)) => {
             rows::compare(rows, actual, *ordered)
         }
-        (
-            Expect::Text {
-                equals,
-                contains,
-                lacks,
-            },
-            Seen::Text(text),
-        ) => compare_text(&words(text), equals.as_deref(), contains, lacks),
+        (Expect::Text { equals, contains, lacks }, Seen::Text(text)) => {
+            compare_text(&words(text), equals.as_deref(), contains, lacks)
+        }
         (_, Seen::Text(text)) => official::compare(task, index, text)?,
         _ => return None,
     })
@@ -72,19 +68,11 @@ pub(crate) fn question(task: &Task, index: usize, answer: &str) -> Option<JudgeQ
         Expect::StringMatch(references) => official::for_judge(references),
         Expect::Verified(evaluator) => {
             let data = evaluator.definition.get("expected")?.get("retrieved_data");
-            (
-                JudgeTopic::SameAnswer,
-                data.filter(|data| !data.is_null())?.to_string(),
-            )
+            (JudgeTopic::SameAnswer, data.filter(|data| !data.is_null())?.to_string())
         }
         _ => return None,
     };
-    Some(JudgeQuestion {
-        topic,
-        intent: task.intent.clone(),
-        reference,
-        answer: answer.to_owned(),
-    })
+    Some(JudgeQuestion { topic, intent: task.intent.clone(), reference, answer: answer.to_owned() })
 }
 
 /// One answer may serve several checks, whose values are then no strangers in it.
@@ -96,10 +84,8 @@ fn compare_answer(task: &Task, index: usize, text: &str) -> Finding {
     let Some(own) = wanted(index) else {
         return Finding::undecided("The tolerance is not a number.");
     };
-    let others: Vec<_> = (0..task.checks.len())
-        .filter(|at| *at != index)
-        .filter_map(wanted)
-        .collect();
+    let others: Vec<_> =
+        (0..task.checks.len()).filter(|at| *at != index).filter_map(wanted).collect();
     answer::compare(&own, &Vec::from_iter(&others), text, &task.intent)
 }
 
@@ -111,10 +97,7 @@ pub(crate) fn gives_up_wrongly(task: &Task, evidence: &Evidence) -> bool {
     let excuses = |expect: &Expect| match expect {
         Expect::Impossible { .. } => true,
         // A name may begin as "N/A" does.
-        Expect::Answer(expected) => expected
-            .values
-            .iter()
-            .any(|value| impossible::gives_up(value)),
+        Expect::Answer(expected) => expected.values.iter().any(|value| impossible::gives_up(value)),
         // Where an official task asks for no answer, agents stop with "N/A" once it is done.
         _ => crate::rules_for(expect) != Rules::Fair,
     };

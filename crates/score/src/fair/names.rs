@@ -19,12 +19,7 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &Wanted) -> Findi
     if mentions.is_empty() && is_shortened(words, given, expected) {
         return Finding::undecided("It gives only a part of the name.");
     }
-    let mut reading = Reading {
-        words,
-        given,
-        expected,
-        mentions,
-    };
+    let mut reading = Reading { words, given, expected, mentions };
     if expected.official && add_near_names(&mut reading) {
         return reading.finding();
     }
@@ -38,25 +33,17 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &Wanted) -> Findi
 
 pub(super) fn mentions(words: &[Word], given: &Given, expected: &Wanted) -> Vec<Mention> {
     let rivals = expected.rivals.iter().map(|rival| (rival, None));
-    let members = expected
-        .spellings()
-        .map(|(member, value)| (value, Some(member)));
+    let members = expected.spellings().map(|(member, value)| (value, Some(member)));
     let mut phrases = Phrases::new(rivals.chain(members));
     phrases.add_near_spellings(&expected.values);
-    let in_intent: HashSet<_> = phrases
-        .find(&given.words)
-        .into_iter()
-        .map(|m| m.text)
-        .collect();
+    let in_intent: HashSet<_> = phrases.find(&given.words).into_iter().map(|m| m.text).collect();
     let mut mentions = phrases.find(words);
     if expected.official {
         mentions.extend(doubled(words, &expected.values));
         mentions.sort_by_key(|mention| mention.span.start);
     }
     for mention in &mut mentions {
-        let everyday = words[mention.span.clone()]
-            .iter()
-            .all(|word| !given.is_strange(word));
+        let everyday = words[mention.span.clone()].iter().all(|word| !given.is_strange(word));
         if in_intent.contains(&mention.text) || (everyday && mention.member.is_none()) {
             mention.standing = mention.standing.max(Standing::Echo);
         }
@@ -68,9 +55,7 @@ pub(super) fn mentions(words: &[Word], given: &Given, expected: &Wanted) -> Vec<
 }
 
 pub(super) fn contains(text: &[Word], phrase: &String) -> bool {
-    !Phrases::new([(phrase, Some(0))].into_iter())
-        .find(text)
-        .is_empty()
+    !Phrases::new([(phrase, Some(0))].into_iter()).find(text).is_empty()
 }
 
 /// What two spellings of one name share: `T-shirt` and `tshirt`, but not `1 7` and `17`.
@@ -111,9 +96,7 @@ impl<'a> Phrases<'a> {
     fn add_near_spellings(&mut self, values: &'a [String]) {
         for (member, value) in values.iter().enumerate() {
             let mut add = |key, standing| {
-                self.by_key
-                    .entry(key)
-                    .or_insert((value, Some(member), standing));
+                self.by_key.entry(key).or_insert((value, Some(member), standing));
             };
             match &words(value)[..] {
                 [the, rest @ ..] if the.is(&["the"]) && !rest.iter().all(is_filler) => {
@@ -137,25 +120,16 @@ impl<'a> Phrases<'a> {
         let mention = |span: Range<usize>| {
             let &(phrase, member, standing) = self.by_key.get(&key(&words[span.clone()]))?;
             // `Ann, Lee` lists two people even if there is an Ann Lee.
-            let crosses_list = words[span.start + 1..span.end]
-                .iter()
-                .any(|w| w.before.contains([',', ';', '\n']));
+            let crosses_list =
+                words[span.start + 1..span.end].iter().any(|w| w.before.contains([',', ';', '\n']));
             let plausible = member.is_some() || !crosses_list || phrase.contains([',', ';']);
-            plausible.then(|| Mention {
-                span,
-                member,
-                standing,
-                text: phrase.clone(),
-            })
+            plausible.then(|| Mention { span, member, standing, text: phrase.clone() })
         };
         let mut found: Vec<Mention> = Vec::new();
         for start in (0..words.len()).filter(|&at| is_edge(at)) {
             if found.last().is_none_or(|last| last.span.end <= start) {
                 let ends = (start + 1..=words.len().min(start + self.most_words)).rev();
-                found.extend(
-                    ends.filter(|&end| is_edge(end))
-                        .find_map(|end| mention(start..end)),
-                );
+                found.extend(ends.filter(|&end| is_edge(end)).find_map(|end| mention(start..end)));
             }
         }
         found
@@ -167,19 +141,10 @@ fn doubled(answer: &[Word], names: &[String]) -> Vec<Mention> {
     let mention = |(member, name): (usize, &String)| {
         let twice = Some(words(&name.repeat(2)))
             .filter(|twice| (1..2 * words(name).len()).contains(&twice.len()))?;
-        let is_it = |run: &[Word]| {
-            run.iter()
-                .map(|w| &w.text)
-                .eq(twice.iter().map(|w| &w.text))
-        };
+        let is_it = |run: &[Word]| run.iter().map(|w| &w.text).eq(twice.iter().map(|w| &w.text));
         let at = answer.windows(twice.len()).position(is_it)?;
         let (member, standing) = (Some(member), Standing::Firm);
-        Some(Mention {
-            span: at..at + twice.len(),
-            member,
-            standing,
-            text: name.clone(),
-        })
+        Some(Mention { span: at..at + twice.len(), member, standing, text: name.clone() })
     };
     names.iter().enumerate().filter_map(mention).collect()
 }
@@ -187,10 +152,7 @@ fn doubled(answer: &[Word], names: &[String]) -> Vec<Mention> {
 /// As `Ann Lee` is in `ann.lee@example.com`.
 fn is_in_email(words: &[Word], span: &Range<usize>) -> bool {
     let runs_on = |word: &&Word| matches!(word.before.as_str(), "" | "." | "_" | "-" | "+");
-    words[span.end..]
-        .iter()
-        .find(|word| !runs_on(word))
-        .is_some_and(|word| word.before == "@")
+    words[span.end..].iter().find(|word| !runs_on(word)).is_some_and(|word| word.before == "@")
 }
 
 /// Half or more of a long name, and nothing against it.
@@ -201,11 +163,7 @@ fn is_shortened(answer: &[Word], given: &Given, expected: &Wanted) -> bool {
     let name = words(name);
     let among = |word: &Word, others: &[Word]| others.iter().any(|other| other.text == word.text);
     let shared = name.iter().filter(|word| among(word, answer)).count();
-    let tells_it_apart = name
-        .iter()
-        .any(|word| among(word, answer) && !given.has(word));
-    let adds_nothing = answer
-        .iter()
-        .all(|word| among(word, &name) || !given.is_strange(word));
+    let tells_it_apart = name.iter().any(|word| among(word, answer) && !given.has(word));
+    let adds_nothing = answer.iter().all(|word| among(word, &name) || !given.is_strange(word));
     shared >= 2 && shared * 2 >= name.len() && tells_it_apart && adds_nothing
 }

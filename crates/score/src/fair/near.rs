@@ -21,18 +21,12 @@ pub(super) fn add_near_names(reading: &mut Reading) -> bool {
         // A code is right or wrong.
         let is_code =
             value.contains(|c: char| c.is_ascii_digit()) && !value.contains([' ', '-', '.']);
-        if is_code
-            || reading
-                .mentions
-                .iter()
-                .any(|mention| mention.member == Some(member))
-        {
+        if is_code || reading.mentions.iter().any(|mention| mention.member == Some(member)) {
             continue;
         }
         let name = words(value);
-        let span = [misspelt, shortened, loosely_copied]
-            .into_iter()
-            .find_map(|find| find(reading, &name));
+        let span =
+            [misspelt, shortened, loosely_copied].into_iter().find_map(|find| find(reading, &name));
         let (member, standing) = (Some(member), Standing::Vague);
         reading.mentions.extend(span.map(|span| Mention {
             span,
@@ -46,9 +40,7 @@ pub(super) fn add_near_names(reading: &mut Reading) -> bool {
 }
 
 fn is_free(reading: &Reading, span: &Range<usize>) -> bool {
-    !span
-        .clone()
-        .any(|at| reading.in_mention(at) || reading.words[at].claimed.is_some())
+    !span.clone().any(|at| reading.in_mention(at) || reading.words[at].claimed.is_some())
 }
 
 fn is_in(word: &Word, others: &[Word]) -> bool {
@@ -73,11 +65,8 @@ fn misspelt(reading: &Reading, name: &[Word]) -> Option<Range<usize>> {
 /// `Acadia` for `Acadia National Park`, or `MIT`, with no word against it.
 fn shortened(reading: &Reading, name: &[Word]) -> Option<Range<usize>> {
     let given = reading.given;
-    let initials: String = name
-        .iter()
-        .filter(|w| w.capital)
-        .filter_map(|w| w.text.get(..1))
-        .collect();
+    let initials: String =
+        name.iter().filter(|w| w.capital).filter_map(|w| w.text.get(..1)).collect();
     // Where the intent lists the names, an answer need only tell them apart.
     let is_listed = name.iter().all(|word| given.has(word));
     let tells = |word: &Word| {
@@ -92,21 +81,15 @@ fn shortened(reading: &Reading, name: &[Word]) -> Option<Range<usize>> {
     items(reading).into_iter().find_map(|item| {
         let mut free = item.filter(|&at| is_free(reading, &(at..at + 1)));
         let fitting = free.clone().all(|at| fits(&reading.words[at]));
-        free.find(|&at| fitting && tells(&reading.words[at]))
-            .map(|at| at..at + 1)
+        free.find(|&at| fitting && tells(&reading.words[at])).map(|at| at..at + 1)
     })
 }
 
 /// Most of a long name's words, wherever they stand.
 fn loosely_copied(reading: &Reading, name: &[Word]) -> Option<Range<usize>> {
-    let free: Vec<_> = (0..reading.words.len())
-        .filter(|&at| is_free(reading, &(at..at + 1)))
-        .collect();
-    let place = |word: &Word| {
-        free.iter()
-            .copied()
-            .find(|&at| reading.words[at].text == word.text)
-    };
+    let free: Vec<_> =
+        (0..reading.words.len()).filter(|&at| is_free(reading, &(at..at + 1))).collect();
+    let place = |word: &Word| free.iter().copied().find(|&at| reading.words[at].text == word.text);
     let places: Vec<_> = name.iter().filter_map(place).collect();
     let is_long = name.iter().filter(|word| word.before.contains(' ')).count() + 1 >= LONG_NAME;
     (is_long && places.len() * 2 > name.len()).then(|| places[0]..places[0] + 1)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rust_decimal::Decimal;
 
 use super::units::Unit;
-use super::vocabulary::{COPULAS, Given, is_filler};
+use super::vocabulary::{COPULAS, Given, is_filler, negates};
 use super::words::Word;
 
 const UNITS: [&str; 20] = [
@@ -30,9 +30,8 @@ const UNITS: [&str; 20] = [
     "eighteen",
     "nineteen",
 ];
-const TENS: [&str; 8] = [
-    "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety",
-];
+const TENS: [&str; 8] =
+    ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
 const SCALES: [(&str, u32); 5] = [
     ("hundred", 100),
     ("thousand", 1000),
@@ -41,9 +40,8 @@ const SCALES: [(&str, u32); 5] = [
     ("billion", 1_000_000_000),
 ];
 const DOLLARS: [&str; 4] = ["usd", "dollar", "dollars", "bucks"];
-const OTHER_CURRENCIES: [&str; 9] = [
-    "eur", "euro", "euros", "gbp", "pounds", "yen", "jpy", "cad", "aud",
-];
+const OTHER_CURRENCIES: [&str; 9] =
+    ["eur", "euro", "euros", "gbp", "pounds", "yen", "jpy", "cad", "aud"];
 
 #[derive(Clone)]
 pub(super) struct Figure {
@@ -58,13 +56,7 @@ pub(super) struct Figure {
 
 impl Figure {
     pub fn new(span: Range<usize>, value: Decimal, currency: Currency) -> Self {
-        Self {
-            span,
-            value,
-            currency,
-            unit: None,
-            rounding: Decimal::ZERO,
-        }
+        Self { span, value, currency, unit: None, rounding: Decimal::ZERO }
     }
 }
 
@@ -99,21 +91,14 @@ fn in_digits(words: &[Word], at: usize) -> Option<(Decimal, usize)> {
     }
     let mut value: Decimal = word.text.replace(',', "").parse().unwrap_or(Decimal::MAX);
     // A dash that joins two words, or opens a later line as a bullet does, is no minus.
-    let gap = word
-        .before
-        .trim_end_matches('$')
-        .strip_suffix('-')
-        .unwrap_or_default();
-    if gap.ends_with([
-        ' ', '\t', '(', '[', '$', ':', '=', ',', ';', '/', '*', '`', '"',
-    ]) || (at == 0 && gap.ends_with('\n'))
+    let gap = word.before.trim_end_matches('$').strip_suffix('-').unwrap_or_default();
+    if gap.ends_with([' ', '\t', '(', '[', '$', ':', '=', ',', ';', '/', '*', '`', '"'])
+        || (at == 0 && gap.ends_with('\n'))
     {
         value = -value;
     }
     let scales = words[at + 1..].iter().map_while(scale);
-    Some(scales.fold((value, at + 1), |(value, end), by| {
-        (value.saturating_mul(by), end + 1)
-    }))
+    Some(scales.fold((value, at + 1), |(value, end), by| (value.saturating_mul(by), end + 1)))
 }
 
 fn in_words(words: &[Word], start: usize, given: &Given) -> Option<(Decimal, usize)> {
@@ -124,6 +109,11 @@ fn in_words(words: &[Word], start: usize, given: &Given) -> Option<(Decimal, usi
         || words[start].is(&["no"]) && counts_something
     {
         return Some((Decimal::ZERO, start + 1));
+    }
+    if let Some(count) =
+        one_or_two(words, start, counts_something).filter(|_| !given.has(&words[start]))
+    {
+        return Some((count, start + 1));
     }
     let (mut total, mut group, mut end) = (Decimal::ZERO, Decimal::ZERO, start);
     // What may come next is smaller than this: a unit after `twenty`, but nothing after `two`.
@@ -141,11 +131,8 @@ fn in_words(words: &[Word], start: usize, given: &Given) -> Option<(Decimal, usi
                 (group, room) = (group.saturating_mul(by), 100);
             }
             (_, Some(by)) if at > start => {
-                (total, group, room) = (
-                    total.saturating_add(group.saturating_mul(by)),
-                    Decimal::ZERO,
-                    100,
-                );
+                (total, group, room) =
+                    (total.saturating_add(group.saturating_mul(by)), Decimal::ZERO, 100);
             }
             _ if at > start && room == 100 && word.is(&["and"]) => continue,
             _ => break,
@@ -159,6 +146,18 @@ fn in_words(words: &[Word], start: usize, given: &Given) -> Option<(Decimal, usi
     (end > start && !is_pronoun).then_some((total.saturating_add(group), end))
 }
 
+/// `a single order`, `once`, `twice`. After a negation they may mean none.
+fn one_or_two(words: &[Word], at: usize, counts_something: bool) -> Option<Decimal> {
+    let ends_clause = words.get(at + 1).is_none_or(Word::starts_clause);
+    match words[at].text.as_str() {
+        _ if words[..at].iter().any(negates) => None,
+        "single" if counts_something && words[..at].last()?.is(&["a"]) => Some(Decimal::ONE),
+        "once" if ends_clause => Some(Decimal::ONE),
+        "twice" if ends_clause => Some(Decimal::TWO),
+        _ => None,
+    }
+}
+
 /// The `one` of `just one` counts, but not that of `the cheapest one` or `One of them is red`.
 fn is_count(words: &[Word], at: usize) -> bool {
     if words[at].starts_clause() {
@@ -169,17 +168,13 @@ fn is_count(words: &[Word], at: usize) -> bool {
 }
 
 fn scale(word: &Word) -> Option<Decimal> {
-    let found = SCALES
-        .iter()
-        .find(|(name, _)| *name == word.text && !word.starts_clause());
+    let found = SCALES.iter().find(|(name, _)| *name == word.text && !word.starts_clause());
     found.map(|(_, by)| Decimal::from(*by))
 }
 
 fn with_currency(words: &[Word], mut span: Range<usize>, mut value: Decimal) -> Figure {
     let (first, last) = (&words[span.start], &words[span.end - 1]);
-    let previous = words[..span.start]
-        .last()
-        .filter(|_| !first.starts_clause());
+    let previous = words[..span.start].last().filter(|_| !first.starts_clause());
     let next = words.get(span.end).filter(|next| !next.starts_clause());
     let named = |names| previous.into_iter().chain(next).any(|word| word.is(names));
     let signed = |signs: &[char]| {

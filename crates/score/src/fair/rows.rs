@@ -8,20 +8,11 @@ use crate::finding::Finding;
 pub(super) fn compare(expected: &[Vec<Value>], actual: &[Vec<Value>], ordered: bool) -> Finding {
     let (wanted, found) = (keyed(expected), keyed(actual));
     let mut counts = std::collections::HashMap::<_, i64>::new();
-    wanted
-        .iter()
-        .for_each(|key| *counts.entry(key).or_default() += 1);
-    found
-        .iter()
-        .for_each(|key| *counts.entry(key).or_default() -= 1);
-    let missing = wanted
-        .iter()
-        .position(|key| counts[key] > 0)
-        .map(|at| quoted(&row(&expected[at])));
-    let extra = found
-        .iter()
-        .position(|key| counts[key] < 0)
-        .map(|at| quoted(&row(&actual[at])));
+    wanted.iter().for_each(|key| *counts.entry(key).or_default() += 1);
+    found.iter().for_each(|key| *counts.entry(key).or_default() -= 1);
+    let missing =
+        wanted.iter().position(|key| counts[key] > 0).map(|at| quoted(&row(&expected[at])));
+    let extra = found.iter().position(|key| counts[key] < 0).map(|at| quoted(&row(&actual[at])));
     match (missing, extra) {
         (Some(missing), Some(extra)) => Finding::Fail(format!("It has {extra} but not {missing}.")),
         (Some(missing), None) => Finding::Fail(format!("It lacks {missing}.")),
@@ -39,9 +30,7 @@ enum Cell<'a> {
 }
 
 fn keyed(rows: &[Vec<Value>]) -> Vec<Vec<Cell<'_>>> {
-    rows.iter()
-        .map(|cells| cells.iter().map(cell).collect())
-        .collect()
+    rows.iter().map(|cells| cells.iter().map(cell).collect()).collect()
 }
 
 fn cell(value: &Value) -> Cell<'_> {

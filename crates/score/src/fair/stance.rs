@@ -46,10 +46,7 @@ fn lead<'a>(reading: &Reading<'a>, mention: &Mention) -> &'a [Word] {
 /// The words from the mention to the end of its clause.
 fn trail<'a>(reading: &Reading<'a>, mention: &Mention) -> &'a [Word] {
     let rest = &reading.words[mention.span.end..];
-    &rest[..rest
-        .iter()
-        .position(Word::starts_clause)
-        .unwrap_or(rest.len())]
+    &rest[..rest.iter().position(Word::starts_clause).unwrap_or(rest.len())]
 }
 
 fn denial_before(reading: &Reading, mention: &Mention) -> Option<Stance> {
@@ -71,16 +68,10 @@ fn denial_before(reading: &Reading, mention: &Mention) -> Option<Stance> {
     let denies = |&at: &usize| negates(&lead[at]) && !reading.in_mention(offset + at);
     let Some(at) = (0..lead.len()).rev().find(denies) else {
         // `It is not, I think, 17`
-        let opens = (0..=offset)
-            .rev()
-            .find(|&at| reading.words[at].starts_sentence())
-            .unwrap_or(0);
+        let opens = (0..=offset).rev().find(|&at| reading.words[at].starts_sentence()).unwrap_or(0);
         let pauses =
             |word: &Word| word.is(&["not", "isnt", "wasnt"]) && word.after.contains([',', ':']);
-        return reading.words[opens..offset]
-            .iter()
-            .any(pauses)
-            .then_some(Stance::Doubtful);
+        return reading.words[opens..offset].iter().any(pauses).then_some(Stance::Doubtful);
     };
     let between = &lead[at + 1..];
     let restates_intent = |next: &Word| {
@@ -90,16 +81,9 @@ fn denial_before(reading: &Reading, mention: &Mention) -> Option<Stance> {
         return None;
     }
     let disbelieves = between.iter().any(|word| word.is(&["think", "believe"]));
-    let new_subject = between
-        .iter()
-        .skip(1)
-        .any(|word| word.is(&COPULAS) || word.is(&["and"]));
+    let new_subject = between.iter().skip(1).any(|word| word.is(&COPULAS) || word.is(&["and"]));
     let close = between.len() <= 3 && !new_subject;
-    Some(if disbelieves || close {
-        Stance::Denied
-    } else {
-        Stance::Doubtful
-    })
+    Some(if disbelieves || close { Stance::Denied } else { Stance::Doubtful })
 }
 
 fn denial_after(reading: &Reading, mention: &Mention) -> Option<Stance> {
@@ -110,9 +94,7 @@ fn denial_after(reading: &Reading, mention: &Mention) -> Option<Stance> {
     if trail.is_empty() && reading.words.get(mention.span.end)?.before.contains('?') {
         return negates(&reading.words[mention.span.end]).then_some(Stance::Denied);
     }
-    let verbs = trail
-        .iter()
-        .take_while(|w| w.is(&COPULAS) || w.is(&["would", "does", "did"]));
+    let verbs = trail.iter().take_while(|w| w.is(&COPULAS) || w.is(&["would", "does", "did"]));
     let (word, rest) = trail[verbs.count()..].split_first()?;
     if word.is(&WRONG) {
         return Some(Stance::Denied);
@@ -148,16 +130,13 @@ fn last_coordinated<'a>(reading: &'a Reading, mention: &'a Mention) -> &'a Menti
 
 fn bound(reading: &Reading, mention: &Mention) -> Option<Stance> {
     let limits: &[&str] = match (reading.expected.kind, reading.expected.shape) {
-        (kind, AnswerShape::One) if kind.is_figure() => &[
-            "than", "over", "under", "above", "below", "between", "almost", "nearly",
-        ],
+        (kind, AnswerShape::One) if kind.is_figure() => {
+            &["than", "over", "under", "above", "below", "between", "almost", "nearly"]
+        }
         (Kind::Date, AnswerShape::One) => &["than", "before", "after", "between"],
         _ => return None,
     };
-    let (first, last) = (
-        &reading.words[mention.span.start],
-        &reading.words[mention.span.end - 1],
-    );
+    let (first, last) = (&reading.words[mention.span.start], &reading.words[mention.span.end - 1]);
     let signs = first.before.replace("->", "").replace("=>", "");
     let is_rough = reading.expected.official && matches!(reading.expected.kind, Kind::Measure(_));
     let worded = match lead(reading, mention) {
@@ -188,16 +167,11 @@ fn alternative(reading: &Reading, mention: &Mention) -> Option<Stance> {
     let is_or = |at: &usize| words[*at].is(&["or"]) && !reading.in_mention(*at);
     let padding =
         |at: &usize| !is_or(at) && (words[*at].is(&HEDGES) || words[*at].is(&["it", "is", "s"]));
-    let before = (0..mention.span.start)
-        .rev()
-        .find(|at| !padding(at))
-        .filter(is_or);
+    let before = (0..mention.span.start).rev().find(|at| !padding(at)).filter(is_or);
     let before = before.is_some_and(|at| at == 0 || !same_value(at - 1));
     let unit =
         |at: &usize| *at == mention.span.end && words[mention.span.start].is_number() && !is_or(at);
-    let after = (mention.span.end..words.len())
-        .find(|at| !unit(at))
-        .filter(is_or);
+    let after = (mention.span.end..words.len()).find(|at| !unit(at)).filter(is_or);
     let after = after.is_some_and(|at| {
         !same_value(at + 1)
             && words.get(at + 1).is_some_and(|next| {

@@ -21,11 +21,7 @@ pub(super) struct Unit {
 }
 
 const fn unit(measure: Measure, symbol: &'static str, size: u32) -> Unit {
-    Unit {
-        measure,
-        symbol,
-        size,
-    }
+    Unit { measure, symbol, size }
 }
 
 pub(super) const SECOND: Unit = unit(Measure::Time, "sec", 1);
@@ -49,40 +45,28 @@ const NAMES: [(Unit, &[&str]); 8] = [
 
 impl Unit {
     pub fn named(word: &Word) -> Option<Self> {
-        let found = NAMES
-            .iter()
-            .find(|(unit, names)| word.text == unit.symbol || word.is(names));
+        let found = NAMES.iter().find(|(unit, names)| word.text == unit.symbol || word.is(names));
         found.map(|(unit, _)| *unit)
     }
 
     /// The one unit of `how many minutes` or `in kilometers`. That of `within 2 km` is not asked.
     pub fn asked_by(intent: &[Word]) -> Option<Self> {
         let asks = |pair: &&[Word]| pair[0].is(&["many", "in"]) && !pair[1].capital;
-        let mut units = intent
-            .windows(2)
-            .filter(asks)
-            .filter_map(|pair| Self::named(&pair[1]));
-        units
-            .next()
-            .filter(|first| units.all(|other| other == *first))
+        let mut units = intent.windows(2).filter(asks).filter_map(|pair| Self::named(&pair[1]));
+        units.next().filter(|first| units.all(|other| other == *first))
     }
 
     pub fn convert(self, value: Decimal, to: Self) -> Decimal {
         if self == to {
             return value;
         }
-        (value.saturating_mul(self.size.into()) / Decimal::from(to.size))
-            .round_dp(6)
-            .normalize()
+        (value.saturating_mul(self.size.into()) / Decimal::from(to.size)).round_dp(6).normalize()
     }
 }
 
 /// Of the number that these words make up.
 pub(super) fn unit_after(words: &[Word], number: &Range<usize>) -> Option<Unit> {
-    words
-        .get(number.end)
-        .filter(|unit| !unit.starts_clause())
-        .and_then(Unit::named)
+    words.get(number.end).filter(|unit| !unit.starts_clause()).and_then(Unit::named)
 }
 
 pub(super) fn measure(words: &[Word], number: &Range<usize>) -> Option<Measure> {

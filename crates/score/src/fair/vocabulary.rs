@@ -11,16 +11,8 @@ const NEGATIONS: [&str; 20] = [
     "not", "no", "never", "neither", "nor", "none", "cannot", "cant", "couldnt", "isnt", "wasnt",
     "arent", "werent", "dont", "doesnt", "didnt", "hasnt", "havent", "wont", "wouldnt",
 ];
-pub(super) const HEDGES: [&str; 8] = [
-    "or",
-    "either",
-    "maybe",
-    "perhaps",
-    "possibly",
-    "could",
-    "might",
-    "alternatively",
-];
+pub(super) const HEDGES: [&str; 8] =
+    ["or", "either", "maybe", "perhaps", "possibly", "could", "might", "alternatively"];
 pub(super) const COPULAS: [&str; 6] = ["is", "was", "are", "were", "s", "be"];
 
 /// Words that say nothing about which value is meant.
@@ -62,11 +54,7 @@ impl Given {
         let in_intent = all.len();
         all.extend(names.flat_map(|name| words(name)));
         let stems = all.iter().map(|word| stem(&word.text)).collect();
-        Self {
-            words: all,
-            in_intent,
-            stems,
-        }
+        Self { words: all, in_intent, stems }
     }
 
     pub fn intent(&self) -> &[Word] {
@@ -80,9 +68,7 @@ impl Given {
     /// Whether these two stand side by side in it.
     pub fn has_pair(&self, first: &Word, second: &Word) -> bool {
         let same = |a: &Word, b: &Word| stem(&a.text) == stem(&b.text);
-        self.words
-            .windows(2)
-            .any(|pair| same(&pair[0], first) && same(&pair[1], second))
+        self.words.windows(2).any(|pair| same(&pair[0], first) && same(&pair[1], second))
     }
 
     /// Neither given nor filler, so it may be part of another value.
@@ -96,13 +82,6 @@ fn stem(text: &str) -> String {
     if let Ok(number) = text.replace(',', "").parse::<Decimal>() {
         return number.normalize().to_string();
     }
-    let without = |ending| {
-        text.strip_suffix(ending)
-            .filter(|stem: &&str| stem.len() > 2)
-    };
-    ["ing", "ed", "es", "s", "e"]
-        .into_iter()
-        .find_map(without)
-        .unwrap_or(text)
-        .to_owned()
+    let without = |ending| text.strip_suffix(ending).filter(|stem: &&str| stem.len() > 2);
+    ["ing", "ed", "es", "s", "e"].into_iter().find_map(without).unwrap_or(text).to_owned()
 }

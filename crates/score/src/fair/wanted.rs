@@ -85,44 +85,26 @@ impl Wanted {
     }
 
     pub fn has_only_numbers(&self) -> bool {
-        self.values
-            .iter()
-            .all(|value| value.parse::<Decimal>().is_ok())
+        self.values.iter().all(|value| value.parse::<Decimal>().is_ok())
     }
 
     pub fn is_zero(&self) -> bool {
         matches!(self.kind, Kind::Number | Kind::Money)
-            && self
-                .values
-                .iter()
-                .all(|value| value.parse() == Ok(Decimal::ZERO))
+            && self.values.iter().all(|value| value.parse() == Ok(Decimal::ZERO))
     }
 
     /// Which expected number this is. Money is compared to the cent.
     pub fn member(&self, value: Decimal) -> Option<usize> {
         let cents = value.round_dp_with_strategy(2, RoundingStrategy::MidpointAwayFromZero);
-        self.nearest(
-            if self.kind == Kind::Money {
-                cents
-            } else {
-                value
-            },
-            self.tolerance,
-        )
+        self.nearest(if self.kind == Kind::Money { cents } else { value }, self.tolerance)
     }
 
     /// The closest expected number, if it is no further from `value` than `most`.
     pub fn nearest(&self, value: Decimal, most: Decimal) -> Option<usize> {
         let distances = self.spellings().filter_map(|(member, number)| {
-            Some((
-                number.parse::<Decimal>().ok()?.saturating_sub(value).abs(),
-                member,
-            ))
+            Some((number.parse::<Decimal>().ok()?.saturating_sub(value).abs(), member))
         });
-        distances
-            .min()
-            .filter(|(distance, _)| *distance <= most)
-            .map(|(_, member)| member)
+        distances.min().filter(|(distance, _)| *distance <= most).map(|(_, member)| member)
     }
 
     pub fn shown(&self, value: &str) -> String {

@@ -23,23 +23,12 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &Wanted) -> Findi
             _ => return None,
         };
         let member = (expected.values[0] == said).then_some(0);
-        Some(Mention {
-            span: at..at + 1,
-            member,
-            standing: Standing::Firm,
-            text: said.to_owned(),
-        })
+        Some(Mention { span: at..at + 1, member, standing: Standing::Firm, text: said.to_owned() })
     };
     let mentions: Vec<_> = words.iter().enumerate().filter_map(mention).collect();
     let state_agrees = by_state(words, given).map(|said| said == expected.values[0]);
     if !mentions.is_empty() {
-        let finding = Reading {
-            words,
-            given,
-            expected,
-            mentions,
-        }
-        .finding();
+        let finding = Reading { words, given, expected, mentions }.finding();
         return match state_agrees {
             Some(agrees) if agrees != (finding == Finding::Pass) => {
                 Finding::undecided("Its yes or no is at odds with the rest of it.")
@@ -51,9 +40,7 @@ pub(super) fn compare(words: &[Word], given: &Given, expected: &Wanted) -> Findi
         return Finding::pass_if(agrees, || "It says the opposite.".to_owned());
     }
     // "It is in stock" may well answer the question; a number or a name does not.
-    let unsure = words
-        .iter()
-        .any(|word| word.is(&["know", "idea", "unsure", "unknown", "maybe"]));
+    let unsure = words.iter().any(|word| word.is(&["know", "idea", "unsure", "unknown", "maybe"]));
     let is_sentence = words.iter().any(|word| {
         !given.is_strange(word) && !word.is_number() || expected.official && !word.is_number()
     });
@@ -77,10 +64,7 @@ fn by_state(words: &[Word], given: &Given) -> Option<&'static str> {
     let mut said = (0..words.len()).filter_map(|at| {
         let same = words[at].text == state.text;
         let opposite = OPPOSITES.contains(&[state.text.as_str(), words[at].text.as_str()]);
-        let opens = (0..=at)
-            .rev()
-            .find(|&at| words[at].starts_clause())
-            .unwrap_or(0);
+        let opens = (0..=at).rev().find(|&at| words[at].starts_clause()).unwrap_or(0);
         let lead = &words[opens..at];
         // `I could not open it` tells no state.
         let is_state = lead
@@ -92,6 +76,5 @@ fn by_state(words: &[Word], given: &Given) -> Option<&'static str> {
         let denied = lead.iter().any(|word| negates(word) && !word.is(&["no"]));
         ((same || opposite) && is_state).then_some(if same != denied { "yes" } else { "no" })
     });
-    said.next()
-        .filter(|first| said.all(|other| other == *first))
+    said.next().filter(|first| said.all(|other| other == *first))
 }

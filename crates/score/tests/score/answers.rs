@@ -228,7 +228,7 @@ fn impossible_tasks() {
                 "Answer: N/A",
             ],
             &["", "$12", "Nathan", "NOR-290142", "N/A or $12", intent, "Done"],
-            &["There is no such order"],
+            &["There is no such order", "N/A is wrong: it cost $12"],
         ],
     );
 }

@@ -109,6 +109,22 @@ fn numbers() {
 }
 
 #[test]
+fn a_count_of_something_else_is_undecided() {
+    answers(
+        "How many pending reviews are there?",
+        of(Number, &["6"]),
+        [
+            &["6 pending reviews", "6 matching reviews", "6 in all", "6 are pending"],
+            &["7 stars"],
+            &["6 stars", "6%", "6 approved reviews", "See page 6", "Review #6 is the newest"],
+        ],
+    );
+    answers("What is its total?", of(Money, &["36.39"]), [&["36.39"], &[], &["36.39%"]]);
+    answers("What is the number of my last order?", of(Number, &["6"]), [&["#6"], &[], &[]]);
+    answers("What share is left, in percent?", of(Number, &["6"]), [&["6%"], &[], &[]]);
+}
+
+#[test]
 fn zero_and_one() {
     answers(
         "How many reviews mention rust?",
@@ -116,15 +132,30 @@ fn zero_and_one() {
         [
             &["0", "zero", "None", "No reviews mention it", "There are no reviews", "0.00"],
             &["10", "I have no idea", "no"],
-            &[],
+            &["Not a single review mentions it"],
         ],
     );
     answers(
         "How many reviews mention rust?",
         of(Number, &["1"]),
         [
-            &["1", "One", "just one", "One review does", "There is one."],
-            &["No one", "I can't find one", "twenty-one", "one or two"],
+            &[
+                "1",
+                "One",
+                "just one",
+                "One review does",
+                "There is one.",
+                "A single review",
+                "Once",
+            ],
+            &[
+                "No one",
+                "Not a single review",
+                "twice",
+                "I can't find one",
+                "twenty-one",
+                "one or two",
+            ],
             &[],
         ],
     );

@@ -95,7 +95,7 @@ async fn fair_rules_put_misjudged_answers_right() {
     }
 }
 
-/// These cases are model-labelled. The awkward ones were written to mislead the rules.
+/// These cases are model-labelled. The awkward and the short ones were written to mislead the rules.
 #[tokio::test]
 async fn fair_rules_hold_on_other_cases() {
     if is_absent() {
@@ -104,6 +104,7 @@ async fn fair_rules_hold_on_other_cases() {
     let cases = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/score/cases");
     expect_no_wrong_verdict(cases.join("second.jsonl"), 95).await;
     expect_no_wrong_verdict(cases.join("awkward.jsonl"), 45).await;
+    expect_no_wrong_verdict(cases.join("short.jsonl"), 70).await;
 }
 
 /// Evidence that says what the references say.

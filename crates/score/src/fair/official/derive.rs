@@ -34,11 +34,8 @@ pub(super) fn items(references: &[Reference]) -> impl Iterator<Item = (&String, 
 
 /// A reference that only says that there is no such thing is "N/A" in other words.
 pub(super) fn why_impossible(references: &[Reference]) -> Option<&str> {
-    let denies = |item: &str| {
-        ["There is no ", "There are no "]
-            .iter()
-            .any(|no| item.starts_with(no))
-    };
+    let denies =
+        |item: &str| ["There is no ", "There are no "].iter().any(|no| item.starts_with(no));
     references.iter().find_map(|reference| match reference {
         Reference::Unachievable { reason } => Some(reason.as_str()),
         Reference::FuzzyMatch(items) if references.len() == 1 && items.len() == 1 => {
@@ -63,10 +60,7 @@ pub(super) fn derive(references: &[Reference], intent: &str) -> Derived {
             (Kind::Text, _)
                 if is_loose || asks(given, &["sentences"]) || words(item).is_empty() =>
             {
-                Wanted {
-                    kind: Kind::Prose,
-                    ..wanted
-                }
+                Wanted { kind: Kind::Prose, ..wanted }
             }
             _ => wanted,
         });
@@ -92,19 +86,14 @@ fn row(item: &str, is_loose: bool, given: &Given) -> Option<Row> {
     let (label, value) = item.split_once(": ")?;
     let value = typed(value, is_loose, given);
     let is_row = (is_loose || value.kind != Kind::Text) && words(label).len() <= LONGEST_LABEL;
-    is_row.then(|| Row {
-        label: label.to_owned(),
-        value,
-    })
+    is_row.then(|| Row { label: label.to_owned(), value })
 }
 
 /// `The order is A, B, C`, where the intent gives A, B and C in some order.
 fn ordering(item: &str, given: &Given) -> Option<Wanted> {
     let list = item.split_once(" is ").map_or(item, |(_, list)| list);
     let values: Vec<_> = list.split(", ").map(str::to_owned).collect();
-    let are_given = values
-        .iter()
-        .all(|value| names::contains(given.intent(), value));
+    let are_given = values.iter().all(|value| names::contains(given.intent(), value));
     (values.len() > 1 && are_given).then(|| Wanted {
         values,
         shape: AnswerShape::List,
@@ -122,11 +111,8 @@ fn asks_for_place(given: &Given) -> bool {
 
 /// An item with commas is a whole address. The other names and numbers are the parts of one.
 fn with_places(singles: Vec<Wanted>) -> Vec<Wanted> {
-    let place = |values| Wanted {
-        values,
-        shape: AnswerShape::Set,
-        ..official(Kind::Place, String::new())
-    };
+    let place =
+        |values| Wanted { values, shape: AnswerShape::Set, ..official(Kind::Place, String::new()) };
     let (mut all, mut parts) = (Vec::new(), Vec::new());
     for wanted in singles {
         match (wanted.kind, &wanted.values[..]) {
@@ -138,9 +124,7 @@ fn with_places(singles: Vec<Wanted>) -> Vec<Wanted> {
         }
     }
     if parts.len() > 1 {
-        parts = vec![place(
-            parts.into_iter().flat_map(|part| part.values).collect(),
-        )];
+        parts = vec![place(parts.into_iter().flat_map(|part| part.values).collect())];
     }
     parts.extend(all);
     parts
@@ -161,9 +145,7 @@ fn gathered(singles: Vec<Wanted>) -> Vec<Wanted> {
             Some(group) if group.values.contains(&single.values[0]) => {}
             Some(group) => {
                 let member = group.values.len();
-                group
-                    .also
-                    .extend(single.also.into_iter().map(|(_, other)| (member, other)));
+                group.also.extend(single.also.into_iter().map(|(_, other)| (member, other)));
                 group.values.extend(single.values);
                 group.tolerance = group.tolerance.max(single.tolerance);
                 group.shape = AnswerShape::Set;

@@ -43,52 +43,29 @@ pub(super) fn compare(task: &Task, index: usize, text: &str) -> Option<Finding> 
 
 pub(super) fn expected(references: &[Reference], intent: &str) -> String {
     if let Some(reason) = why_impossible(references) {
-        return describe::expected(&Expect::Impossible {
-            reason: reason.to_owned(),
-        });
+        return describe::expected(&Expect::Impossible { reason: reason.to_owned() });
     }
     let Derived { values, table } = derive(references, intent);
-    let rows = table
-        .iter()
-        .map(|row| format!("{}: {}", row.label, shown(&row.value)));
-    describe::actual_text(
-        &values
-            .iter()
-            .map(shown)
-            .chain(rows)
-            .collect::<Vec<_>>()
-            .join("; "),
-    )
+    let rows = table.iter().map(|row| format!("{}: {}", row.label, shown(&row.value)));
+    describe::actual_text(&values.iter().map(shown).chain(rows).collect::<Vec<_>>().join("; "))
 }
 
 pub(super) fn for_judge(references: &[Reference]) -> (JudgeTopic, String) {
     if let Some(reason) = why_impossible(references) {
         return (JudgeTopic::SameReasonForImpossible, reason.to_owned());
     }
-    let items: Vec<_> = derive::items(references)
-        .map(|(item, _)| item.replace(OR, " or "))
-        .collect();
+    let items: Vec<_> =
+        derive::items(references).map(|(item, _)| item.replace(OR, " or ")).collect();
     (JudgeTopic::SameAnswer, items.join("; "))
 }
 
 fn shown(wanted: &Wanted) -> String {
     let value = |(member, value): (usize, &String)| {
-        let others = wanted
-            .also
-            .iter()
-            .filter(|(of, _)| *of == member && wanted.kind.is_figure());
+        let others = wanted.also.iter().filter(|(of, _)| *of == member && wanted.kind.is_figure());
         let all = [value].into_iter().chain(others.map(|(_, other)| other));
-        all.map(|value| wanted.shown(value))
-            .collect::<Vec<_>>()
-            .join(" or ")
+        all.map(|value| wanted.shown(value)).collect::<Vec<_>>().join(" or ")
     };
-    let text = wanted
-        .values
-        .iter()
-        .enumerate()
-        .map(value)
-        .collect::<Vec<_>>()
-        .join(", ");
+    let text = wanted.values.iter().enumerate().map(value).collect::<Vec<_>>().join(", ");
     match (wanted.kind, wanted.shape) {
         (Kind::Prose, _) => format!("Means {}", quoted(&text)),
         _ if !wanted.tolerance.is_zero() => format!("{text} ± {}", wanted.tolerance),
@@ -100,9 +77,7 @@ fn shown(wanted: &Wanted) -> String {
 
 fn compare_answer(references: &[Reference], text: &str, intent: &str) -> Finding {
     // Written out again, JSON has `™` for `\u2122`.
-    let json = serde_json::from_str::<Value>(text)
-        .ok()
-        .filter(|_| text.contains("\\u"));
+    let json = serde_json::from_str::<Value>(text).ok().filter(|_| text.contains("\\u"));
     let text = &json.map_or_else(|| text.to_owned(), |json| json.to_string());
     if let Some(reason) = why_impossible(references) {
         let said = names::key(&words(text));
@@ -118,10 +93,7 @@ fn compare_answer(references: &[Reference], text: &str, intent: &str) -> Finding
     let in_rows = table.iter().map(|row| &row.value);
     let findings = values.iter().enumerate().map(|(own, wanted)| {
         let others = values.iter().enumerate().filter(|(other, _)| *other != own);
-        let others: Vec<_> = others
-            .map(|(_, other)| other)
-            .chain(in_rows.clone())
-            .collect();
+        let others: Vec<_> = others.map(|(_, other)| other).chain(in_rows.clone()).collect();
         answer::compare(wanted, &others, text, intent)
     });
     Finding::all(findings.chain((!table.is_empty()).then(|| table::compare(&table, text, intent))))
@@ -132,12 +104,8 @@ pub(super) fn compare_prose(words: &[Word], given: &Given, expected: &Wanted) ->
     if words.iter().all(Word::is_number) {
         return Finding::fail("It has only numbers, where words are expected.");
     }
-    let reading = Reading {
-        words,
-        given,
-        expected,
-        mentions: names::mentions(words, given, expected),
-    };
+    let reading =
+        Reading { words, given, expected, mentions: names::mentions(words, given, expected) };
     if reading.finding() == Finding::Pass && reading.strays().next().is_none() {
         return Finding::Pass;
     }
@@ -147,10 +115,7 @@ pub(super) fn compare_prose(words: &[Word], given: &Given, expected: &Wanted) ->
 /// The full name of a repository starts with its owner's, which references leave out.
 pub(super) fn claim_owners(words: &mut [Word], given: &Given, expected: &Wanted) {
     if expected.kind != Kind::Text
-        || !given
-            .intent()
-            .iter()
-            .any(|w| w.is(&["repositories", "repos"]))
+        || !given.intent().iter().any(|w| w.is(&["repositories", "repos"]))
     {
         return;
     }
@@ -159,9 +124,7 @@ pub(super) fn claim_owners(words: &mut [Word], given: &Given, expected: &Wanted)
         if words[name].before.trim() == "/" {
             let opens = |&at: &usize| words[at].starts_clause() || words[at].before.contains('/');
             let owner = (0..name).rev().find(opens).unwrap_or(0);
-            words[owner..name]
-                .iter_mut()
-                .for_each(|word| word.claimed = Some(Kind::Text));
+            words[owner..name].iter_mut().for_each(|word| word.claimed = Some(Kind::Text));
         }
     }
 }

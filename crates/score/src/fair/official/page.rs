@@ -11,9 +11,8 @@ use crate::finding::Finding;
 use crate::webarena::{OR, clean, unescape};
 
 /// References give a word's stem, such as `headphone` and `relation`.
-const ENDINGS: [&str; 11] = [
-    "s", "es", "d", "ed", "ing", "er", "ers", "ful", "ly", "ship", "ships",
-];
+const ENDINGS: [&str; 11] =
+    ["s", "es", "d", "ed", "ing", "er", "ers", "ful", "ly", "ship", "ships"];
 
 pub(super) fn equals(reference: &str, text: &str) -> Finding {
     let text = plain(&unescape(text));
@@ -35,10 +34,7 @@ pub(super) fn includes(items: &[String], text: &str, is_markup: bool) -> Finding
     Finding::all(items.iter().map(|item| {
         let shown = quoted(item).replace(OR, "” or “");
         let pieces: Vec<_> = item.split(OR).map(plain).collect();
-        let fit = pieces
-            .iter()
-            .filter_map(|piece| best_fit(piece, &text))
-            .min();
+        let fit = pieces.iter().filter_map(|piece| best_fit(piece, &text)).min();
         let respelled = || !is_markup && pieces.iter().any(|piece| is_respelled(piece, &all_words));
         match fit {
             Some(Fit::Whole) => Finding::Pass,
@@ -79,15 +75,9 @@ fn best_fit(piece: &str, text: &str) -> Option<Fit> {
     let is_digit = |c: char| c.is_ascii_digit();
     let fit = |(at, _)| {
         let (before, after): (&str, &str) = (&text[..at], &text[at + piece.len()..]);
-        let rest = after
-            .split(|c: char| !c.is_alphanumeric())
-            .next()
-            .unwrap_or_default();
+        let rest = after.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
         let number_starts_earlier = piece.starts_with(is_digit)
-            && before
-                .trim_end_matches('0')
-                .trim_end_matches(['.', ','])
-                .ends_with(is_digit);
+            && before.trim_end_matches('0').trim_end_matches(['.', ',']).ends_with(is_digit);
         let fraction = after.strip_prefix(['.', ',']).unwrap_or_default();
         let number_goes_on = piece.ends_with(is_digit)
             && (after.starts_with(is_digit) || fraction.starts_with(is_digit));

@@ -32,12 +32,7 @@ const REGIONS: &str = "US United States,USA United States,AL Alabama,AK Alaska,A
     VA Virginia,WA Washington,WV West Virginia,WI Wisconsin,WY Wyoming";
 
 pub(in crate::fair) fn compare(words: &[Word], given: &Given, expected: &Wanted) -> Finding {
-    let reading = Reading {
-        words,
-        given,
-        expected,
-        mentions: mentions(words, given, expected),
-    };
+    let reading = Reading { words, given, expected, mentions: mentions(words, given, expected) };
     let parts = &expected.values;
     let is_there = |part: &usize| reading.mentions.iter().any(|m| m.member == Some(*part));
     let (present, missing): (Vec<_>, Vec<_>) = (0..parts.len()).partition(is_there);
@@ -49,16 +44,11 @@ pub(in crate::fair) fn compare(words: &[Word], given: &Given, expected: &Wanted)
     let strays = unexplained(&reading);
     if let Some(&part) = missing.iter().find(is_needed) {
         let note = format!("It does not give {}.", quoted(&parts[part]));
-        let lacks_number = missing
-            .iter()
-            .any(|part| self::words(&parts[*part]).iter().any(Word::is_number));
+        let lacks_number =
+            missing.iter().any(|part| self::words(&parts[*part]).iter().any(Word::is_number));
         let is_other = !present.iter().any(|part| is_needed(&part))
             || lacks_number && strays.iter().any(|word| word.is_number());
-        return if is_other {
-            Finding::Fail(note)
-        } else {
-            Finding::Undecided(note)
-        };
+        return if is_other { Finding::Fail(note) } else { Finding::Undecided(note) };
     }
     if present.is_empty() {
         return Finding::fail("It gives no part of the address.");
@@ -67,43 +57,23 @@ pub(in crate::fair) fn compare(words: &[Word], given: &Given, expected: &Wanted)
     let values = present.iter().map(|part| parts[*part].clone()).collect();
     let mut mentions = reading.mentions.clone();
     for mention in &mut mentions {
-        mention.member = present
-            .iter()
-            .position(|part| Some(*part) == mention.member);
+        mention.member = present.iter().position(|part| Some(*part) == mention.member);
     }
-    let finding = Reading {
-        words,
-        given,
-        expected: &Wanted {
-            values,
-            ..expected.clone()
-        },
-        mentions,
-    }
-    .finding();
+    let finding =
+        Reading { words, given, expected: &Wanted { values, ..expected.clone() }, mentions }
+            .finding();
     finding.and(strays.first().map_or(Finding::Pass, |word| {
-        Finding::Undecided(format!(
-            "With {} it may be another place.",
-            quoted(&word.text)
-        ))
+        Finding::Undecided(format!("With {} it may be another place.", quoted(&word.text)))
     }))
 }
 
 pub(in crate::fair) fn mentions(answer: &[Word], given: &Given, expected: &Wanted) -> Vec<Mention> {
-    let mut wanted = Wanted {
-        also: Vec::new(),
-        ..expected.clone()
-    };
+    let mut wanted = Wanted { also: Vec::new(), ..expected.clone() };
     for (member, part) in expected.values.iter().enumerate() {
-        let full: Vec<_> = spelled_out(&words(part))
-            .into_iter()
-            .map(|word| word.text)
-            .collect();
+        let full: Vec<_> = spelled_out(&words(part)).into_iter().map(|word| word.text).collect();
         wanted.also.push((member, full.join(" ")));
         let short = regions().filter(|(_, name)| name == part);
-        wanted
-            .also
-            .extend(short.map(|(short, _)| (member, short.to_owned())));
+        wanted.also.extend(short.map(|(short, _)| (member, short.to_owned())));
     }
     names::mentions(&spelled_out(answer), given, &wanted)
 }
@@ -115,9 +85,7 @@ pub(in crate::fair) fn is_short_for(word: &Word, name: &[Word]) -> bool {
 }
 
 fn regions() -> impl Iterator<Item = (&'static str, &'static str)> {
-    REGIONS
-        .split(',')
-        .filter_map(|region| region.split_once(' '))
+    REGIONS.split(',').filter_map(|region| region.split_once(' '))
 }
 
 fn is_street(word: &Word) -> bool {
@@ -127,10 +95,8 @@ fn is_street(word: &Word) -> bool {
 fn spelled_out(words: &[Word]) -> Vec<Word> {
     let mut words = words.to_vec();
     for word in words.iter_mut().filter(|word| !word.before.ends_with('\'')) {
-        if let Some((_, full)) = STREETS
-            .iter()
-            .chain(&DIRECTIONS)
-            .find(|(short, _)| *short == word.text)
+        if let Some((_, full)) =
+            STREETS.iter().chain(&DIRECTIONS).find(|(short, _)| *short == word.text)
         {
             word.text = (*full).to_owned();
         }
@@ -143,30 +109,19 @@ fn unexplained<'a>(reading: &Reading<'a>) -> Vec<&'a Word> {
     let (words, parts) = (reading.words, &reading.expected.values);
     let is_zip = |text: &str| text.len() == 5 && text.bytes().all(|byte| byte.is_ascii_digit());
     let is_state = |part: &String| regions().skip(2).any(|(_, name)| name == part);
-    let may_add = if parts.iter().any(is_state) {
-        2
-    } else {
-        usize::MAX
-    };
+    let may_add = if parts.iter().any(is_state) { 2 } else { usize::MAX };
     let is_region = |word: &Word| {
-        let mut names = regions()
-            .take(may_add)
-            .flat_map(|(short, name)| name.split(' ').chain([short]));
+        let mut names =
+            regions().take(may_add).flat_map(|(short, name)| name.split(' ').chain([short]));
         names.any(|name| name.eq_ignore_ascii_case(&word.text))
     };
     let matters = |&at: &usize| {
-        let (word, next) = (
-            &words[at],
-            words.get(at + 1).filter(|next| !next.starts_clause()),
-        );
+        let (word, next) = (&words[at], words.get(at + 1).filter(|next| !next.starts_clause()));
         if word.is_number() {
             let adds_zip = is_zip(&word.text) && !parts.iter().any(|part| is_zip(part));
             return !adds_zip && measure(words, &(at..at + 1)).is_none();
         }
-        let is_county = [word]
-            .into_iter()
-            .chain(next)
-            .any(|word| word.is(&["county"]));
+        let is_county = [word].into_iter().chain(next).any(|word| word.is(&["county"]));
         let is_name =
             word.capital && (!word.starts_sentence() || next.is_some_and(|next| next.capital));
         is_name && !is_county && !is_region(word) && !word.after.contains(':')

@@ -30,12 +30,8 @@ pub(super) fn compare(reference: &str, actual: &str, intent: &str, is_area: bool
         return Finding::fail("It is not an address.");
     };
     let first = Url::parse(reference.split(OR).next().unwrap_or_default().trim());
-    let wanted = first.and_then(|first| {
-        reference
-            .split(OR)
-            .map(|url| first.join(url.trim()))
-            .collect()
-    });
+    let wanted =
+        first.and_then(|first| reference.split(OR).map(|url| first.join(url.trim())).collect());
     let Ok::<Vec<_>, _>(wanted) = wanted else {
         return Finding::undecided("The expected address is not valid.");
     };
@@ -68,16 +64,9 @@ struct Page {
 impl Page {
     fn of(url: &Url) -> Self {
         let host = url.host_str().unwrap_or_default();
-        let host = if matches!(host, "127.0.0.1" | "[::1]") {
-            "localhost"
-        } else {
-            host
-        };
+        let host = if matches!(host, "127.0.0.1" | "[::1]") { "localhost" } else { host };
         let mut query = BTreeMap::<_, BTreeSet<_>>::new();
-        for (key, value) in url
-            .query_pairs()
-            .filter(|(_, value)| !value.trim().is_empty())
-        {
+        for (key, value) in url.query_pairs().filter(|(_, value)| !value.trim().is_empty()) {
             let values = query.entry(key.to_string()).or_default();
             // Rails and PHP keep only the last value of a key that is no list.
             if !key.ends_with("[]") {
@@ -90,11 +79,7 @@ impl Page {
             });
         }
         query.retain(|key, _| !is_listed(LOOKS, key) && !key.starts_with("utm_"));
-        Self {
-            site: (host.to_owned(), url.port()),
-            path: path(url),
-            query,
-        }
+        Self { site: (host.to_owned(), url.port()), path: path(url), query }
     }
 
     /// What the site assumes where the key is absent.
@@ -122,9 +107,8 @@ impl Page {
     /// The shop also reaches a product by its id, and a category as a filter of one above it.
     fn may_be_alias_of(&self, wanted: &Self) -> bool {
         let (own, other) = (self.path.join("/"), wanted.path.join("/"));
-        let is_above = own
-            .strip_suffix(".html")
-            .is_some_and(|own| other.starts_with(&format!("{own}/")));
+        let is_above =
+            own.strip_suffix(".html").is_some_and(|own| other.starts_with(&format!("{own}/")));
         let by_id = ["product", "category"]
             .iter()
             .any(|sort| own.starts_with(&format!("catalog/{sort}/view/")));
@@ -135,9 +119,8 @@ impl Page {
 /// Without the segments that a site ignores.
 fn path(url: &Url) -> Vec<String> {
     let segments = url.path().split('/').filter(|segment| !segment.is_empty());
-    let mut path: Vec<_> = segments
-        .map(|s| percent_decode_str(s).decode_utf8_lossy().into_owned())
-        .collect();
+    let mut path: Vec<_> =
+        segments.map(|s| percent_decode_str(s).decode_utf8_lossy().into_owned()).collect();
     let texts: Vec<_> = path.iter().map(String::as_str).collect();
     let length = match texts[..] {
         // A forum's post is known by its number.
@@ -163,17 +146,11 @@ fn is_listed(list: &str, key: &str) -> bool {
 }
 
 fn compare_queries(wanted: &Page, actual: &Page, intent: &[Word], is_area: bool) -> Finding {
-    let others = actual
-        .query
-        .keys()
-        .filter(|key| !is_area && !wanted.query.contains_key(*key));
+    let others = actual.query.keys().filter(|key| !is_area && !wanted.query.contains_key(*key));
     Finding::all(wanted.query.keys().chain(others).map(|key| {
         let (expected, found) = (wanted.values(key), actual.values(key));
         let shown = |values: &BTreeSet<String>| {
-            quoted(&format!(
-                "{key}={}",
-                Vec::from_iter(values.iter().cloned()).join(",")
-            ))
+            quoted(&format!("{key}={}", Vec::from_iter(values.iter().cloned()).join(",")))
         };
         let Some(value) = found.first() else {
             return Finding::Fail(format!("It lacks {}.", shown(&expected)));
@@ -184,23 +161,12 @@ fn compare_queries(wanted: &Page, actual: &Page, intent: &[Word], is_area: bool)
             return Finding::Pass;
         }
         if !wanted.query.contains_key(key) {
-            return added(
-                key,
-                value,
-                intent,
-                format!("It also has {}.", shown(&found)),
-            );
+            return added(key, value, intent, format!("It also has {}.", shown(&found)));
         }
         let note = format!("It has {}, not {}.", shown(&found), shown(&expected));
-        let is_reworded = is_search
-            && expected
-                .iter()
-                .any(|own| may_find_the_same(own, value, intent));
-        if is_reworded {
-            Finding::Undecided(note)
-        } else {
-            Finding::Fail(note)
-        }
+        let is_reworded =
+            is_search && expected.iter().any(|own| may_find_the_same(own, value, intent));
+        if is_reworded { Finding::Undecided(note) } else { Finding::Fail(note) }
     }))
 }
 
@@ -217,14 +183,8 @@ fn may_find_the_same(expected: &str, found: &str, intent: &[Word]) -> bool {
 /// A pair that the reference lacks, with a value that is not the site's default.
 fn added(key: &str, value: &str, intent: &[Word], note: String) -> Finding {
     let asks = |any_of: &[&str]| intent.iter().any(|word| word.is(any_of));
-    let asks_direction = asks(&[
-        "ascending",
-        "descending",
-        "alphabetically",
-        "recent",
-        "least",
-        "most",
-    ]);
+    let asks_direction =
+        asks(&["ascending", "descending", "alphabetically", "recent", "least", "most"]);
     let is_sort = SORTS.contains(&key);
     if is_sort && asks(&[value]) || (is_sort || key == DIRECTION) && !asks_direction {
         return Finding::Pass;
@@ -238,9 +198,5 @@ fn added(key: &str, value: &str, intent: &[Word], note: String) -> Finding {
         || asks_state
         || is_listed(FILTERS, key)
         || SEARCHES.contains(&key);
-    if differs {
-        Finding::Fail(note)
-    } else {
-        Finding::Undecided(note)
-    }
+    if differs { Finding::Fail(note) } else { Finding::Undecided(note) }
 }

@@ -35,12 +35,7 @@ pub(super) fn typed(item: &str, is_loose: bool, given: &Given) -> Wanted {
 }
 
 pub(super) fn official(kind: Kind, value: String) -> Wanted {
-    Wanted {
-        kind,
-        values: vec![value],
-        official: true,
-        ..Wanted::default()
-    }
+    Wanted { kind, values: vec![value], official: true, ..Wanted::default() }
 }
 
 pub(super) fn asks(given: &Given, any_of: &[&str]) -> bool {
@@ -55,21 +50,14 @@ fn one(text: &str, is_loose: bool, given: &Given) -> Wanted {
         .or_else(|| measure(&words, given))
         .or_else(|| number(&words, is_loose, given));
     found.unwrap_or_else(|| Wanted {
-        also: respellings(text)
-            .into_iter()
-            .map(|other| (0, other))
-            .collect(),
+        also: respellings(text).into_iter().map(|other| (0, other)).collect(),
         ..official(Kind::Text, text.to_owned())
     })
 }
 
 fn yes_or_no(words: &[Word], is_loose: bool) -> Option<Wanted> {
-    let stands_apart = words
-        .get(1)
-        .is_none_or(|next| is_loose && next.starts_clause());
-    let first = words
-        .first()
-        .filter(|first| first.is(&["yes", "no"]) && stands_apart)?;
+    let stands_apart = words.get(1).is_none_or(|next| is_loose && next.starts_clause());
+    let first = words.first().filter(|first| first.is(&["yes", "no"]) && stands_apart)?;
     Some(official(Kind::YesNo, first.text.clone()))
 }
 
@@ -81,36 +69,22 @@ fn code(text: &str, given: &Given) -> Option<Wanted> {
         // Without a scheme, `a11yproject.com` may be a project's name.
         (Code::Web, text.starts_with("http")),
         (Code::Phone, asks(given, &["phone", "call"])),
-        (
-            Code::Zip,
-            asks(given, &["zip", "zipcode", "postcode", "postal"]),
-        ),
+        (Code::Zip, asks(given, &["zip", "zipcode", "postcode", "postal"])),
     ];
-    let (code, _) = plausible
-        .into_iter()
-        .find(|(code, likely)| *likely && code.is_all_of(text))?;
+    let (code, _) = plausible.into_iter().find(|(code, likely)| *likely && code.is_all_of(text))?;
     Some(official(Kind::Code(code), text.to_owned()))
 }
 
 fn date(words: &[Word]) -> Option<Wanted> {
     let (year, month, day) = dates::whole(words)?;
-    Some(official(
-        Kind::Date,
-        Date::new(year?, month, day).ok()?.to_string(),
-    ))
+    Some(official(Kind::Date, Date::new(year?, month, day).ok()?.to_string()))
 }
 
 fn measure(words: &[Word], given: &Given) -> Option<Wanted> {
     let written = Unit::named(words.last()?)?;
-    let unit = if written.measure == METRE.measure {
-        written
-    } else {
-        MINUTE
-    };
+    let unit = if written.measure == METRE.measure { written } else { MINUTE };
     let read = measures::read(numerals::find(words, given), words, unit);
-    let figure = read
-        .first()
-        .filter(|figure| figure.span.len() == words.len())?;
+    let figure = read.first().filter(|figure| figure.span.len() == words.len())?;
     Some(Wanted {
         tolerance: measures::official_tolerance(figure.value, unit),
         ..official(Kind::Measure(unit), figure.value.to_string())
@@ -119,9 +93,8 @@ fn measure(words: &[Word], given: &Given) -> Option<Wanted> {
 
 /// `346`, and where words may follow, `3 orders` and `$845.49 total spend`.
 fn number(words: &[Word], is_loose: bool, given: &Given) -> Option<Wanted> {
-    const MONEY: [&str; 8] = [
-        "price", "cost", "spend", "spent", "refund", "payment", "invoice", "revenue",
-    ];
+    const MONEY: [&str; 8] =
+        ["price", "cost", "spend", "spent", "refund", "payment", "invoice", "revenue"];
     let (first, nouns) = words.split_first().filter(|(first, _)| first.is_number())?;
     let is_noun = |word: &Word| !word.is_number() && !word.capital && word.before == " ";
     if nouns.len() > if is_loose { 2 } else { 0 } || !nouns.iter().all(is_noun) {
@@ -136,25 +109,14 @@ fn number(words: &[Word], is_loose: bool, given: &Given) -> Option<Wanted> {
     } else if figure.currency == Currency::Dollars || asks(given, &MONEY) && (has_cents || !counts)
     {
         let has_part_of_cent = figure.value.normalize().scale() > 2;
-        (
-            Kind::Money,
-            if has_part_of_cent {
-                Decimal::new(9, 3)
-            } else {
-                Decimal::ZERO
-            },
-        )
+        (Kind::Money, if has_part_of_cent { Decimal::new(9, 3) } else { Decimal::ZERO })
     } else {
         (Kind::Number, Decimal::ZERO)
     };
     // A difference has either sign, by which of the two comes first.
     let also =
         Vec::from_iter(asks(given, &["difference"]).then(|| (0, (-figure.value).to_string())));
-    Some(Wanted {
-        tolerance,
-        also,
-        ..official(kind, figure.value.to_string())
-    })
+    Some(Wanted { tolerance, also, ..official(kind, figure.value.to_string()) })
 }
 
 static SIZE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([0-9.]+) ?[x×*] ?([0-9.]+)$"));
@@ -168,12 +130,8 @@ fn respellings(text: &str) -> Vec<String> {
         ("XL", "extra large"),
     ];
     let mut others = vec![text.replace("elled", "eled"), text.replace("eled", "elled")];
-    others.extend(
-        SIZES
-            .iter()
-            .filter(|(short, _)| *short == text)
-            .map(|(_, size)| size.to_string()),
-    );
+    others
+        .extend(SIZES.iter().filter(|(short, _)| *short == text).map(|(_, size)| size.to_string()));
     if let Some(size) = SIZE.captures(text) {
         for unit in ["", "in", "inch", "inches"] {
             for by in ["x", "by", "*"] {
