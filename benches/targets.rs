@@ -2,8 +2,11 @@
 
 #[path = "../tests/support/docker.rs"]
 mod docker;
+mod history;
 mod pool;
 mod report;
+#[path = "../tests/support/stock.rs"]
+mod stock;
 #[path = "../tests/support/mod.rs"]
 mod support;
 mod world;
@@ -20,7 +23,8 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use support::{Tiltyard, text};
 
-const PARTS: [&str; 7] = ["world", "pages", "live", "chromium", "webview", "pool", "suite"];
+const PARTS: [&str; 8] =
+    ["world", "pages", "live", "chromium", "webview", "pool", "suite", "history"];
 const SHOP_TASKS: &str = concat!("--tasks=", env!("CARGO_MANIFEST_DIR"), "/../tasks/shop");
 
 fn main() -> ExitCode {
@@ -56,6 +60,9 @@ fn main() -> ExitCode {
     }
     if wanted("suite") {
         met &= world::suite();
+    }
+    if wanted("history") {
+        met &= history::measure();
     }
     if met { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -132,8 +132,11 @@ pub(crate) fn rate_text(rate: &Rate) -> String {
 }
 
 fn with_interval(rate: &Rate) -> String {
-    let [low, high] = rate.wilson.map(percent);
-    format!("{}, 95% interval {low} to {high}", percent(rate.rate.unwrap_or_default()))
+    format!("{}, 95% interval {}", percent(rate.rate.unwrap_or_default()), range_text(rate.wilson))
+}
+
+pub(crate) fn range_text([low, high]: [f64; 2]) -> String {
+    format!("{} to {}", percent(low), percent(high))
 }
 
 #[cfg(test)]

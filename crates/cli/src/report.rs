@@ -1,20 +1,31 @@
 //! `tiltyard report`, and how scores read side by side.
 
+pub(crate) mod figures;
+
+use std::path::PathBuf;
+
 use clap::Args;
 use tiltyard_app::{
     AppError, Options,
-    report::{ActorScores, Report, RunEntry, SuiteName},
+    publishing::write_html,
+    report::{ActorScores, Report, RunEntry, SuiteName, study_report},
     score_label,
     scoring::{AcrossPrompts, ReviewedScore, RulesScore},
 };
 
-use crate::output::{Output, percent, rate_text, word};
+use crate::output::{Output, note, percent, rate_text, word};
 
 #[derive(Args)]
 pub(crate) struct ReportArgs {
     /// Only this run: its id, or enough of the id's beginning
     #[arg(long, value_name = "RUN")]
     run: Option<String>,
+    /// Only this study's participants and runs: its name or id
+    #[arg(long, value_name = "STUDY")]
+    study: Option<String>,
+    /// Also write the report as one self-contained HTML file
+    #[arg(long, value_name = "FILE.html")]
+    out: Option<PathBuf>,
 }
 
 pub(crate) async fn report(
@@ -22,7 +33,11 @@ pub(crate) async fn report(
     args: &ReportArgs,
     output: Output,
 ) -> Result<(), AppError> {
-    let report = tiltyard_app::report::report(&options.data, args.run.as_deref()).await?;
+    let report = study_report(&options.data, args.study.as_deref(), args.run.as_deref()).await?;
+    if let Some(out) = &args.out {
+        write_html(&report.analysis, out)?;
+        note(format!("The report is in {}", out.display()));
+    }
     output.line(&report, || report_text(&report))
 }
 
@@ -64,11 +79,12 @@ fn remarks(score: &RulesScore) -> impl Iterator<Item = String> {
     remarks.into_iter().flatten()
 }
 
-fn report_text(Report { actors, runs, .. }: &Report) -> String {
-    if actors.is_empty() && runs.is_empty() {
+fn report_text(Report { actors, runs, analysis, .. }: &Report) -> String {
+    if actors.is_empty() && runs.is_empty() && analysis.is_empty() {
         return "No attempt has ended yet. Make some with `tiltyard run`, or in the window.".into();
     }
     let mut parts: Vec<_> = actors.iter().map(actor_text).collect();
+    parts.extend(figures::paragraphs(analysis));
     if !runs.is_empty() {
         parts.push(format!("Runs\n{}", Vec::from_iter(runs.iter().map(run_text)).join("\n")));
     }
@@ -77,14 +93,20 @@ fn report_text(Report { actors, runs, .. }: &Report) -> String {
 
 fn actor_text(entry: &ActorScores) -> String {
     let ActorScores { actor, board, tasks, told_of_impossible: told, .. } = entry;
-    let (kind, suite) = (word(&actor.kind), suite_text(&entry.suite));
+    let kind = if entry.scripted { "scripted, not a person".into() } else { word(&actor.kind) };
+    let kind = entry.study.iter().fold(kind, |kind, study| format!("{kind}, in {study}"));
+    let suite = suite_text(&entry.suite);
     let mut lines = vec![
         format!("{} ({kind}) on {suite}; tasks: {tasks}, runs: {}", actor.name, entry.runs.len()),
-        scores_text(&board.scores, board.reviewed.as_ref()),
+        match entry.imported {
+            true => labelled("imported", &rate_text(&entry.rate)),
+            false => scores_text(&board.scores, board.reviewed.as_ref()),
+        },
     ];
     let apart = [("practice", &entry.practice), ("assisted", &entry.assisted)];
     let apart = apart.into_iter().filter(|(_, rate)| rate.n > 0);
     lines.extend(apart.map(|(label, rate)| labelled(label, &rate_text(rate))));
+    lines.extend(figures::apart_text(&entry.apart));
     if *told > 0 {
         lines.push(format!(
             "In {told} of {}, it was told that some tasks are impossible.",

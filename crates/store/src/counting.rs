@@ -1,5 +1,7 @@
 //! Which attempts count, and what each adds to the scores.
 
+use std::collections::HashMap;
+
 use rusqlite::{Connection, Row, params_from_iter};
 use tiltyard_model::{
     ActorName, AttemptId, Ending, Mode, Rules, Ruling, RunId, Scored, Slot, SuiteId,
@@ -21,12 +23,13 @@ const STANDING: &str = "(
         'checks', json(iif(json_array_length(basis, '$.judgements'), checks, '[]'))),
       'basis', json(coalesce(basis, '{}'))))
     FROM verdicts WHERE rowid IN (
-      SELECT max(rowid) FROM verdicts WHERE attempt_id = ranked.id GROUP BY rules))";
+      SELECT max(rowid) FROM verdicts WHERE attempt_id = attempts.id GROUP BY rules))";
 
-const RULINGS: &str = "(
+pub(crate) const RULINGS: &str = "(
     SELECT json_group_array(json_object(
-      'reviewer', reviewer, 'verdict', verdict, 'given_at_ms', given_at_ms) ORDER BY id)
-    FROM rulings WHERE attempt_id = ranked.id)";
+      'reviewer', reviewer, 'verdict', verdict, 'given_at_ms', given_at_ms,
+      'blind', json(iif(blind, 'true', 'false'))) ORDER BY id)
+    FROM rulings WHERE attempt_id = attempts.id)";
 
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -81,6 +84,16 @@ impl Store {
         .await
     }
 
+    /// How many slots each run has.
+    pub async fn slot_counts(&self) -> Result<HashMap<RunId, usize>, StoreError> {
+        self.read(|db, _| {
+            let mut select = db.prepare_cached("SELECT run_id, count(*) FROM slots GROUP BY 1")?;
+            let count = |row: &Row<'_>| Ok((row.word("run_id")?, row.get::<_, u32>(1)? as usize));
+            Ok(select.query_map([], count)?.collect::<Result<_, _>>()?)
+        })
+        .await
+    }
+
     /// Whether the other kind of actor took one of its steps.
     pub async fn was_assisted(&self, id: AttemptId) -> Result<bool, StoreError> {
         self.read(move |db, _| {
@@ -111,7 +124,7 @@ pub(crate) fn results(
              ORDER BY {FIRST_DECIDED}) AS rank
            FROM attempts WHERE {scope} AND ending IS NOT NULL)
          SELECT *, {STANDING} AS standing, {RULINGS} AS rulings
-         FROM ranked WHERE rank = 1 ORDER BY id"
+         FROM ranked AS attempts WHERE rank = 1 ORDER BY id"
     ))?;
     let counted = select.query_map(params_from_iter(run.map(Word)), counted_attempt)?;
     Ok(counted.collect::<Result<_, _>>()?)

@@ -134,7 +134,7 @@ impl Rate {
         let share = |part: u32| f64::from(part) / f64::from(n);
         let rate = (n > 0).then(|| share(passed));
         let bounds = rate.map_or([0.0, 1.0], |rate| [rate, share(passed + undecided)]);
-        let wilson = rate.map_or([0.0, 1.0], |rate| wilson(rate, n.into()));
+        let wilson = tiltyard_stats::wilson(rate.unwrap_or_default(), n.into());
         Self { n, passed, undecided, rate, bounds, wilson }
     }
 }
@@ -205,13 +205,4 @@ fn judge_note(JudgeIdentity { model, prompt_file, .. }: &JudgeIdentity, rules: R
 
 fn count<T>(items: &[T], counts: impl Fn(&T) -> bool) -> u32 {
     items.iter().filter(|item| counts(item)).count() as u32
-}
-
-fn wilson(rate: f64, n: f64) -> [f64; 2] {
-    const Z: f64 = 1.959_963_984_540_054;
-    let centre = rate + Z * Z / (2.0 * n);
-    let margin = Z * (rate * (1.0 - rate) / n + Z * Z / (4.0 * n * n)).sqrt();
-    let [low, high] = [centre - margin, centre + margin].map(|bound| bound / (1.0 + Z * Z / n));
-    // Rounding must not leave a rate of 0 or 1 outside its own interval.
-    [low.clamp(0.0, rate), high.clamp(rate, 1.0)]
 }

@@ -1,0 +1,5 @@
+//! The methods against other libraries' values, and against simulated studies.
+
+mod coverage;
+mod reference;
+mod simulation;
