@@ -20,6 +20,9 @@ use crate::StoreError;
 
 const NOTE: &str = "pending";
 
+/// Far above anything that is recorded. A file from elsewhere could unpack without end.
+const LARGEST_BYTES: u64 = 1 << 28;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     Screenshot,
@@ -35,6 +38,13 @@ impl Kind {
             Self::Tree => "tree",
             Self::Requests => "requests",
         }
+    }
+
+    /// Absent unless `name` has the form of a stored file's.
+    pub fn of_file(name: &str) -> Option<Self> {
+        let (_, extension) = name.split_once('.').filter(|_| is_file_name(name))?;
+        let kinds = [Self::Screenshot, Self::Tree, Self::Requests];
+        kinds.into_iter().find(|kind| kind.extension() == extension)
     }
 
     fn extension(self) -> &'static str {
@@ -57,6 +67,25 @@ impl Content {
     pub fn new(kind: Kind, bytes: Vec<u8>) -> Self {
         Self { kind, name: file_name(kind, &bytes), bytes }
     }
+
+    /// From the `files/` of any data folder. The error says what is wrong with the file.
+    pub fn read(root: &Path, name: &str) -> Result<Self, String> {
+        let kind = Kind::of_file(name).ok_or("the database names a file that is not Tiltyard's")?;
+        let (path, mut bytes) = (root.join(name), Vec::new());
+        if !path.metadata().map_err(|error| error.to_string())?.is_file() {
+            return Err("it is not a plain file".into());
+        }
+        let read = File::open(&path).and_then(|file| match kind {
+            Kind::Screenshot => file.take(LARGEST_BYTES).read_to_end(&mut bytes),
+            _ => GzDecoder::new(file).take(LARGEST_BYTES).read_to_end(&mut bytes),
+        });
+        read.map_err(|error| error.to_string())?;
+        let content = Self::new(kind, bytes);
+        if content.name != name {
+            return Err("its content does not match its hash".into());
+        }
+        Ok(content)
+    }
 }
 
 #[derive(Clone)]
@@ -73,10 +102,22 @@ impl Files {
         Ok(Self { root, scratch: scratch.to_owned() })
     }
 
+    /// Those of a copied database, for sweeping alone.
+    pub fn beside(database: &Path) -> Self {
+        Self { root: database.with_file_name("files"), scratch: PathBuf::new() }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.root.join(name).exists()
+    }
+
     /// Notes down files that no row refers to yet, so that a kill leaves none behind for good.
     /// The caller removes the note once they are referred to or released.
     pub fn note(&self, contents: &[Content]) -> Result<PathBuf, StoreError> {
-        let names: Vec<_> = contents.iter().map(|content| content.name.as_str()).collect();
+        self.note_names(&Vec::from_iter(contents.iter().map(|content| content.name.clone())))
+    }
+
+    pub fn note_names(&self, names: &[String]) -> Result<PathBuf, StoreError> {
         let note = self.scratch_path(NOTE);
         fs::write(&note, names.join("\n")).map_err(StoreError::disk(&note))?;
         Ok(note)
@@ -95,25 +136,16 @@ impl Files {
 
     /// For use in the transaction that refers to `content`, in case it was swept since it was put.
     pub fn ensure(&self, content: &Content) -> Result<(), StoreError> {
-        if self.root.join(&content.name).exists() { Ok(()) } else { self.put(content) }
+        if self.has(&content.name) { Ok(()) } else { self.put(content) }
     }
 
     pub fn read(&self, kind: Kind, name: &str) -> Result<Vec<u8>, StoreError> {
-        let path = self.root.join(name);
-        let damaged = |cause: String| StoreError::Damaged { path: path.clone(), cause };
-        if !is_file_name(name) {
-            return Err(damaged("the database names a file that is not Tiltyard's".to_owned()));
+        let damaged = |cause| StoreError::Damaged { path: self.root.join(name), cause };
+        let content = Content::read(&self.root, name).map_err(damaged)?;
+        if content.kind != kind {
+            return Err(damaged(format!("it is not a step's {}", kind.word())));
         }
-        let mut bytes = Vec::new();
-        let read = File::open(&path).and_then(|mut file| match kind {
-            Kind::Screenshot => file.read_to_end(&mut bytes),
-            _ => GzDecoder::new(file).read_to_end(&mut bytes),
-        });
-        read.map_err(|error| damaged(error.to_string()))?;
-        if file_name(kind, &bytes) != name {
-            return Err(damaged("its content does not match its hash".to_owned()));
-        }
-        Ok(bytes)
+        Ok(content.bytes)
     }
 
     /// Releases `names`, then removes each released file that nothing refers to.
@@ -156,7 +188,7 @@ impl Files {
         write().map_err(StoreError::disk(&path))
     }
 
-    fn scratch_path(&self, extension: &str) -> PathBuf {
+    pub fn scratch_path(&self, extension: &str) -> PathBuf {
         self.scratch.join(format!("{}.{extension}", Uuid::now_v7()))
     }
 }

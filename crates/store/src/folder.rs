@@ -35,7 +35,7 @@ pub(crate) struct Folder {
 impl Folder {
     pub fn open(data: &Path) -> Result<Self, StoreError> {
         let path = std::path::absolute(data).map_err(StoreError::disk(data))?;
-        let _opening = owner::opening_lock(&path)?;
+        let opening = owner::opening_lock(&path)?;
         let writer = Writer::start(schema::open_writer(&path)?)?;
         let owner = Owner::claim(&path)?;
         let folder = Self {
@@ -50,6 +50,9 @@ impl Folder {
         // Leftovers only take up room, so failing to clear them must not keep anyone out.
         if let Err(error) = folder.clear_leftovers() {
             tracing::warn!("unused files could not be removed: {error}");
+        }
+        for warning in folder.scrub_under(&opening) {
+            tracing::warn!("{warning}");
         }
         Ok(folder)
     }
@@ -129,7 +132,7 @@ impl Folder {
     }
 
     /// Finishes what processes that have ended left undone. The caller holds the opening lock.
-    fn clear_leftovers(&self) -> Result<(), StoreError> {
+    pub fn clear_leftovers(&self) -> Result<(), StoreError> {
         let mut dead = owner::folders(&self.path)?;
         dead.retain(|(_, alive)| !alive);
         let names: Vec<_> = dead.iter().flat_map(|(folder, _)| files::noted(folder)).collect();

@@ -13,6 +13,8 @@ use utoipa::ToSchema;
 use crate::{
     StoreError,
     columns::{Columns, Word},
+    outcomes::IS_EXCLUDED,
+    replay::{Participation, participation_in},
 };
 
 /// An attempt must meet every condition that is given.
@@ -90,6 +92,8 @@ pub struct HistoryEntry {
     pub summary: AttemptSummary,
     #[serde(flatten)]
     pub marks: Marks,
+    /// Absent unless a study's participant made it.
+    pub participation: Option<Participation>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS, ToSchema)]
@@ -100,7 +104,8 @@ pub enum HarmFilter {
     DidHarm,
 }
 
-/// Measured attempts at one task that ended as the actor's own result.
+/// Measured attempts at one task that ended as the actor's own result. Those of pilots and of
+/// scripted participants are left out, as are excluded ones.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS, ToSchema)]
 pub struct Tally {
     pub attempts: u32,
@@ -147,10 +152,14 @@ pub(crate) fn list(
     let mut select = db.prepare_cached(&format!(
         "SELECT *, {SHARED_STATE} FROM attempts WHERE {harm}{clauses} ORDER BY id DESC LIMIT ?"
     ))?;
-    let entries = select.query_map(params_from_iter(values), |row| {
-        Ok(HistoryEntry { summary: summary(row)?, marks: marks(row)? })
-    })?;
+    let entries = select.query_map(params_from_iter(values), |row| entry(db, row))?;
     Ok(entries.collect::<Result<_, _>>()?)
+}
+
+pub(crate) fn entry(db: &Connection, row: &Row<'_>) -> rusqlite::Result<HistoryEntry> {
+    let summary = summary(row)?;
+    let participation = participation_in(db, summary.id)?;
+    Ok(HistoryEntry { summary, marks: marks(row)?, participation })
 }
 
 pub(crate) fn marks_of(db: &Connection, id: AttemptId) -> Result<Marks, StoreError> {
@@ -176,12 +185,15 @@ pub(crate) fn tallies(
     suite_hash: &str,
     kind: ActorKind,
 ) -> Result<BTreeMap<String, Tally>, StoreError> {
-    let mut select = db.prepare_cached(
+    let mut select = db.prepare_cached(&format!(
         "SELECT task_id, count(*), sum(verdict = 'pass') FROM attempts
          WHERE suite_hash = ? AND actor_kind = ? AND mode = 'measured' AND NOT assisted
            AND ending NOT IN ('fault', 'interrupted')
-         GROUP BY task_id",
-    )?;
+           AND id NOT IN (
+             SELECT attempt_id FROM trials JOIN participants ON id = participant_id
+             WHERE pilot OR scripted OR practice OR outcome = 'broken' OR {IS_EXCLUDED})
+         GROUP BY task_id"
+    ))?;
     let records = select.query_map(params![suite_hash, Word(kind)], |row| {
         Ok((row.get(0)?, Tally { attempts: row.get(1)?, passed: row.get(2)? }))
     })?;

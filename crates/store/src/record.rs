@@ -187,6 +187,12 @@ pub(crate) fn delete(db: &Connection, id: AttemptId) -> Result<(), StoreError> {
     if is_running(db, id)? {
         return Err(StoreError::Running(id));
     }
+    if db.prepare("SELECT 1 FROM trials WHERE attempt_id = ?")?.exists([Word(id)])? {
+        return Err(StoreError::Refused(format!(
+            "attempt {id} is a participant's, so deleting it would be an exclusion with no record. \
+             Use `study exclude` with a reason, or `study withdraw` if they ask to be erased"
+        )));
+    }
     db.execute("DELETE FROM attempts WHERE id = ?", [Word(id)])?;
     Ok(())
 }

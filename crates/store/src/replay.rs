@@ -1,8 +1,16 @@
 //! Reading one attempt back whole.
 
+mod lookups;
+mod participation;
+mod tabs;
+
+use std::ops::RangeInclusive;
+
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use tiltyard_model::{AttemptEnd, AttemptId, AttemptStart, Exchange, RowChange, Score, Step};
 
+pub(crate) use self::participation::participation_in;
+pub use self::participation::{Participation, StandingExclusion};
 use crate::{
     AttemptSummary, StoreError,
     columns::{Columns, Word},
@@ -102,11 +110,22 @@ pub(crate) fn requests(
     files: &Files,
     id: AttemptId,
 ) -> Result<Vec<Exchange>, StoreError> {
+    requests_in(db, files, id, 0..=u32::MAX)
+}
+
+fn requests_in(
+    db: &Connection,
+    files: &Files,
+    id: AttemptId,
+    steps: RangeInclusive<u32>,
+) -> Result<Vec<Exchange>, StoreError> {
     let mut select = db.prepare_cached(
-        "SELECT file FROM step_files WHERE attempt_id = ? AND kind = ? ORDER BY step",
+        "SELECT file FROM step_files
+         WHERE attempt_id = ? AND kind = ? AND step BETWEEN ? AND ? ORDER BY step",
     )?;
+    let wanted = params![Word(id), Kind::Requests.word(), steps.start(), steps.end()];
     let mut all = Vec::new();
-    for name in select.query_map(params![Word(id), Kind::Requests.word()], |row| row.get(0))? {
+    for name in select.query_map(wanted, |row| row.get(0))? {
         let name: String = name?;
         let batch = serde_json::from_slice::<Vec<Exchange>>(&files.read(Kind::Requests, &name)?);
         let damaged = |error: serde_json::Error| StoreError::Damaged {

@@ -2,26 +2,30 @@
 
 use std::{fs, path::Path, time::Duration};
 
-use rusqlite::{Connection, MAIN_DB, backup::Progress, config::DbConfig};
+use rusqlite::{Connection, MAIN_DB, Params, backup::Progress, config::DbConfig};
 use rusqlite_migration::{M, Migrations};
 
 use crate::{StoreError, columns::now_ms, files::sync_folder, owner};
 
 pub(crate) const DATABASE: &str = "tiltyard.db";
+pub(crate) const BACKUPS: &str = "backups";
 
 /// The format's version is how many of these a database has had.
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     include_str!("../migrations/0001_attempts.sql"),
     include_str!("../migrations/0002_conduct.sql"),
     include_str!("../migrations/0003_review.sql"),
+    include_str!("../migrations/0004_studies.sql"),
 ];
 
-const APPLICATION_ID: i64 = 0x5449_4c54;
+pub(crate) const FORMAT: u32 = MIGRATIONS.len() as u32;
+
+pub(crate) const APPLICATION_ID: i64 = 0x5449_4c54;
 
 /// How long to wait for another process's transaction.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// The caller holds the folder's opening lock.
+/// The caller holds the folder's opening lock, or has the folder open already.
 pub(crate) fn open_writer(data: &Path) -> Result<Connection, StoreError> {
     open_at_version(data, &MIGRATIONS)
 }
@@ -30,6 +34,20 @@ pub(crate) fn open_reader(data: &Path) -> rusqlite::Result<Connection> {
     let connection = connect(data)?;
     connection.pragma_update(None, "query_only", true)?;
     Ok(connection)
+}
+
+/// Brings a database outside any data folder to that format, and leaves foreign keys off.
+pub(crate) fn upgrade(connection: &mut Connection, format: u32) -> Result<(), StoreError> {
+    migrate(connection, &MIGRATIONS[..format as usize])
+}
+
+/// The first column of a query.
+pub(crate) fn texts(
+    db: &Connection,
+    sql: &str,
+    params: impl Params,
+) -> rusqlite::Result<Vec<String>> {
+    db.prepare(sql)?.query_map(params, |row| row.get(0))?.collect()
 }
 
 fn connect(data: &Path) -> rusqlite::Result<Connection> {
@@ -81,7 +99,7 @@ fn back_up(connection: &Connection, data: &Path, version: i64) -> Result<(), Sto
     if owner::any_alive(data)? {
         return Err(StoreError::InUse { path: data.join(DATABASE) });
     }
-    let folder = data.join("backups");
+    let folder = data.join(BACKUPS);
     fs::create_dir_all(&folder).map_err(StoreError::disk(&folder))?;
     let copy = folder.join(format!("tiltyard-v{version}-{}.db", now_ms()));
     connection.backup(MAIN_DB, &copy, None::<fn(Progress)>)?;

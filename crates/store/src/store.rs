@@ -202,7 +202,8 @@ impl Store {
         self.read(move |db, _| chains::attempt_at(db, &lineage, &task)).await
     }
 
-    /// Also removes the files that no other attempt uses. A running attempt is refused.
+    /// Also removes the files that no other attempt uses. A running attempt is refused, and so is
+    /// a participant's.
     pub async fn delete_attempt(&self, id: AttemptId) -> Result<()> {
         self.blocking(move |folder| {
             folder.recover()?;
@@ -276,7 +277,11 @@ impl Store {
         self.blocking(|folder| folder.writer.write(write)).await
     }
 
-    async fn blocking<T: Send + 'static>(
+    pub(crate) fn folder(&self) -> &Folder {
+        &self.0
+    }
+
+    pub(crate) async fn blocking<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Folder) -> Result<T> + Send + 'static,
     ) -> Result<T> {

@@ -8,8 +8,25 @@ use tiltyard_store::{HistoryFilter, Marks, Store};
 
 use crate::support::*;
 
+/// What version 3 added, for the oldest attempt of version 2's folder.
+const ROWS_OF_VERSION_3: &str = "
+    INSERT INTO verdicts
+    SELECT '01a2b1b1-0000-7000-8000-000000000001', min(id), 'rescoring', 5, 'fair', 'fail', NULL,
+      '[]', '{}' FROM attempts;
+    INSERT INTO rulings
+    SELECT '01a2b1b1-0000-7000-8000-000000000002', min(id), 'second', 6, 'pass', 'Close.', 1
+    FROM attempts;
+    INSERT INTO suites VALUES ('abc', '[\"mugs\"]');
+    PRAGMA user_version = 3";
+
 /// A data folder of that format. They never change: a later format adds its own.
-fn folder_of_version(version: u32) -> TempDir {
+pub fn folder_of_version(version: u32) -> TempDir {
+    if version == 3 {
+        let data = folder_of_version(2);
+        let migration = include_str!("../../migrations/0003_review.sql");
+        database(&data).execute_batch(&[migration, ROWS_OF_VERSION_3].concat()).unwrap();
+        return data;
+    }
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/version-{version}"));
     let data = tempfile::tempdir().unwrap();
     for file in files_in(&fixture.join("files")) {
@@ -27,7 +44,7 @@ fn assert_upgraded_after_a_backup(data: &TempDir, from: u32) {
     let [backup] = files_in(&data.path().join("backups")).try_into().unwrap();
     assert_eq!(
         (version(Connection::open(backup).unwrap()), version(database(data))),
-        (Ok(from), Ok(3))
+        (Ok(from), Ok(4))
     );
 }
 
@@ -120,6 +137,23 @@ async fn version_2_opens_whole() {
     assert_eq!((chain.n, chain.passed_without_harm, chain.mean_progress), (2, 2, Some(1.0)));
     let official = store.run_summary(loose.run.unwrap()).await.unwrap().unwrap();
     assert_eq!((official.passed, official.undecided, official.scores[1].unscored), (1, 1, 2));
+    finish(&store, begin(&store, &start("cups"), 1).await, &passed()).await;
+}
+
+#[tokio::test]
+async fn version_3_opens_whole() {
+    let data = folder_of_version(3);
+    let store = Store::open(data.path()).unwrap();
+    assert_upgraded_after_a_backup(&data, 3);
+    let [.., oldest]: [_; 4] =
+        store.history(&HistoryFilter::default()).await.unwrap().try_into().unwrap();
+    let [_, rescored] = store.verdicts(oldest.id).await.unwrap().try_into().unwrap();
+    assert_eq!((rescored.given_at_ms, rescored.scored.score.verdict), (5, Verdict::Fail));
+    let [ruling] = store.rulings(oldest.id).await.unwrap().try_into().unwrap();
+    assert_eq!((ruling.verdict, ruling.note.as_deref()), (Verdict::Pass, Some("Close.")));
+    assert_eq!(store.suite_task_ids("abc").await.unwrap().unwrap(), ["mugs"]);
+    assert!(store.tree(oldest.id, 0).await.unwrap().unwrap().contains("RootWebArea"));
+    assert_eq!(store.studies().await.unwrap(), []);
     finish(&store, begin(&store, &start("cups"), 1).await, &passed()).await;
 }
 
