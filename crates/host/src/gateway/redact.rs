@@ -1,10 +1,15 @@
 //! Taking credentials out of what is logged. Bodies may be cut off anywhere, so they are scanned
 //! and not parsed; all else in them stays as it was sent.
 
+mod json;
+mod markup;
+
 use std::{borrow::Cow, sync::LazyLock};
 
 use hyper::HeaderMap;
-use regex::{Captures, Regex};
+use regex::Regex;
+
+use self::{json::json, markup::markup};
 
 pub(super) const MASK: &str = "REDACTED";
 
@@ -136,7 +141,7 @@ fn is_secret(name: &str) -> bool {
 }
 
 fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the patterns in this file are valid")
+    Regex::new(source).expect("the patterns in this module are valid")
 }
 
 fn cookie(pair: &str) -> String {
@@ -230,97 +235,4 @@ fn multipart(text: &str, scope: Scope) -> String {
         _ => format!("{head}{}", nested(value, scope)),
     });
     clean.collect::<Vec<_>>().join(&delimiter)
-}
-
-fn json(text: &str, scope: Scope) -> String {
-    let mut clean = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some(start) = rest.find('"') {
-        clean.push_str(&rest[..start]);
-        let (literal, after) = rest[start..].split_at(value_length(&rest[start..]));
-        let content = string_content(literal);
-        rest = after;
-        let Some(value) = after.trim_start().strip_prefix(':').map(str::trim_start) else {
-            match nested(&content, scope) {
-                inner if inner == content => clean.push_str(literal),
-                inner => clean.push_str(&serde_json::Value::from(inner).to_string()),
-            }
-            continue;
-        };
-        clean.push_str(literal);
-        let is_blank = ["null", "true", "false", "\"\""].iter().any(|word| value.starts_with(word));
-        let is_public = || scope.spares(&string_content(&value[..value_length(value)]));
-        if !is_blank && is_secret(&content) && !is_public() {
-            clean.push_str(&format!(":\"{MASK}\""));
-            rest = &value[value_length(value)..];
-        }
-    }
-    clean + rest
-}
-
-fn string_content(literal: &str) -> Cow<'_, str> {
-    if !literal.contains('\\') {
-        return literal.trim_matches('"').into();
-    }
-    let cut_off = |_| literal[1..].replace("\\\"", "\"");
-    serde_json::from_str(literal).unwrap_or_else(cut_off).into()
-}
-
-/// The length of the JSON value that `text` starts with, or of all that is left of it.
-fn value_length(text: &str) -> usize {
-    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
-    for (at, byte) in text.bytes().enumerate() {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' if in_string => escaped = true,
-            b'"' if in_string && depth == 0 => return at + 1,
-            b'"' => in_string = !in_string,
-            _ if in_string => {}
-            b'{' | b'[' => depth += 1,
-            b'}' | b']' | b',' if depth == 0 => return at,
-            b'}' | b']' if depth == 1 => return at + 1,
-            b'}' | b']' => depth -= 1,
-            _ => {}
-        }
-    }
-    text.len()
-}
-
-/// Masks secret fields and meta tags, then secrets in links, scripts and XML elements.
-fn markup(text: &str) -> String {
-    static TAG: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"<(?i-u:input|meta)(?:[^>"']|"[^"]*"?|'[^']*'?)*"#));
-    static ATTRIBUTE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"([a-zA-Z-]+)=("[^"]*"?|'[^']*'?|[^ \t\r\n]*)"#));
-    static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
-        let hints = "pass|pwd|token|secret|key|csrf|xsrf|nonce|sess|authorization";
-        let name = format!("([a-zA-Z_-]*(?i-u:{hints})[a-zA-Z0-9_-]*)");
-        let quoted = r#"["']? *[:=] *(?:"((?:[^"\\]|\\.)+)|'([^']+))"#;
-        pattern(&format!(r#"{name}(?:{quoted}|=([^ \r\n&"'<>]+)|>([^<]+)(?:</|<?$))"#))
-    });
-    let tags_done = TAG.replace_all(text, |tag: &Captures| {
-        let mut attributes = ATTRIBUTE.captures_iter(&tag[0]);
-        let is_one_of = |name: &str, names: &[&str]| names.contains(&&*name.to_ascii_lowercase());
-        if !attributes.any(|a| is_one_of(&a[1], &["name", "type", "id"]) && is_secret(&a[2])) {
-            return tag[0].to_owned();
-        }
-        let masked = ATTRIBUTE.replace_all(&tag[0], |attribute: &Captures| {
-            if is_one_of(&attribute[1], &["value", "content"]) {
-                format!("{}=\"{MASK}\"", &attribute[1])
-            } else {
-                attribute[0].to_owned()
-            }
-        });
-        masked.into_owned()
-    });
-    let clean = ASSIGNMENT.replace_all(&tags_done, |found: &Captures| {
-        let whole = found.get_match();
-        let mut text = whole.as_str().to_owned();
-        if let Some(value) = found.iter().skip(2).flatten().next().filter(|_| is_secret(&found[1]))
-        {
-            text.replace_range(value.start() - whole.start()..value.end() - whole.start(), MASK);
-        }
-        text
-    });
-    clean.into_owned()
 }
