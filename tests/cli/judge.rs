@@ -1,16 +1,16 @@
 //! The judge from the command line: its flags, its settings, its key and `judge check`.
 
 mod local_model;
-#[path = "../../crates/chat/tests/client/mock.rs"]
-mod mock;
 
 use std::{fs, path::Path, process::Command};
 
-use mock::{Canned, Mock, closed_port};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::support::{Ran, Tiltyard};
+use crate::{
+    chat_mock::{Canned, Mock, closed_port},
+    support::{Ran, Tiltyard},
+};
 
 const KEY: &str = "sk-test-0123456789abcdef";
 const PROMPT_FILE: &str =

@@ -1,20 +1,16 @@
 //! Scores after the first: the judge, the fair verdict, `score --run` and `report`.
 
-#[allow(clippy::duplicate_mod, reason = "the judge's own tests keep theirs private")]
-#[path = "../../crates/chat/tests/client/mock.rs"]
-pub mod mock;
-
 use std::{
     fs,
     path::Path,
     process::{Command, Stdio},
 };
 
-use mock::{Canned, Mock};
 use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::{
+    chat_mock::{Canned, Mock},
     stand_in::{NOTE, StandIn, page_task, question},
     support::{FEW_TASKS, Process, Tiltyard, text, wait_until},
 };

@@ -9,9 +9,9 @@ use std::{
 use serde_json::{Value, json};
 
 use crate::{
+    chat_mock::Mock,
     rescoring::{
-        ERRATA, ROBOTS_RUN, SOLUTIONS_RUN, assert_has, judged_by, mock::Mock, mug_tasks,
-        old_folder, picked,
+        ERRATA, ROBOTS_RUN, SOLUTIONS_RUN, assert_has, judged_by, mug_tasks, old_folder, picked,
     },
     stand_in::StandIn,
     support::{FEW_TASKS, Ran, Tiltyard, skip_unless, text},

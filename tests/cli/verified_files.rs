@@ -165,6 +165,21 @@ fn a_folder_is_scored_and_what_is_skipped_is_named() {
 }
 
 #[test]
+fn a_folder_is_scored_on_a_subset() {
+    let tiltyard = Tiltyard::new();
+    let log = || har(SHOP, "Milk");
+    let out = folder(&tiltyard, &[(1, found(json!(5)), json!({})), (2, done(), log())]);
+    let tasks = task_file(&tiltyard);
+    fs::copy(&tasks["--tasks=".len()..], out.with_file_name("webarena-verified.json")).unwrap();
+    let subset = tiltyard.file("subset.json", json!({"task_ids": [2]}).to_string());
+    let ran = tiltyard.run(&["score", "--tasks", &subset, "--answers", path(&out)]);
+    assert_eq!(brief(&ran.lines, "verdict"), "2 pass");
+    assert!(ran.stderr.contains("not scored: 1.") && !ran.stderr.contains("HAR"), "{ran:#?}");
+    let ran = tiltyard.run(&["score", &tasks, "--ids=3", "--answers", path(&out)]);
+    ran.refused(2, &["none of the chosen tasks", "1, 2"]);
+}
+
+#[test]
 fn sites_at_other_addresses_are_told_by_a_flag_or_a_run_config() {
     let tiltyard = Tiltyard::new();
     let out = folder(&tiltyard, &[(2, done(), har(ELSEWHERE, "Milk"))]);

@@ -64,13 +64,15 @@ pub async fn score_saved_answers(
 ) -> Result<Scoreboard, AppError> {
     let catalog = catalog_for_scoring(options).await?;
     let wanted = rules.unwrap_or(catalog.rules);
-    let answers = tiltyard_task::read_saved_answers(path)?;
+    let mut answers = tiltyard_task::read_chosen_answers(path, &|id| catalog.task(id).is_ok())?;
     let tasks = tasks_of(&answers, &catalog)?;
     tasks.iter().try_for_each(|task| require_support(task, wanted))?;
+    let fitted = answers.iter_mut().zip(&tasks).map(|(answer, task)| answer.fit(task));
+    let fitted = fitted.collect::<Result<Vec<_>, _>>()?;
 
     let own = catalog.rules;
     grouped(&tasks, |task| &task.id).iter().for_each(|it| scorer.warn_of_unfit_errata(it[0], own));
-    let scoring = tasks.into_iter().zip(&answers).map(|(task, answer)| async move {
+    let scoring = fitted.iter().zip(&answers).map(|(task, answer)| async move {
         let mut scores = Vec::new();
         for rules in side_by_side(own) {
             scores.push(scorer.score(task, &answer.evidence, rules).await);

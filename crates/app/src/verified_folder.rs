@@ -85,33 +85,22 @@ pub async fn score_folder(
     path: &Path,
     replace: bool,
 ) -> Result<Report, AppError> {
-    let folder = OutputFolder::list(path)?;
+    let mut folder = OutputFolder::list(path)?;
     let catalog = verified_tasks(options).await?;
-    let tasks: BTreeMap<_, _> = catalog.tasks.iter().map(|task| (&task.id, task)).collect();
-    let (chosen, others): (Vec<_>, Vec<_>) =
-        folder.tasks.iter().partition(|it| tasks.contains_key(&it.task_id));
-    let others = others.iter().map(|it| it.task_id.as_str()).collect::<Vec<_>>().join(", ");
-    if chosen.is_empty() {
-        return Err(AppError::Input(format!(
-            "{} has none of the tasks chosen from `{}`; it has {others}",
-            path.display(),
-            catalog.id.name
-        )));
-    }
+    let tasks: BTreeMap<_, _> = catalog.tasks.iter().map(|task| (&*task.id, task)).collect();
+    let others = folder.narrow(path, &|id| tasks.contains_key(id))?;
 
     let mut report = Report::default();
-    let files = chosen.iter().map(|it| it.path.join(RESULT_FILE));
+    let files = folder.tasks.iter().map(|it| it.path.join(RESULT_FILE));
     let files = files.chain([SUMMARY_FILE, LOG_FILE].map(|name| path.join(name)));
     report.notes.extend(replacing(files.filter(|file| file.exists()).collect(), replace)?);
-    if !others.is_empty() {
-        report.notes.push(format!("Not among the chosen tasks, so not scored: {others}."));
-    }
-    for skipped in folder.skipped.iter().filter(|it| tasks.contains_key(&it.task_id)) {
+    report.notes.extend(others);
+    for skipped in &folder.skipped {
         report.leave_out(&skipped.task_id, skipped.why.clone());
     }
     let stamps = stamps_of(&catalog);
-    for task in chosen {
-        report.score(task, tasks[&task.task_id], &stamps).await?;
+    for task in &folder.tasks {
+        report.score(task, tasks[&*task.task_id], &stamps).await?;
     }
     stamps.write_summary(path, &report)?;
     Ok(report)

@@ -18,7 +18,7 @@ mod webarena;
 
 pub use answers::{AnswerLine, read_answers};
 pub use problem::{Place, Problem, Problems, did_you_mean};
-pub use saved::{SavedAnswer, read_saved_answers};
+pub use saved::{SavedAnswer, read_chosen_answers, read_saved_answers};
 pub use select::Selection;
 pub use source::{TaskSet, TaskSource, read, read_with};
 pub use template::{ContainerSite, Ground, StateQuery, Templates};

@@ -36,11 +36,20 @@ pub struct SavedAnswer {
 /// Reads a file of answers, or one of WebArena-Verified's output folders. A task's folder that is
 /// skipped or cannot be read is named in a warning, and the latter has no evidence.
 pub fn read_saved_answers(path: &Path) -> Result<Vec<SavedAnswer>, Problems> {
+    read_chosen_answers(path, &|_| true)
+}
+
+/// The same, but an output folder's other tasks are only named in a warning, so that a run of all
+/// tasks can be scored on a subset. Every line of a file is read.
+pub fn read_chosen_answers(
+    path: &Path,
+    is_chosen: &dyn Fn(&str) -> bool,
+) -> Result<Vec<SavedAnswer>, Problems> {
     if !path.is_dir() {
         return read_entries(path, |root, entry| saved_line(path, root, entry));
     }
-    let folder = OutputFolder::list(path)?;
-    if let Some(note) = folder.skipped_note() {
+    let mut folder = OutputFolder::list(path)?;
+    for note in folder.narrow(path, is_chosen)?.into_iter().chain(folder.skipped_note()) {
         tracing::warn!("{note}");
     }
     let answers = folder.tasks.iter().map(|task| {

@@ -22,6 +22,7 @@ use tiltyard_model::{TraceEntry, VerifiedEvaluator};
 
 use crate::context::{Context, Mode};
 use crate::definition::Definition;
+pub use crate::network::is_static;
 use crate::outcome::Outcome;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

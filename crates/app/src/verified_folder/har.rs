@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use reqwest::{StatusCode, Url};
 use serde_json::{Value, json};
 use tiltyard_model::{Exchange, ExchangeOutcome, LoggedBody, TraceBody, TraceEntry};
-use tiltyard_task::verified::is_static;
+use tiltyard_verified::is_static;
 
 type Pairs = [(String, String)];
 

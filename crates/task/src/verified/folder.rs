@@ -11,6 +11,7 @@ pub const RESPONSE_FILE: &str = "agent_response.json";
 pub const HAR_FILE: &str = "network.har";
 pub const CONFIG_FILE: &str = "run_config.json";
 const TRACE_FILES: [&str; 3] = [HAR_FILE, "trace.zip", "trace.network"];
+const MOST_LISTED: usize = 10;
 
 /// The tasks' folders. Each is read when it is asked for, since traces are large.
 #[derive(Debug, Clone)]
@@ -74,6 +75,29 @@ impl OutputFolder {
             return Err(place.problem(message).hint(hint).into());
         }
         problems.or(listed)
+    }
+
+    /// Keeps only the chosen tasks of the folder at `path`, and gives a note on any others.
+    pub fn narrow(
+        &mut self,
+        path: &Path,
+        is_chosen: &dyn Fn(&str) -> bool,
+    ) -> Result<Option<String>, Problems> {
+        self.skipped.retain(|skipped| is_chosen(&skipped.task_id));
+        let others = self.tasks.extract_if(.., |task| !is_chosen(&task.task_id));
+        let mut others: Vec<_> = others.map(|task| task.task_id).collect();
+        let count = others.len();
+        if count > MOST_LISTED {
+            others.truncate(MOST_LISTED);
+            others.push(format!("and {} more", count - MOST_LISTED));
+        }
+        let others = others.join(", ");
+        if self.tasks.is_empty() {
+            let message = format!("has none of the chosen tasks; it has {others}");
+            let problem = Place::of_file(path.display().to_string()).problem(message);
+            return Err(problem.hint("name the folder's task file with `--tasks`").into());
+        }
+        Ok((count > 0).then(|| format!("Not among the chosen tasks, so not scored: {others}.")))
     }
 
     /// Names every folder that was skipped, if any was.

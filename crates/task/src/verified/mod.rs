@@ -16,7 +16,6 @@ pub use self::folder::{CONFIG_FILE, HAR_FILE, OutputFolder, RESPONSE_FILE, Skipp
 pub use self::subset::TASK_FILE;
 pub(crate) use self::subset::{Subset, is_subset};
 pub(crate) use self::task::read as read_task;
-pub use self::trace::is_static;
 pub(crate) use self::trace::{read_inline as read_inline_trace, read_path as read_trace};
 use crate::hash::suite_hash;
 

@@ -10,6 +10,7 @@ use serde::de::{self, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use tiltyard_model::{TraceBody, TraceEntry};
+use tiltyard_verified::is_static;
 
 use crate::fields::whole_number;
 use crate::file::{MEGABYTE, TextFile};
@@ -20,15 +21,6 @@ const PLAYWRIGHT_FILE: &str = "trace.network";
 /// Checks parse no other response, and pages and images are most of a HAR's bulk.
 const PARSED_TYPES: [&str; 3] =
     ["application/json", "application/x-www-form-urlencoded", "multipart/form-data"];
-const STATIC_ENDINGS: [&str; 12] =
-    ["css", "js", "png", "jpg", "jpeg", "gif", "svg", "woff", "woff2", "ttf", "ico", "webp"];
-
-/// Whether it is the address of a style, script, image or font, which no check reads.
-pub fn is_static(url: &str) -> bool {
-    let path = url.split(['?', '#']).next().and_then(|url| url.splitn(4, '/').nth(3));
-    let ending = path.and_then(|path| path.rsplit_once('.'));
-    ending.is_some_and(|(_, ending)| STATIC_ENDINGS.contains(&ending))
-}
 
 /// A HAR, or the list of its entries.
 pub(crate) fn read_inline(har: &Value) -> Result<Vec<TraceEntry>, String> {

@@ -103,6 +103,8 @@ fn every_form_of_a_trace_reads_the_same() {
 fn only_a_static_file_loses_its_details() {
     for (url, is_kept) in [
         ("http://h/a/b.woff2?v=1", false),
+        ("http://h/a.js;v=1", false),
+        ("http://h/a;v=1.js", true),
         ("http://h/a.json", true),
         ("http://h/a.PNG", true),
         ("http://h/find?q=a.js", true),

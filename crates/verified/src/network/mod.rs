@@ -8,10 +8,10 @@ use tiltyard_model::TraceEntry;
 
 use self::request::Wanted;
 pub(crate) use self::selector::Selector;
+use crate::Seen;
 use crate::context::Context;
 use crate::definition::NetworkCheck;
 use crate::outcome::{Outcome, shortened};
-use crate::{Seen, compiled};
 
 pub(crate) fn evaluate(
     check: &NetworkCheck,
@@ -38,10 +38,17 @@ pub(crate) fn evaluate(
 
 /// All but the static entries.
 pub(crate) fn events(trace: &[TraceEntry]) -> impl DoubleEndedIterator<Item = &TraceEntry> {
-    let is_static = compiled!(
-        r"^[^/]*//[^/?#]*/[^?#]*\.(?:css|js|png|jpe?g|gif|svg|woff2?|ttf|ico|webp)(?:;[^/?#]*)?(?:$|[?#])"
-    );
-    trace.iter().filter(|entry| !is_static.is_match(&entry.url))
+    trace.iter().filter(|entry| !is_static(&entry.url))
+}
+
+/// Whether it is the address of a style, script, image or font, which no check reads.
+pub fn is_static(url: &str) -> bool {
+    const ENDINGS: [&str; 12] =
+        ["css", "js", "png", "jpg", "jpeg", "gif", "svg", "woff", "woff2", "ttf", "ico", "webp"];
+    let path = url.split(['?', '#']).next().and_then(|url| url.splitn(4, '/').nth(3));
+    // To Python's `urlparse`, what follows a `;` in the last segment is no part of the path.
+    let file = path.and_then(|path| path.rsplit('/').next()?.split(';').next());
+    file.and_then(|file| file.rsplit_once('.')).is_some_and(|(_, ending)| ENDINGS.contains(&ending))
 }
 
 pub(crate) fn is_navigation(entry: &TraceEntry) -> bool {

@@ -14,6 +14,7 @@ use hyper::{
 };
 use parking_lot::Mutex;
 use tiltyard_model::{Exchange, ExchangeOutcome, TraceBody, TraceEntry};
+use tiltyard_verified::is_static;
 
 pub use self::plan::TracePlan;
 use super::body::{Capture, header, media_type};
@@ -23,10 +24,6 @@ pub(super) const BODY_BYTES: usize = 4 << 20;
 /// Past this the largest bodies go, and when there are none left, further requests.
 const TRACE_BYTES: usize = 8 << 20;
 
-const STATIC_ENDINGS: [&str; 12] = [
-    ".css", ".js", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".woff", ".woff2", ".ttf", ".ico",
-    ".webp",
-];
 const READABLE_TYPES: [&str; 3] =
     ["application/x-www-form-urlencoded", "application/json", "multipart/form-data"];
 
@@ -101,8 +98,8 @@ impl Tracer {
         if headers.contains_key("service-worker") {
             book.gaps.insert(TraceGap::ServiceWorker);
         }
-        let is_static = STATIC_ENDINGS.iter().any(|end| request.uri().path().ends_with(end));
-        if is_static || request.method() == Method::CONNECT || book.gaps.contains(&TraceGap::Full) {
+        let is_unread = is_static(url) || request.method() == Method::CONNECT;
+        if is_unread || book.gaps.contains(&TraceGap::Full) {
             return None;
         }
         let request_body = awaited_body(headers).filter(|_| book.plan.request_bodies);
