@@ -9,6 +9,9 @@ import { ProblemNote } from "../parts/problem-note.js";
 /** @import { SiteCard, Status } from "../generated/api.js" */
 /** @import { Child } from "../lib/dom.js" */
 
+const VERIFIED = "webarena-verified";
+const HARD = "webarena-verified-hard";
+
 /** Chooses the suite that the task list and the agent API serve. */
 export class SuiteDialog extends HTMLElement {
   #seed = textInput({
@@ -21,6 +24,7 @@ export class SuiteDialog extends HTMLElement {
   #path = textInput({ name: "path", required: true, placeholder: "/path/to/tasks.json" });
   #file = el("input", { type: "file", hidden: true, onchange: () => this.#openFile() });
   #webarena = el("div");
+  #verified = el("div", { class: "cluster" });
   /** @type {SiteCard[]} */
   #packs = [];
   /** @type {string[]} */
@@ -58,6 +62,11 @@ export class SuiteDialog extends HTMLElement {
         this.#webarena,
       ),
       choice(
+        "WebArena-Verified",
+        "The same sites, with rewritten tasks that are scored by a JSON response and the requests.",
+        this.#verified,
+      ),
+      choice(
         "Your own",
         "A task file in WebArena's or WebArena-Verified's format, or a folder of templates.",
         button("Open a file…", () => this.#file.click(), { icon: "file" }),
@@ -78,17 +87,24 @@ export class SuiteDialog extends HTMLElement {
   /** @param {Status} status */
   open({ suite, sources }) {
     this.#seed.value = suite.seed ?? "0";
-    const download = () => this.#switch("Downloading WebArena's tasks…", api.fetchWebarena);
-    fill(
-      this.#webarena,
-      sources.includes("webarena")
-        ? button("Open", () => this.#openSource("webarena"))
-        : button("Download", download, { icon: "download" }),
-    );
     this.#sources = sources;
+    fill(this.#webarena, this.#openOrDownload("webarena", api.fetchWebarena));
+    fill(
+      this.#verified,
+      this.#openOrDownload(VERIFIED, api.fetchVerified),
+      sources.includes(HARD) && button("Hard subset", () => this.#openSource(HARD)),
+    );
     this.#showSources();
     this.#problem.clear();
     this.#dialog.showModal();
+  }
+
+  /** @param {string} source @param {() => Promise<Status>} fetchTasks */
+  #openOrDownload(source, fetchTasks) {
+    const download = () => this.#switch(`Downloading ${suiteTitle(source)}'s tasks…`, fetchTasks);
+    return this.#sources.includes(source)
+      ? button("Open", () => this.#openSource(source))
+      : button("Download", download, { icon: "download" });
   }
 
   #showSources() {
@@ -98,7 +114,7 @@ export class SuiteDialog extends HTMLElement {
       ({ name }) => name,
       ({ name, title }) => button(title, () => this.#openSource(name)),
     );
-    const offered = ["builtin", "webarena", ...this.#packs.map(({ name }) => name)];
+    const offered = ["builtin", "webarena", VERIFIED, HARD, ...this.#packs.map(({ name }) => name)];
     const recent = this.#sources
       .filter((source) => !offered.includes(source))
       .map((source) =>

@@ -38,6 +38,7 @@ const HARD: Official = Official {
     title: "WebArena-Verified's official hard subset",
     sha256: "3b0a4df231bb5a0c642215e521c3fa97701a384f52a734dc2db8f617ad0591a7",
 };
+const ALL: [Official; 3] = [WEBARENA, VERIFIED, HARD];
 
 /// Each file has under a megabyte.
 const MAX_BYTES: usize = 8 << 20;
@@ -70,9 +71,20 @@ pub(crate) fn webarena_path(data: &Path) -> PathBuf {
     WEBARENA.path(data)
 }
 
+/// What `--tasks` calls the official file whose place in the data folder this is.
+pub(crate) fn reserved_for(data: &Path, path: &Path) -> Option<&'static str> {
+    ALL.iter().find(|file| file.path(data) == path).map(|file| file.name)
+}
+
 /// The official file, and not one of the user's that the app has kept under its name.
 pub(crate) fn fetched_verified(data: &Path) -> Option<PathBuf> {
     VERIFIED.saved(data)
+}
+
+/// What `--tasks` calls this file, if it is a fetched one.
+pub(crate) fn fetched_as(data: &Path, path: &Path) -> Option<&'static str> {
+    reserved_for(data, path)
+        .filter(|name| verified_source(data, name).is_none_or(|saved| saved.is_ok()))
 }
 
 /// The copy of the Verified file that `source` names, if it names one.

@@ -13,7 +13,7 @@ use tiltyard_task::Selection;
 use crate::{
     App, AppError, Catalog, WEBARENA_URL,
     catalog::Choice,
-    fetch::{fetch_webarena, webarena_path},
+    fetch::{VERIFIED_URL, fetch_verified, fetch_webarena, fetched_as, reserved_for},
     settings::{Settings, check_name, check_viewport},
     sites::attachable_sites,
     views::{Preferences, Status, SuiteChoice, SuiteView},
@@ -64,7 +64,7 @@ impl App {
             1 => folder.join(name),
             _ => folder.join(format!("{copy}-{}", name.display())),
         });
-        let mut usable = paths.filter(|path| *path != webarena_path(&self.options.data));
+        let mut usable = paths.filter(|path| reserved_for(&self.options.data, path).is_none());
         let path = usable
             .find(|path| !path.exists() || fs::read(path).is_ok_and(|old| old == bytes))
             .unwrap_or_default();
@@ -80,6 +80,11 @@ impl App {
     pub async fn open_webarena(&self) -> Result<(), AppError> {
         fetch_webarena(&self.options.data, WEBARENA_URL).await?;
         self.switch_to("webarena", self.seed()).await
+    }
+
+    pub async fn open_verified(&self) -> Result<(), AppError> {
+        fetch_verified(&self.options.data, VERIFIED_URL).await?;
+        self.switch_to("webarena-verified", self.seed()).await
     }
 
     pub async fn set_preferences(&self, wanted: Preferences) -> Result<(), AppError> {
@@ -167,9 +172,9 @@ impl App {
         let kept = fs::read_dir(task_folder(&self.options.data)).into_iter().flatten().flatten();
         let mut kept: Vec<String> = kept
             .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
-            .map(|entry| match entry.path() {
-                path if path == webarena_path(&self.options.data) => "webarena".into(),
-                path => path.display().to_string(),
+            .map(|entry| match fetched_as(&self.options.data, &entry.path()) {
+                Some(name) => name.into(),
+                None => entry.path().display().to_string(),
             })
             .chain([self.options.source.clone(), open.source.clone()])
             .collect();
