@@ -116,7 +116,7 @@ fn rushed_and_idle_attempts_are_flagged_and_excluded_only_with_a_reason() {
     assert_eq!(exclude(&code(1), &["--reason=Had seen the answers"]).code, 0);
     let seen = progress(&here);
     assert_eq!(pick(&seen["totals"], totals), json!([2, 1, 1, 3, 8, 0]));
-    assert_eq!((&seen["codes_to_hand_out"], reported(&here)), (&json!([code(5)]), [3, 3]));
+    assert_eq!((&seen["codes_to_hand_out"], reported(&here)), (&json!([code(5), code(7)]), [3, 3]));
 
     there.lines(&["merge", &here.folder()]);
     there.lines(&["study", "exclude", STUDY, &code(1), "--undo", "--reason=A mix-up"]);

@@ -1,20 +1,25 @@
+import { replayApi } from "../lib/api/replay.js";
 import { api } from "../lib/api.js";
 import { chosenMode } from "../lib/choices.js";
 import { el, fill } from "../lib/dom.js";
-import { isTyping } from "../lib/keys.js";
+import { handleKeys, isTyping } from "../lib/keys.js";
 import { oneAtATime } from "../lib/pace.js";
 import { request } from "../lib/requests.js";
 import { button } from "../parts/controls.js";
 import { loading } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
+import { PairChooser } from "../replay/pair-chooser.js";
 import { Page } from "../shell/page.js";
 import { conductCard } from "./conduct.js";
+import { NotesCard } from "./notes-card.js";
 import { checksCard, conditionsCard, verdictCard } from "./outcome.js";
+import { participationCard } from "./participation.js";
 import { StepTimeline } from "./step-timeline.js";
 import { VerdictRecordCard } from "./verdict-record.js";
 
-/** @import { AttemptReport, Mode, Status } from "../generated/api.js" */
+/** @import { AttemptReport, Mode, Notebook, Status } from "../generated/api.js" */
 /** @import { Route } from "../lib/route.js" */
+/** @import { Command } from "../shell/command-dialog.js" */
 
 /** One attempt: its verdict and the evidence for it. A running one is followed until it ends. */
 export class AttemptPage extends Page {
@@ -25,18 +30,31 @@ export class AttemptPage extends Page {
   #problem = new ProblemNote();
   #outcome = el("div", { class: "stack" });
   #record = new VerdictRecordCard();
-  #timeline = new StepTimeline();
+  /** Counts the changes made here, so that an older reading of the notes does not undo one. */
+  #noteChanges = 0;
+  /** @type {NotesCard} */
+  #notes = new NotesCard({
+    changed: (notebook) => {
+      this.#noteChanges++;
+      this.#drawReplay(notebook);
+    },
+    goTo: (step) => this.#timeline.goTo(step),
+  });
+  #timeline = new StepTimeline((step) => {
+    this.#notes.step = step;
+  });
+  #chooser = new PairChooser();
   #conditions = el("div");
 
   connectedCallback() {
-    const parts = [this.#problem, this.#outcome, this.#record, this.#timeline, this.#conditions];
+    const parts = [this.#problem, this.#outcome, this.#record, this.#timeline, this.#notes];
     this.classList.add("scrolling-page");
-    fill(this, el("div", { class: "stack" }, ...parts));
+    fill(this, el("div", { class: "stack" }, ...parts, this.#conditions), this.#chooser);
   }
 
   /** @param {Status} status */
   statusChanged({ settings }) {
-    this.#record.person = settings.person;
+    this.#record.person = this.#notes.person = settings.person;
   }
 
   /** @param {Route} route */
@@ -44,11 +62,20 @@ export class AttemptPage extends Page {
     this.#id = id;
     this.#firstStep = Number.parseInt(query.get("step") ?? "", 10);
     this.#detail = undefined;
-    this.#timeline.hidden = this.#record.hidden = true;
+    this.#timeline.hidden = this.#record.hidden = this.#notes.hidden = true;
     this.#problem.clear();
     fill(this.#outcome, loading("Reading the attempt…"));
     fill(this.#conditions);
     this.refresh();
+  }
+
+  leave() {
+    this.#chooser.close();
+  }
+
+  /** @returns {Command[]} */
+  commands() {
+    return [["Compare with another attempt", () => this.#compare()]];
   }
 
   /** A judge, a rescoring or a reviewer can add to an attempt that has ended. */
@@ -59,16 +86,32 @@ export class AttemptPage extends Page {
   /** @param {KeyboardEvent} event */
   keyPressed(event) {
     const choosing = event.target instanceof HTMLInputElement && event.key.startsWith("Arrow");
-    if (!this.#timeline.hidden && !choosing && !isTyping(event)) this.#timeline.keyPressed(event);
+    if (!this.#detail || choosing || isTyping(event)) return;
+    if (!this.#timeline.hidden) this.#timeline.keyPressed(event);
+    if (!this.#notes.hidden) this.#notes.keyPressed(event);
+    handleKeys(event, { C: () => this.#compare() });
+  }
+
+  #compare() {
+    this.#chooser.open(this.#id);
   }
 
   #load = oneAtATime(async () => {
     const id = this.#id;
     const read = async () => {
-      const [detail, record] = await Promise.all([api.attempt(id), api.verdicts(id)]);
+      const noteChanges = this.#noteChanges;
+      const [detail, record, notebook] = await Promise.all([
+        api.attempt(id),
+        api.verdicts(id),
+        replayApi.notes(id),
+      ]);
       if (id !== this.#id) return;
+      if (noteChanges !== this.#noteChanges) return this.refresh();
+      const firstStep = Number.isNaN(this.#firstStep) ? Infinity : this.#firstStep;
+      const openAt = this.#detail ? undefined : firstStep;
       this.#draw(detail);
       this.#record.show(id, record);
+      this.#drawReplay(notebook, openAt);
     };
     await this.#problem.guard(read, () => this.refresh());
     if (!this.#detail && id === this.#id) fill(this.#outcome);
@@ -80,22 +123,37 @@ export class AttemptPage extends Page {
     if (JSON.stringify(before) === JSON.stringify(detail)) return;
     this.#detail = detail;
     const checks = detail.score?.checks ?? [];
-    const verdict = verdictCard(detail, this.#actions(detail));
-    fill(this.#outcome, verdict, checks.length > 0 && checksCard(checks), conductCard(detail));
-    this.#timeline.show(detail, Number.isNaN(this.#firstStep) ? Infinity : this.#firstStep);
+    const compare = button("Compare", () => this.#compare(), { title: "With another attempt (C)" });
+    const verdict = verdictCard(detail, [compare, ...this.#actions(detail)]);
+    const study = participationCard(detail.participation);
+    fill(
+      this.#outcome,
+      verdict,
+      study,
+      checks.length > 0 && checksCard(checks),
+      conductCard(detail),
+    );
     if (before) return;
     fill(this.#conditions, conditionsCard(detail));
     verdict.querySelector("h1")?.focus();
   }
 
+  /** @param {Notebook} notebook @param {number} [openAt] */
+  #drawReplay(notebook, openAt) {
+    if (!this.#detail) return;
+    this.#notes.show(this.#id, notebook);
+    this.#timeline.show(this.#detail, notebook.notes, openAt);
+  }
+
   /** @param {AttemptReport} detail */
-  #actions({ summary: { task, actor, run, mode: itsMode, ending, verdict }, can_retry, chain }) {
+  #actions({ summary, can_retry, chain, participation }) {
+    const { task, actor, run, mode: itsMode, ending, verdict } = summary;
     if (!can_retry || !ending) return [];
-    const byPerson = actor.kind === "human";
+    const byPerson = actor.kind === "human" && !participation;
     const mode = byPerson ? itsMode : chosenMode();
     const again = () => request(this, "start", { task, mode, agent: null });
     const next = () => this.#problem.guard(() => this.#startAfter(task, mode));
-    const watched = !run && !byPerson && actor.name === "solution";
+    const watched = !run && actor.kind === "agent" && actor.name === "solution";
     const following =
       (byPerson || watched) && verdict !== "undecided" && chain?.tasks[chain.position + 1];
     const goOn =

@@ -1,11 +1,10 @@
 // An attempt's verdict, checks and conditions.
 
 import { el, withCode } from "../lib/dom.js";
-import { counted, duration, ENDINGS, MODES, moment, RULES, suiteTitle } from "../lib/format.js";
+import { counted, duration, MODES, moment, RULES, suiteTitle } from "../lib/format.js";
 import { attemptLink, pageLink } from "../lib/route.js";
 import { icon } from "../parts/icons.js";
 import {
-  actorLabel,
   chainTag,
   facts,
   ownSuiteTag,
@@ -16,6 +15,7 @@ import {
   verdictBadge,
 } from "../parts/pieces.js";
 import { harmNote } from "./conduct.js";
+import { byline, endingInWords } from "./participation.js";
 
 /** @import { AttemptReport, CheckResult, Ending, Limits, Verdict } from "../generated/api.js" */
 /** @import { Child } from "../lib/dom.js" */
@@ -56,8 +56,8 @@ export function verdictCard(detail, actions) {
     el("p", { class: "intent" }, summary.intent),
     explanation(detail),
     facts([
-      ["By", actorLabel(summary.actor)],
-      ["Ending", summary.ending && ENDINGS[summary.ending]],
+      ["By", byline(summary, detail.participation)],
+      ["Ending", endingInWords(summary, detail.participation)],
       ["Time", duration(summary.elapsed_ms)],
       ["Steps", String(summary.steps)],
       ["Mode", MODES[summary.mode]],

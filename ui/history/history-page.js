@@ -1,14 +1,14 @@
 import { harmNote } from "../attempt/conduct.js";
+import { byline, endingInWords, uncountedTags } from "../attempt/participation.js";
 import { api } from "../lib/api.js";
 import { el, fill, syncList } from "../lib/dom.js";
-import { duration, ENDINGS, MODES, moment, percent, suiteAndSeed } from "../lib/format.js";
+import { duration, MODES, moment, percent, suiteAndSeed } from "../lib/format.js";
 import { handleKeys, isTyping, walkRows } from "../lib/keys.js";
 import { oneAtATime } from "../lib/pace.js";
 import { attemptLink, keepInRoute, pageLink, queryOf } from "../lib/route.js";
 import { ChoiceSwitch } from "../parts/choice-switch.js";
 import { button, searchBox, searchInput } from "../parts/controls.js";
 import {
-  actorLabel,
   emptyState,
   loading,
   openableRow,
@@ -189,7 +189,7 @@ customElements.define("ty-history-page", HistoryPage);
 
 /** @param {HistoryEntry} attempt */
 function attemptRow(attempt) {
-  const { id, run, ending, progress } = attempt;
+  const { id, run, progress, participation: part } = attempt;
   const suite = suiteAndSeed(attempt.suite, attempt.seed);
   const partial = progress !== null && progress > 0 && progress < 1 && `${percent(progress)} done`;
   const conduct = [partial, harmNote(attempt)].map(
@@ -197,6 +197,8 @@ function attemptRow(attempt) {
   );
   const toRun = run && el("a", { href: pageLink("history", { run }), tabindex: -1 }, "Its run");
   const notes = [suite, MODES[attempt.mode]].map((note) => el("span", {}, note));
+  const study = part && el("span", { class: "clipped", title: "Study" }, part.study_name);
+  const inStudy = part && el("div", { class: "row-note" }, study, ...uncountedTags(part));
   const shared = attempt.shared_state && sharedStateTag();
   return openableRow(
     { "data-attempt": id },
@@ -207,8 +209,8 @@ function attemptRow(attempt) {
       el("a", { class: "row-opener", href: attemptLink(id) }, attempt.intent),
       el("div", { class: "row-note" }, el("code", {}, attempt.task), ...notes, shared, toRun),
     ),
-    el("td", {}, actorLabel(attempt.actor)),
-    el("td", { class: "muted" }, ending && ENDINGS[ending]),
+    el("td", {}, byline(attempt, part), inStudy),
+    el("td", { class: "muted" }, endingInWords(attempt, part)),
     el("td", { class: "figure" }, String(attempt.steps)),
     el("td", { class: "figure" }, duration(attempt.elapsed_ms)),
     el("td", { class: "figure muted" }, moment(attempt.started_at_ms)),

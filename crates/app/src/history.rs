@@ -7,6 +7,7 @@ use tiltyard_store::{
 
 use crate::{
     App, AppError, Catalog,
+    replay::hides_checks,
     views::{AttemptDetail, AttemptReport, StepView, TaskCard, TaskEntry},
 };
 
@@ -89,8 +90,7 @@ impl App {
 
     /// The same, with its conduct and its chain.
     pub async fn attempt_report(&self, id: AttemptId) -> Result<AttemptReport, AppError> {
-        self.refuse_while_measuring(Some(id))?;
-        let stored = self.store.attempt(id).await?.ok_or_else(|| no_attempt(id))?;
+        let stored = self.readable_attempt(id).await?;
         let catalog = self.catalog();
         let suite_hash = stored.start.suite.hash;
         let task =
@@ -101,8 +101,9 @@ impl App {
             self.catch_up().await?;
             assessment = self.store.conduct(id).await?;
         }
-        let hide_checks =
-            stored.summary.ending.is_none() && stored.start.conditions.mode == Mode::Measured;
+        let hide_checks = hides_checks(&stored.summary);
+        let shown_checks = stored.start.task.checks.iter().filter(|_| !hide_checks);
+        let check_labels = shown_checks.map(|check| check.label.clone()).collect();
         let steps = stored.steps.into_iter().map(|mut stored| {
             if hide_checks {
                 stored.step.checks.clear();
@@ -133,6 +134,8 @@ impl App {
             conduct_problem: assessment.and_then(Result::err),
             chain: task.and_then(|task| catalog.chain(task)),
             follows: self.store.terms(id).await?.and_then(|terms| terms.follows),
+            check_labels,
+            participation: self.store.participation(id).await?,
         })
     }
 

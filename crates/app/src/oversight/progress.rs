@@ -33,7 +33,7 @@ pub struct StudyProgress {
     pub participants: Vec<ParticipantProgress>,
     /// The measured ones, in the protocol's order.
     pub tasks: Vec<TaskProgress>,
-    /// For each share that nobody has taken, or only someone who withdrew or was excluded.
+    /// For each share that nobody has taken, or only one who withdrew, is excluded or is scripted.
     pub codes_to_hand_out: Vec<String>,
     pub withdrawals: Vec<Tombstone>,
     /// A withdrawal could not yet clear the disk.
@@ -266,7 +266,7 @@ fn totals(
 /// A seat's own code comes before its spare.
 fn codes_to_hand_out(study: &Study, roster: &Roster) -> Vec<String> {
     let share_of = |seat| study.protocol.share_of(seat);
-    let counted = roster.participants.iter().filter(|who| !who.pilot);
+    let counted = roster.participants.iter().filter(|who| !who.pilot && !who.scripted);
     let counted = counted.filter(|who| !Exclusion::stands(&who.exclusions));
     let mut filled = Vec::from_iter(counted.map(|who| share_of(who.seat)));
     let mut open = Vec::new();

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tiltyard_model::{AttemptId, Conduct};
-use tiltyard_store::Marks;
+use tiltyard_store::{Marks, Participation};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
@@ -46,6 +46,10 @@ pub struct AttemptReport {
     pub chain: Option<ChainPlace>,
     /// The attempt whose world it began on.
     pub follows: Option<AttemptId>,
+    /// In the order of each step's `checks`. Empty while those are hidden.
+    pub check_labels: Vec<String>,
+    /// Absent unless a study's participant made it.
+    pub participation: Option<Participation>,
 }
 
 #[derive(Debug, Clone, Serialize, TS, ToSchema)]
