@@ -38,7 +38,7 @@ export class DesignForm extends HTMLElement {
     this.#projection,
     this.#saveProblem,
     el(
-      "div",
+      "footer",
       { class: "cluster" },
       this.#saveButton,
       button("Cancel", () => this.#cancel()),
@@ -121,9 +121,11 @@ export class DesignForm extends HTMLElement {
 
   /** @param {DesignProblem[]} problems */
   #showProblems(problems) {
-    const lines = problems.map(({ field, message, hint }) =>
-      caution(`${field ? `${labelOf(field)}: ` : ""}${message}${hint ? `; ${hint}` : ""}`),
-    );
+    const lines = problems.map(({ field, message, hint }) => {
+      // The 0 may stand for something else that was typed.
+      const cause = message.replace(/, not 0$/, "");
+      return caution(`${field ? `${labelOf(field)}: ` : ""}${cause}${hint ? `; ${hint}` : ""}`);
+    });
     fill(this.#problems, ...lines);
     this.#fields.invalid = problems.map(({ field }) => field ?? "");
     // Figures of an earlier design must not pass for this one's.

@@ -19,7 +19,7 @@ export const KINDS = {
 export function projectionView(projection, expectedPercent, leftOut) {
   const { interval, tasks, templates, attempts, tasks_each, warnings } = projection;
   const [low, high] = interval;
-  const hours = (/** @type {number} */ count) => `${count.toFixed(1)} h`;
+  const hours = (/** @type {number} */ count) => `${count.toFixed(1)}\u00a0h`;
   return el(
     "div",
     { class: "study-projection" },

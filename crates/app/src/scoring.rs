@@ -68,6 +68,10 @@ impl Scorer {
         self.own_errata.as_ref().map_or_else(|| Errata::shipped(), |own| &own.1)
     }
 
+    pub(crate) fn has_judge(&self) -> bool {
+        self.judge.is_some()
+    }
+
     pub(crate) fn own_errata(&self) -> Option<&str> {
         self.own_errata.as_ref().map(|own| own.0.as_str())
     }

@@ -152,7 +152,7 @@ impl File {
             r#"["find"]"#,
         );
         let skip = (!skip.is_empty()).then(|| list(skip));
-        self.maybe("Tasks that are never drawn.", "skip", skip, r#"["shop/reorder.0"]"#);
+        self.maybe("Tasks that are never drawn.", "skip", skip, r#"["shop/reorder-canceled.0"]"#);
         self.put("Decides the sample, who gets which task, and their order.", "seed", seed(*lots));
     }
 }

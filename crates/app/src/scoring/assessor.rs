@@ -55,7 +55,12 @@ impl Assessing {
         let unjudged = Scorer { judge: None, ..self.scorer.clone() };
         for rules in side_by_side(first.rules) {
             let is_own = rules == first.rules;
-            if is_own && (first.verdict != Verdict::Undecided || self.scorer.judge.is_none()) {
+            let awaits_judge = first.verdict == Verdict::Undecided && self.scorer.has_judge();
+            // A study may put official tasks under `fair`, and the engine has only the shipped errata.
+            let awaits_errata = rules == Rules::Fair
+                && self.scorer.own_errata().is_some()
+                && stored.start.suite.seed.is_none();
+            if is_own && !awaits_judge && !awaits_errata {
                 continue;
             }
             let judged = self.scorer.score_again(task, &case, rules, None);

@@ -86,19 +86,13 @@ impl App {
                 notes.push("The codes follow from the name, so they have changed.".into());
             }
         }
-        // First, so that no stored study is ever without its tasks.
-        Unpacked::new(data, &files)?.keep(data, &protocol)?;
-        if let Err(error) = self.store.save_study_with(&stored, alike).await {
-            if self.store.studies().await?.iter().all(|study| study.hash != stored.hash) {
-                forget_files(data, &protocol);
-            }
-            return Err(refusal(error));
-        }
-        if let Some(old) = instead_of.filter(|old| old.hash != stored.hash) {
-            forget_files(data, &old.protocol);
-            if self.is_served(&old.id) {
-                self.serve_study(&old.id).await?;
-            }
+        // Only once the store agrees, since they may take the place of a study's files.
+        let unpacked = Unpacked::new(data, &files)?;
+        self.store.save_study_with(&stored, alike).await.map_err(refusal)?;
+        instead_of.iter().for_each(|old| forget_files(data, &old.protocol));
+        unpacked.keep(data, &protocol)?;
+        if self.is_served(&stored.id) {
+            self.serve_study(&stored.id).await?;
         }
         Ok(SavedStudy { study: self.study_detail(&stored.id).await?, notes })
     }

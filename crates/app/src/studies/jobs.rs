@@ -38,10 +38,7 @@ impl App {
         let job = Arc::new(Job { state: state.into(), cancel: self.closing.child_token() });
         {
             let mut jobs = self.studies.jobs.lock();
-            if jobs.values().any(|job| job.state.lock().running) {
-                let why = "a study is being checked or run already; wait for it, or stop it";
-                return Err(AppError::Conflict(why.into()));
-            }
+            require_none_running(jobs.values())?;
             jobs.insert((study.hash.clone(), kind), job.clone());
         }
         let (app, working) = (self.clone(), job.clone());
@@ -72,6 +69,11 @@ impl App {
         self.studies.jobs.lock().values().for_each(|job| job.cancel.cancel());
     }
 
+    /// A job would take a participant's sites and processor while their clock runs.
+    pub(crate) fn require_no_study_job(&self) -> Result<(), AppError> {
+        require_none_running(self.studies.jobs.lock().values())
+    }
+
     async fn check_as_job(&self, study: &Study, job: &Job) -> Result<(), AppError> {
         let rehearsal =
             self.rehearse(study, 1, &job.cancel, &|_| job.state.lock().done += 1).await?;
@@ -95,4 +97,12 @@ impl App {
             false => Ok(()),
         }
     }
+}
+
+fn require_none_running<'a>(mut jobs: impl Iterator<Item = &'a Arc<Job>>) -> Result<(), AppError> {
+    if jobs.any(|job| job.state.lock().running) {
+        let why = "a study is being checked or run; wait for that, or stop it on the study's page";
+        return Err(AppError::Conflict(why.into()));
+    }
+    Ok(())
 }

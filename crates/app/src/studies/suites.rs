@@ -15,6 +15,7 @@ use super::{Protocol, Study};
 use crate::{
     App, AppError, Catalog,
     catalog::{BUILTIN, Choice},
+    fetch::sha256,
 };
 
 const NAMED: [&str; 4] = [BUILTIN, "webarena", "webarena-verified", "webarena-verified-hard"];
@@ -132,10 +133,10 @@ impl Unpacked {
 
     /// Makes them the protocol's, in place of any that it has.
     pub fn keep(self, data: &Path, protocol: &Protocol) -> Result<(), AppError> {
+        forget_files(data, protocol);
         if own_name(protocol).is_none() {
             return Ok(());
         }
-        forget_files(data, protocol);
         fs::rename(self.folder(), kept_folder(data, protocol)).map_err(unkept)
     }
 }
@@ -184,9 +185,9 @@ pub(super) fn typed_path(typed: &str) -> PathBuf {
     at_home.map_or_else(|| typed.into(), |(rest, home)| home.join(rest))
 }
 
-/// The hash is worked out afresh, since a stored one may come from a merged database.
+/// By the study's name, which edits and merges keep, so that a study file can point at it.
 fn kept_folder(data: &Path, protocol: &Protocol) -> PathBuf {
-    data.join("studies").join(protocol.hash())
+    data.join("studies").join(&sha256(protocol.design.name.to_lowercase().as_bytes())[..32])
 }
 
 fn source_in(folder: &Path, protocol: &Protocol) -> String {
