@@ -37,7 +37,7 @@ export class AnswerForm extends HTMLElement {
   );
   #leaving = this.#ending(
     () => ({ how: "abandon" }),
-    el("p", {}, "Give up on this task? The attempt is kept in the history as abandoned."),
+    el("p", {}, "Give up on this task? It ends here, and is recorded as given up."),
     submitButton("Yes, give up", "danger"),
     this.#keepGoing,
   );

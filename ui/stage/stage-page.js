@@ -24,8 +24,8 @@ export class StagePage extends Page {
   /** What the window was last told, and for which attempt. */
   #placed = "";
   #frame = new BrowserFrame();
-  #panel = new StagePanel();
-  #layout = el("div", { class: "stage", hidden: true }, this.#frame, this.#panel);
+  #panel;
+  #layout = el("div", { class: "stage", hidden: true }, this.#frame);
   #nothing = emptyState(
     "running",
     "Nothing is on stage",
@@ -33,6 +33,13 @@ export class StagePage extends Page {
     el("a", { class: "button primary", href: "#/tasks" }, "Pick a task"),
   );
   #resizes = new ResizeObserver(() => this.#place());
+
+  /** @param {HTMLElement & {stage: Stage | null}} [panel] What stands beside the site. */
+  constructor(panel = new StagePanel()) {
+    super();
+    this.#panel = panel;
+    this.#layout.append(panel);
+  }
 
   connectedCallback() {
     this.#nothing.hidden = true;

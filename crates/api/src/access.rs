@@ -113,6 +113,19 @@ pub(crate) async fn operator_only(
     })
 }
 
+/// During a participant's session the operator's cookie is in a participant's hands.
+pub(crate) async fn not_in_kiosk(
+    State(api): State<Api>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Failure> {
+    if api.app.is_kiosk() {
+        let message = "a participant's session is on; the operator's passphrase ends it";
+        return Err(Failure::new(StatusCode::LOCKED, "kiosk", message));
+    }
+    Ok(next.run(request).await)
+}
+
 #[derive(Deserialize)]
 pub(crate) struct Link {
     key: String,

@@ -7,7 +7,6 @@ use tokio::sync::mpsc;
 
 use crate::{
     App,
-    stage::stage_view,
     views::{AppEvent, AppShortcut},
 };
 
@@ -41,7 +40,7 @@ impl App {
         let mut attempt = shown.borrow_and_update().clone().filter(|attempt| !attempt.has_ended());
         loop {
             tokio::select! {
-                _ = follow_attempt(attempt, outbox) => return None,
+                _ = follow_attempt(self, attempt, outbox) => return None,
                 changed = shown.changed() => changed.ok()?,
             }
             attempt = shown.borrow_and_update().clone();
@@ -70,7 +69,7 @@ impl App {
 }
 
 /// Returns only if the reader has gone.
-async fn follow_attempt(attempt: Option<Attempt>, outbox: &Outbox) -> Option<()> {
+async fn follow_attempt(app: &App, attempt: Option<Attempt>, outbox: &Outbox) -> Option<()> {
     let Some(attempt) = attempt else {
         outbox.send(AppEvent::Stage { stage: None }).await.ok()?;
         return pending().await;
@@ -78,9 +77,8 @@ async fn follow_attempt(attempt: Option<Attempt>, outbox: &Outbox) -> Option<()>
     let (mut progress, mut view, mut keys) = (attempt.progress(), attempt.view(), attempt.keys());
     loop {
         let room = outbox.reserve().await.ok()?;
-        let stage = stage_view(&attempt);
-        let ended = stage.ended;
-        room.send(AppEvent::Stage { stage: Some(stage.into()) });
+        let ended = attempt.has_ended();
+        room.send(AppEvent::Stage { stage: app.visible_stage(&attempt).map(Box::new) });
         if ended {
             return pending().await;
         }

@@ -1,6 +1,12 @@
 //! The one attempt that the window shows: a person's, or an agent's that a person watches.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use tiltyard_browser::{
     Action, View, complete_address,
@@ -31,14 +37,30 @@ const MAX_ANSWER_CHARS: usize = 10_000;
 pub(crate) struct StageSlot {
     pub shown: watch::Sender<Option<Attempt>>,
     starting: tokio::sync::Mutex<()>,
+    /// For a participant's session, which begins its attempts without a claim.
+    reserved: AtomicBool,
 }
 
 impl StageSlot {
     /// Keeps others from starting an attempt for the stage while the guard lives.
     pub fn claim(&self) -> Result<tokio::sync::MutexGuard<'_, ()>, AppError> {
-        self.starting.try_lock().ok().filter(|_| self.running().is_none()).ok_or_else(|| {
+        let claim = self.starting.try_lock().ok().filter(|_| self.running().is_none());
+        if self.is_reserved() {
+            return Err(AppError::Conflict("a participant's session has the window".into()));
+        }
+        claim.ok_or_else(|| {
             AppError::Conflict("another attempt is in the window; finish or stop it first".into())
         })
+    }
+
+    /// What was on stage is forgotten, so that neither side sees the other's last attempt.
+    pub fn set_reserved(&self, reserved: bool) {
+        self.shown.send_replace(None);
+        self.reserved.store(reserved, Ordering::SeqCst);
+    }
+
+    pub fn is_reserved(&self) -> bool {
+        self.reserved.load(Ordering::SeqCst)
     }
 
     pub fn running(&self) -> Option<Attempt> {
@@ -48,6 +70,11 @@ impl StageSlot {
 
 impl App {
     pub async fn begin_stage(&self, request: &StageRequest) -> Result<Stage, AppError> {
+        if request.agent.is_none() && self.is_scripted() {
+            let problem = "with `--scripted`, tasks are attempted only in a study's session: \
+                           anywhere else they would be stored as a person's";
+            return Err(AppError::Conflict(problem.into()));
+        }
         let catalog = self.catalog();
         let task = catalog.task(&request.task)?.clone();
         self.require_sites(&catalog, &task).await?;
@@ -87,7 +114,7 @@ impl App {
 
     /// Gives the reason if the command did not work.
     pub async fn browse(&self, id: AttemptId, command: Browse) -> Result<Option<String>, AppError> {
-        let attempt = self.persons_attempt(id)?;
+        let attempt = self.attempt_in_view(id)?;
         let control = Control::Act(match command {
             Browse::CloseTab { index } => {
                 return Ok(attempt.control(Control::CloseTab(index)).await?);
@@ -115,7 +142,7 @@ impl App {
     }
 
     pub async fn find(&self, id: AttemptId, text: &str, backwards: bool) -> Result<u32, AppError> {
-        Ok(self.persons_attempt(id)?.find(text, backwards).await?)
+        Ok(self.attempt_in_view(id)?.find(text, backwards).await?)
     }
 
     pub async fn finish(&self, id: AttemptId, how: Finish) -> Result<AttemptDetail, AppError> {
@@ -159,6 +186,12 @@ impl App {
     fn staged(&self, id: AttemptId) -> Result<Attempt, AppError> {
         let shown = self.stage.shown.borrow().clone().filter(|attempt| attempt.id() == id);
         shown.ok_or_else(|| AppError::NotFound(format!("attempt {id} is not in the window")))
+    }
+
+    fn attempt_in_view(&self, id: AttemptId) -> Result<Attempt, AppError> {
+        Some(self.persons_attempt(id)?)
+            .filter(|attempt| !attempt.is_on_break())
+            .ok_or_else(|| AppError::Conflict("the site cannot be used during a break".into()))
     }
 
     fn persons_attempt(&self, id: AttemptId) -> Result<Attempt, AppError> {

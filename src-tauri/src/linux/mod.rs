@@ -1,6 +1,7 @@
 //! What wry lacks, on GTK and WebKitGTK. Its objects belong to the main thread; only `describe`,
 //! `on_main`, `work_area` and `exit` may be called from another.
 
+mod attention;
 mod context;
 mod input;
 mod loading;

@@ -18,7 +18,7 @@ use tauri::webview::PlatformWebview;
 use tiltyard_browser::driver::Presence;
 use webkit2gtk::{self as wk, WebViewExt};
 
-use super::{Tab, contexts, input, prompts, snapshot};
+use super::{Tab, attention, contexts, input, prompts, snapshot};
 use crate::layout::{Area, Placement};
 
 pub fn adopt_window(ui: PlatformWebview) -> Result<(), &'static str> {
@@ -26,6 +26,7 @@ pub fn adopt_window(ui: PlatformWebview) -> Result<(), &'static str> {
     let container: gtk::Fixed =
         ui.parent().and_downcast().ok_or("Tauri did not put the UI in a GtkFixed")?;
     prompts::keep_editing_menu(&ui);
+    attention::report_to(ui.clone());
     handle_spare_keys(&container);
     // Tauri's own resizing keeps a ratio, which is wrong if the window was maximised as it opened.
     let filling = ui.clone();
@@ -128,6 +129,8 @@ impl Tab {
             window.show_all();
             input::pretend_focused(window);
             self.take_focus();
+        } else {
+            attention::listen_to(&self.view);
         }
     }
 

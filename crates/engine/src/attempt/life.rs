@@ -90,18 +90,24 @@ pub(super) type Flow<T = ()> = Result<T, Close>;
 impl Life {
     pub async fn run(mut self, mut inbox: mpsc::Receiver<Command>) {
         let seconds = self.start.conditions.limits.seconds;
-        let side = self.side.clone();
+        let (side, clock) = (self.side.clone(), self.clock.clone());
         let mut died = Box::pin(async move { side.lease.died().await });
         // An agent that waits for a step's reply hears of the end in that reply.
         let mut waiting: Option<(Reply<StepReply>, Option<String>)> = None;
         let close = loop {
-            let deadline = seconds.map(|it| self.clock.deadline(Duration::from_secs(it.into())));
+            let deadline =
+                seconds.and_then(|it| self.clock.deadline(Duration::from_secs(it.into())));
             let flow = tokio::select! {
                 biased;
                 cause = &mut died => {
                     // It ends either way, but what the person did so far is kept.
                     let _ = self.catch_up_with_person().await;
                     Err(Close::fault(cause))
+                }
+                () = clock.changed.notified() => {
+                    // Those who follow the attempt hear of the break.
+                    self.progress.send_modify(|_| {});
+                    Ok(())
                 }
                 () = until(deadline) => {
                     Err(Close::out_of_time(seconds.unwrap_or_default(), &self.progress.borrow().draft))
@@ -131,7 +137,14 @@ impl Life {
                     Some(Command::Control(control, reply)) => {
                         self.control(control).await.map(|error| drop(reply.send(Ok(error))))
                     }
-                    Some(Command::End(ending, detail)) => Err(Close::new(ending, detail)),
+                    Some(Command::End(ending, detail)) => {
+                        let close = Close::new(ending, detail);
+                        // The steps that led to a report of a fault are what explains it.
+                        if ending == Ending::Fault {
+                            let _ = self.catch_up_with_person().await;
+                        }
+                        Err(close)
+                    }
                     None => Err(Close::new(Ending::Interrupted, None)),
                 },
             };

@@ -117,6 +117,20 @@ impl Attempt {
         self.progress.borrow().end.is_some()
     }
 
+    /// A break stops the clock and the time limit. Whoever allows one must hide the site.
+    pub fn set_break(&self, wanted: bool) {
+        self.clock.set_break(wanted, Instant::now());
+    }
+
+    pub fn is_on_break(&self) -> bool {
+        self.clock.is_on_break()
+    }
+
+    /// All breaks so far, together.
+    pub fn break_ms(&self) -> u64 {
+        self.clock.break_ms(Instant::now())
+    }
+
     pub fn progress(&self) -> watch::Receiver<Progress> {
         self.progress.clone()
     }
@@ -163,6 +177,11 @@ impl Attempt {
     /// Ends it through no fault of the actor's, so it is undecided.
     pub async fn interrupt(&self, why: &str) -> Result<Outcome, EngineError> {
         self.end(Ending::Interrupted, Some(why.into())).await
+    }
+
+    /// A person says that the site or the app is broken, so it is undecided.
+    pub async fn report_fault(&self, what: String) -> Result<Outcome, EngineError> {
+        self.end(Ending::Fault, Some(what)).await
     }
 
     /// Waits for the end, whoever brings it about.

@@ -64,7 +64,11 @@ impl Life {
         ];
         texts.into_iter().flatten().for_each(|text| self.secrets.scrub(text));
 
-        self.engine.store.add_step(self.start.id, step.clone(), detail).await?;
+        let mut tabs = self.last.tabs.clone();
+        let of_tabs = tabs.iter_mut().flat_map(|tab| [&mut tab.title, &mut tab.url]);
+        of_tabs.for_each(|text| self.secrets.scrub(text));
+
+        self.engine.store.add_step_with_tabs(self.start.id, step.clone(), tabs, detail).await?;
         self.next_index += 1;
         if step.index > 0 {
             self.progress.send_modify(|progress| {
