@@ -75,7 +75,7 @@ fn pages(tiltyard: &Tiltyard, run: &str) -> bool {
         ("text=%C3%A9t%C3%A9", 0),
         ("verdict=undecided", 0),
         ("harm=did_harm", 0),
-        ("task=t0-0&kind=human", 14),
+        ("task=t0-0&kind=human", 8),
         (&in_run, 51),
     ];
     let mut samples = Vec::new();

@@ -193,6 +193,20 @@ fn suites_are_never_pooled_and_a_comparison_across_them_says_so() {
 }
 
 #[test]
+fn later_verdicts_stand_and_rulings_are_counted_beside_them() {
+    let tiltyard = Tiltyard::new();
+    let mut stock = Stock::open(&tiltyard.data());
+    let who = stock.run("bot", SUITE, None);
+    let [rescored, ruled] = [0, 1].map(|task| stock.attempt(&who, Made::at(task, false)));
+    stock.verdict(&rescored, "assessment", "fair", "pass", None);
+    stock.sql("INSERT INTO rulings VALUES (?1, ?1, 'Ada', 0, 'pass', NULL, 1)", [ruled]);
+    drop(stock);
+
+    let bot = one(&tiltyard, &["report"])["actors"][0].clone();
+    assert_eq!([&bot["passed"], &bot["reviewed"]["passed"], &bot["reviewed"]["ruled"]], [1, 2, 1]);
+}
+
+#[test]
 fn sides_that_cannot_be_compared_are_refused_with_the_cause() {
     let tiltyard = Tiltyard::new();
     tiltyard.run(&["compare", "a", "b"]).refused(2, &["no results"]);

@@ -149,7 +149,8 @@ fn the_app_has_the_same_report_and_saves_it() {
     let served = tiltyard.start(&["serve", FEW_TASKS]);
     let html = |path| text(&served.operator(Method::GET, path, Value::Null)["html"]);
     assert_whole(&html("/report?study=Errands"));
-    assert!(html("/report/comparison?a=agent:bot&b=humans").contains("−30.0 points"));
+    let compared = html("/report/comparison?a=agent:bot&b=humans");
+    assert!(compared.contains(">bot against People<") && compared.contains("−30.0 points"));
     let listed = html("/report/attempts?role=person&site=shop");
     assert_eq!(listed.matches("href=\"#/attempts/").count(), 6);
     assert_eq!(served.agent(Method::GET, "/v1/operator/report", Value::Null).0, 403);

@@ -126,8 +126,8 @@ impl<'a> Field<'a> {
         let entrants: Vec<_> = groups.keys().map(|place| &self.all.entrants[*place]).collect();
         entrants.windows(2).try_for_each(|pair| same_actor(name, pair[0], pair[1]))?;
         let sides = entrants.iter().zip(groups.values());
-        let sides =
-            sides.filter_map(|(it, rows)| Side::new(self.all, name, CohortRole::of(it), rows));
+        let sides = sides
+            .filter_map(|(it, rows)| Side::new(self.all, &it.actor.name, CohortRole::of(it), rows));
         Ok((!groups.is_empty()).then(|| sides.collect()))
     }
 

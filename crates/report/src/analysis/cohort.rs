@@ -19,6 +19,8 @@ const USABLE_TEMPLATES: u32 = 10;
 const MOST_REPEATS: u32 = 10;
 const TIME_POINTS: usize = 40;
 
+pub(super) const MIXED_RULES: &str =
+    "The attempts were not all scored under the same rules; each counts under its own.";
 pub(super) const NO_TEMPLATES: &str =
     "Tasks whose template is not known count as unrelated, so the interval may be too narrow.";
 
@@ -74,6 +76,7 @@ impl Estimate {
         let caveats = [
             few_participants(actors).filter(|_| role.is_pool()),
             lacks_templates.then(|| NO_TEMPLATES.into()),
+            mixes_rules(all, rows).then(|| MIXED_RULES.into()),
         ];
         Self {
             rate: Passes::of(rows).rate(),
@@ -88,6 +91,11 @@ impl Estimate {
 
 pub(super) fn observation(row: &Outcome, template: usize, weight: f64) -> Observation {
     Observation { template, participant: row.entrant, passed: row.verdict == Verdict::Pass, weight }
+}
+
+pub(super) fn mixes_rules(all: &Outcomes, rows: &[&Outcome]) -> bool {
+    let mut rules = rows.iter().filter_map(|row| Some(all.gradings[row.grading?].rules));
+    rules.next().is_some_and(|first| rules.any(|other| other != first))
 }
 
 pub(super) fn few_participants(count: usize) -> Option<String> {

@@ -11,7 +11,7 @@ use tiltyard_store::outcomes::{AttemptedTask, Entrant, Outcome, Outcomes};
 
 use super::{
     Cohort, CohortRole, ComparedSide, Comparison, Flip, Passes, by_task,
-    cohort::{NO_TEMPLATES, few_participants, observation},
+    cohort::{MIXED_RULES, NO_TEMPLATES, few_participants, mixes_rules, observation},
     counted,
     setup::mismatches,
     task_order,
@@ -91,6 +91,7 @@ impl<'a> Side<'a> {
             (summary.scripted)
                 .then(|| format!("A program gave the input of {name}: it is not human data.")),
             few_participants(summary.actors as usize).filter(|_| self.role.is_pool()),
+            mixes_rules(self.all, rows).then(|| format!("Of {name}: {MIXED_RULES}")),
             (casual > 0).then(|| {
                 format!(
                     "Attempts of {name} that were made outside any study, at tasks that the person \

@@ -33,7 +33,7 @@ pub(super) fn table(table: &Table<'_>, about: &str, number: usize) -> String {
     let caption = format!("\\caption[{title}]{{{title}. {about}}}\\label{{tab:{name}-{number}}}");
     let footnotes = sheet.footnotes.iter().zip(1..);
     let footnotes =
-        footnotes.map(|(text, at)| format!("\\textsuperscript{{{at}}}{}", escaped(text)));
+        footnotes.map(|(text, at)| format!("\\textsuperscript{{[{at}]}}{}", escaped(text)));
     let notes =
         Vec::from_iter(footnotes.chain(sheet.notes.iter().map(|note| escaped(note)))).join("\n");
     if table.rows > MOST_FLOATING_ROWS {
@@ -68,7 +68,7 @@ fn cell(shown: &Shown) -> String {
     let words = escaped(&with_marks(words, &shown.marks));
     match shown.footnotes[..] {
         [] => words,
-        _ => format!("{words}\\textsuperscript{{{}}}", shown.footnote_numbers()),
+        _ => format!("{words}\\textsuperscript{{[{}]}}", shown.footnote_numbers()),
     }
 }
 

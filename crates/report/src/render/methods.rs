@@ -19,8 +19,8 @@ const STATISTICS: [&str; 7] = [
     "Every interval is a 95% one. Wilson’s takes attempts to be independent, which those at one \
      template or by one participant are not. The clustered interval is the one to quote: it is \
      Wilson’s on an effective sample size, from a two-way cluster-robust variance by template and \
-     participant, with Student’s t. With fewer than 20 participants it errs wide. For a single actor it speaks of that \
-     actor alone.",
+     participant, with Student’s t. With fewer than 20 participants it is widened further, \
+     and errs wide. For a single actor it speaks of that actor alone.",
     "A comparison is on the tasks that both sides attempted, and each task weighs the same, so its \
      rates may differ from the overall ones. The intervals of the difference and of the share are \
      recovered from the two clustered intervals and their correlation (MOVER: Newcombe’s for the \

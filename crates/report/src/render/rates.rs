@@ -144,10 +144,10 @@ fn breakdown<'a>(
         .column(label, key, |(_, part)| Cell::text(&part.name))
         .grouping()
         .column("Who", WHO, |(entry, _)| entry.who())
+        .column("Size", "too_small", |(_, part)| Cell::Flag("too small to use", part.too_small))
         .data("tasks", |(_, part)| part.estimate.tasks);
     let link = move |(entry, part): &(Entry<'a>, &Breakdown)| entry.link(Some((key, &part.name)));
     estimated(table, |(entry, part)| (&part.estimate, entry.series, part.too_small), link)
-        .column("Size", "too_small", |(_, part)| Cell::Flag("too small to use", part.too_small))
         .note_if_any(
             |(_, part)| part.too_small,
             "A row that is too small to use has fewer than 30 attempts or 10 templates. Draw no \

@@ -29,7 +29,7 @@ pub(super) fn blocks(study: &StudyFacts) -> Vec<Block> {
     blocks.push(sheet(&exclusions(alone), None).map_or_else(none, Block::Table));
     let protocol = Protocol::from_json(&study.protocol).ok();
     blocks.push(Block::Facts(facts(study, protocol.as_ref())));
-    blocks.push(Block::Paragraph(PROCEDURE.into()));
+    blocks.extend((study.people > 0).then(|| Block::Paragraph(PROCEDURE.into())));
     if let Some(Protocol { design, left_out, .. }) = protocol {
         blocks.extend(left_out.into_iter().map(Block::Paragraph));
         let texts = [("Instructions", design.instructions), ("Consent text", design.consent)];
@@ -133,6 +133,7 @@ fn facts(study: &StudyFacts, protocol: Option<&Protocol>) -> Vec<(&'static str, 
         ("Sample", sample(protocol)),
         ("Planned", format!("{seats}, and {attempts} at each task")),
         ("Time limit", format!("{} s a task", count(design.time_limit_seconds))),
+        ("Agents’ step limit", design.agent_step_limit.map_or("None".into(), count)),
         ("Viewport", format!("{} × {}", design.viewport.width, design.viewport.height)),
         ("Practice tasks", if practice.is_empty() { "None".into() } else { practice }),
     ]);

@@ -12,6 +12,9 @@ pub(super) const WHO: &str = "actor role source";
 /// The built-in agent that plays each task's scripted solution.
 const SOLUTION: &str = "solution";
 
+/// An agent of such a name could be taken for people.
+const POOL_NAMES: [&str; 3] = ["human", HUMANS, "people"];
+
 /// Between an actor and the id of a run of theirs.
 const IN_RUN: &str = ", run ";
 
@@ -84,7 +87,9 @@ impl Who {
             CohortRole::Agent if plays_solutions && self.source == Source::Tiltyard => {
                 Some("scripted")
             }
-            CohortRole::Agent if self.name.eq_ignore_ascii_case("people") => Some("an agent"),
+            CohortRole::Agent if POOL_NAMES.contains(&self.name.to_lowercase().as_str()) => {
+                Some("an agent")
+            }
             _ => None,
         };
         let imported = match self.source {

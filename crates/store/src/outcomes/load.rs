@@ -25,7 +25,12 @@ const IMPORTED: &str = "
 
 /// The place in a list of the item with each key.
 #[derive(Default)]
-struct Places(BTreeMap<Vec<u8>, usize>);
+struct Places {
+    known: BTreeMap<Vec<u8>, usize>,
+    /// Neighbouring attempts mostly share their keys, which saves a search.
+    last_key: Vec<u8>,
+    last_place: Option<usize>,
+}
 
 #[derive(Default)]
 struct Loader {
@@ -181,12 +186,22 @@ impl Places {
         list: &mut Vec<T>,
         read: impl FnOnce() -> Result<T>,
     ) -> Result<usize> {
-        if let Some(place) = self.0.get(key) {
-            return Ok(*place);
+        if let Some(place) = self.last_place
+            && self.last_key == key
+        {
+            return Ok(place);
         }
-        list.push(read()?);
-        self.0.insert(key.to_vec(), list.len() - 1);
-        Ok(list.len() - 1)
+        let place = match self.known.get(key) {
+            Some(place) => *place,
+            None => {
+                list.push(read()?);
+                self.known.insert(key.to_vec(), list.len() - 1);
+                list.len() - 1
+            }
+        };
+        key.clone_into(&mut self.last_key);
+        self.last_place = Some(place);
+        Ok(place)
     }
 }
 
