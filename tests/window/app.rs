@@ -31,11 +31,16 @@ impl<'a> App<'a> {
 
     /// With the arguments of `command`, and the variables that it sets.
     pub fn start_as(desktop: &'a Desktop, command: &Command) -> Self {
-        let driver = WebDriver::start(desktop, command);
-        let window = wait_for("the window", || desktop.try_xdotool(&["getactivewindow"]));
-        let app = Self { desktop, driver, window };
+        let app = Self::launch(desktop, command);
         app.see("ty-tasks-page tbody tr", "");
         app
+    }
+
+    /// Whatever page it opens on.
+    pub fn launch(desktop: &'a Desktop, command: &Command) -> Self {
+        let driver = WebDriver::start(desktop, command);
+        let window = wait_for("the window", || desktop.try_xdotool(&["getactivewindow"]));
+        Self { desktop, driver, window }
     }
 
     /// Closes the window as its close button does.
