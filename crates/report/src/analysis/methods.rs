@@ -1,12 +1,69 @@
 //! The facts of a study that a methods section gives.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tiltyard_store::{
     outcomes::{Enrolled, StudyPeople},
     studies::StoredStudy,
 };
+use ts_rs::TS;
+use utoipa::ToSchema;
 
-use super::{AnswerTally, BackgroundTally, ExclusionFacts, StudyFacts, commonest_first};
+use super::commonest_first;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[non_exhaustive]
+pub struct StudyFacts {
+    pub id: String,
+    pub name: String,
+    pub suite: String,
+    pub suite_hash: String,
+    pub seed: Option<String>,
+    /// JSON, as it is stored: the design and the tasks that it sampled.
+    pub protocol: String,
+    pub hash: String,
+    /// In UTC, as RFC 3339 writes it. Absent while the protocol can still change.
+    pub frozen: Option<String>,
+    /// People who were enrolled, and are no pilots and have not withdrawn.
+    pub people: u32,
+    /// Those of `people` who finished their session.
+    pub finished: u32,
+    /// Those of `people` who are excluded whole.
+    pub excluded_people: u32,
+    pub pilots: u32,
+    pub scripted: u32,
+    /// Pilots are not among them.
+    pub withdrawals: u32,
+    /// Of the people who are not excluded whole.
+    pub background: Vec<BackgroundTally>,
+    pub exclusions: Vec<ExclusionFacts>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[non_exhaustive]
+pub struct BackgroundTally {
+    pub question: String,
+    /// Commonest first.
+    pub answers: Vec<AnswerTally>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[non_exhaustive]
+pub struct AnswerTally {
+    pub answer: String,
+    pub people: u32,
+}
+
+/// An exclusion that stands.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[non_exhaustive]
+pub struct ExclusionFacts {
+    /// Their code.
+    pub participant: String,
+    /// Absent if all of their attempts are excluded.
+    pub task: Option<String>,
+    pub reason: String,
+}
 
 impl StudyFacts {
     /// `questions` are the id and the text of each background question.
