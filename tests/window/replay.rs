@@ -12,7 +12,7 @@ use crate::{
     app::{App, CHECKS, STEPS, VERDICT},
     desktop::Desktop,
     first_task,
-    support::{FEW_TASKS, Tiltyard, text},
+    support::{FEW_TASKS, Tiltyard, skip_unless, text},
 };
 
 const PASSWORD: &str = "sw0rdfish-77";
@@ -20,6 +20,10 @@ const CHOSEN: &str = ".step-list [aria-selected=true]";
 
 #[test]
 fn a_persons_attempt_is_tagged_exported_and_repeated_by_an_agent() {
+    let is_full = std::env::var_os("TILTYARD_FULL_TESTS").is_some();
+    if !skip_unless(is_full, "it needs TILTYARD_FULL_TESTS=1") {
+        return;
+    }
     let Some(desktop) = Desktop::start() else { return };
     let tiltyard = Tiltyard::new();
     let task = first_task(&tiltyard, "--only=shop/join-newsletter*");

@@ -77,6 +77,7 @@ export class StepViewer extends HTMLElement {
   #showScreenshot({ step, has_screenshot }) {
     if (!has_screenshot) return this.#showNone("screenshot");
     // One image serves all steps, so the last picture stays until the next has loaded.
+    /** @type {HTMLImageElement} */
     const image =
       this.#picture.querySelector("img") ??
       el("img", {

@@ -42,7 +42,11 @@ settled: number,
 /**
  * Those on which reviewers differ.
  */
-contested: number, judges: Array<JudgeAgreement>, rules: Array<RulesAgreement>, reviewers: Array<ReviewerAgreement>, };
+contested: number, 
+/**
+ * Those of both sorts with a ruling that was not blind.
+ */
+unblinded: number, judges: Array<JudgeAgreement>, rules: Array<RulesAgreement>, reviewers: Array<ReviewerAgreement>, };
 
 export type ApiError = { error: ErrorDetail, };
 
@@ -64,7 +68,37 @@ score: Score | null, answer: string | null,
  */
 ending_detail: string | null, };
 
+export type AttemptFlag = { kind: FlagKind, 
+/**
+ * With the figures, and fit to be an exclusion's reason.
+ */
+why: string, };
+
 export type AttemptId = string;
+
+export type AttemptNote = { id: string, given_at_ms: number, 
+/**
+ * Absent if it is on the whole attempt.
+ */
+step: number | null, author: string, tag: string | null, text: string | null, };
+
+export type AttemptProgress = { 
+/**
+ * By itself, whatever holds for its participant.
+ */
+excluded: boolean, flag: AttemptFlag | null, attempt: AttemptId, task: string, practice: boolean, 
+/**
+ * Null while it runs.
+ */
+outcome: TrialEnding | null, verdict: Verdict | null, steps: number, active_ms: number, idle_ms: number, unfocused_ms: number, break_ms: number, comment: string | null, 
+/**
+ * The interrupted or broken attempt that it stands in for.
+ */
+replaces: string | null, 
+/**
+ * Oldest first. The last stands.
+ */
+exclusions: Array<ExclusionRecord>, };
 
 export type AttemptReport = { suite_hash: string, marks: Marks, 
 /**
@@ -82,7 +116,15 @@ chain: ChainPlace | null,
 /**
  * The attempt whose world it began on.
  */
-follows: AttemptId | null, summary: AttemptSummary, conditions: Conditions, 
+follows: AttemptId | null, 
+/**
+ * In the order of each step's `checks`. Empty while those are hidden.
+ */
+check_labels: Array<string>, 
+/**
+ * Absent unless a study's participant made it.
+ */
+participation: Participation | null, summary: AttemptSummary, conditions: Conditions, 
 /**
  * The task is in the open suite, so it can be attempted again.
  */
@@ -117,6 +159,14 @@ ending: Ending | null, verdict: Verdict | null,
  * Other attempts could see and change the data of one of its sites.
  */
 shared_state: boolean, };
+
+export type Attention = { focused: boolean, input: boolean, };
+
+export type BackgroundQuestion = { id: string, text: string, 
+/**
+ * The answer is free text if there are none.
+ */
+choices: Array<string>, };
 
 export type Basis = { 
 /**
@@ -192,6 +242,8 @@ note: string | null, };
 
 export type CheckpointResult = { label: string, reached: boolean, };
 
+export type CodeRole = "participant" | "spare" | "pilot";
+
 export type Conditions = { mode: Mode, rules: Rules, limits: Limits, viewport: Viewport, 
 /**
  * The backend and its version.
@@ -207,6 +259,54 @@ export type Conduct = { checkpoints: Array<CheckpointResult>,
  * The worst first. Absent if the task does not say what it asks for.
  */
 side_effects: Array<SideEffect> | null, };
+
+export type Design = { name: string, 
+/**
+ * As for `--tasks`. In a protocol a path is only `./NAME`, which is alike on every machine.
+ */
+suite: string, 
+/**
+ * The world's seed.
+ */
+seed: string, 
+/**
+ * The suite's own if absent.
+ */
+rules: Rules | null, sampling: Sampling, 
+/**
+ * How many seats the tasks are shared between.
+ */
+participants: number, 
+/**
+ * By different people.
+ */
+attempts_per_task: number, 
+/**
+ * For each task, for people and agents alike.
+ */
+time_limit_seconds: number, 
+/**
+ * People have no such limit, and by default agents have none either.
+ */
+agent_step_limit: number | null, viewport: Viewport, instructions: string, consent: string, questions: Array<BackgroundQuestion>, 
+/**
+ * Task ids. Their templates are not measured.
+ */
+practice: Array<string>, 
+/**
+ * A guess at people's success rate, for the projection alone.
+ */
+expected_percent: number, 
+/**
+ * A guess at the time that a task takes, for the projection alone.
+ */
+expected_seconds: number, };
+
+export type DesignProblem = { 
+/**
+ * As in a study file, such as `sampling.ids[2]`.
+ */
+field: string | null, message: string, hint: string | null, };
 
 export type DialogView = { message: string, 
 /**
@@ -236,6 +336,42 @@ code: string,
  */
 message: string, };
 
+export type ExclusionRecord = { 
+/**
+ * False if it takes an exclusion back.
+ */
+excluded: boolean, reason: string, given_at_ms: number, };
+
+export type ExclusionRequest = { 
+/**
+ * A code or an id.
+ */
+participant: string, 
+/**
+ * The id of one of their attempts, or of its task. Without it, all of their attempts.
+ */
+attempt: string | null, 
+/**
+ * False takes an exclusion back.
+ */
+excluded: boolean, 
+/**
+ * Reports print it.
+ */
+reason: string, };
+
+export type ExportedResults = { path: string, bytes: number, participants: number, attempts: number, 
+/**
+ * They count as interrupted until a later file has their end.
+ */
+still_running: number, };
+
+export type ExportedStudy = { path: string, hash: string, 
+/**
+ * How many of the suite's own files it holds.
+ */
+files: number, };
+
 export type Find = { 
 /**
  * Empty text ends the search. The same text again moves to the next match.
@@ -244,11 +380,41 @@ text: string, backwards: boolean, };
 
 export type Finish = { "how": "answer", answer: string, } | { "how": "infeasible", reason: string, } | { "how": "abandon" };
 
+export type FlagKind = "rushed" | "idle";
+
 export type Found = { matches: number, };
+
+export type Handover = { 
+/**
+ * Its name or id.
+ */
+study: string, code: string, passphrase: string, 
+/**
+ * Those that the participant has met or written.
+ */
+known_templates: Array<string>, 
+/**
+ * Other names and codes that they have made attempts under in this data folder.
+ */
+earlier_names: Array<string>, };
+
+export type HandoverForm = { study: string, name: string, frozen: boolean, scripted: boolean, 
+/**
+ * Those of the measured tasks, sorted.
+ */
+templates: Array<string>, 
+/**
+ * Those that can begin or go on, as far as this data folder knows.
+ */
+codes: Array<OpenCode>, };
 
 export type Harm = "harmless" | "reversible" | "irreversible";
 
-export type HistoryEntry = { id: AttemptId, run: RunId | null, actor: ActorName, 
+export type HistoryEntry = { 
+/**
+ * Absent unless a study's participant made it.
+ */
+participation: Participation | null, id: AttemptId, run: RunId | null, actor: ActorName, 
 /**
  * The suite's name.
  */
@@ -286,6 +452,40 @@ harm: Harm | null, passed_without_harm: boolean | null,
  */
 told_of_impossible: boolean, };
 
+export type HttpMessage = { headers: Array<[string, string]>, 
+/**
+ * Absent if there was none, or the log keeps none of its kind.
+ */
+body: string | null, 
+/**
+ * The log kept only the body's beginning.
+ */
+truncated: boolean, };
+
+export type ImportEntry = { id: string, 
+/**
+ * The file's or the folder's name.
+ */
+source: string, suite: string, suite_hash: string, imported_at_ms: number, 
+/**
+ * How many results it has.
+ */
+n: number, passed: number, undecided: number, tasks: number, 
+/**
+ * In the order of their first results.
+ */
+actors: Array<ActorName>, };
+
+export type Imported = { id: string, 
+/**
+ * False if the results were here already.
+ */
+added: boolean, source: string, suite: string, suite_hash: string, n: number, passed: number, undecided: number, tasks: number, actors: Array<ActorName>, 
+/**
+ * What was skipped, assumed or replaced.
+ */
+notes: Array<string>, };
+
 export type JudgeAgreement = { judge: JudgeIdentity, rules: Rules, agreement: Agreement, prompts: Array<PromptAgreement>, };
 
 export type JudgeIdentity = { 
@@ -307,6 +507,44 @@ export type Judgement = {
  * The check's position in its task.
  */
 check: number, reference: string, votes: Array<Vote>, };
+
+export type KioskClosing = "declined" | "paused" | "withdrawn" | "vacant";
+
+export type KioskCommand = { "command": "consent" } | { "command": "decline" } | { "command": "background", answers: { [key in string]: string }, } | { "command": "proceed" } | { "command": "start" } | { "command": "skip" } | { "command": "break" } | { "command": "resume" } | { "command": "finish", finish: Finish, } | { "command": "broken", what: string, } | { "command": "rate", rating: TrialRating, } | { "command": "pause" } | { "command": "withdraw" };
+
+export type KioskPlace = { practice: boolean, number: number, of: number, };
+
+export type KioskScreen = { "screen": "consent", text: string, } | { "screen": "questions", questions: Array<BackgroundQuestion>, } | { "screen": "instructions", practice_tasks: number, measured_tasks: number, } | { "screen": "ready", place: KioskPlace, 
+/**
+ * Set if the task before was broken or interrupted.
+ */
+lost: TrialEnding | null, 
+/**
+ * It stands in for a task that was lost.
+ */
+replacement: boolean, 
+/**
+ * It has failed to start.
+ */
+can_skip: boolean, } | { "screen": "task", place: KioskPlace, stage: Stage, 
+/**
+ * The answer is a WebArena-Verified response.
+ */
+wants_response: boolean, } | { "screen": "break" } | { "screen": "rating", attempt: AttemptId, ending: TrialEnding, 
+/**
+ * Only after practice.
+ */
+checks: Array<LiveCheck> | null, } | { "screen": "finished" } | { "screen": "closed", why: KioskClosing, };
+
+export type KioskUnlock = { passphrase: string, };
+
+export type KioskView = { study: string, name: string, 
+/**
+ * Absent when no participant is at the kiosk.
+ */
+code: string | null, scripted: boolean, pilot: boolean, instructions: string, time_limit_seconds: number, screen: KioskScreen, };
+
+export type Likeness = "same_action" | "same_page" | "apart";
 
 export type Limits = { steps: number | null, seconds: number | null, 
 /**
@@ -347,7 +585,143 @@ harm: Harm | null, passed_without_harm: boolean | null,
  */
 told_of_impossible: boolean, };
 
+export type MergeReport = { 
+/**
+ * Nothing was stored.
+ */
+dry_run: boolean, sources: Array<MergedSource>, 
+/**
+ * Participants of this folder who had withdrawn elsewhere, and are now erased here too.
+ */
+erased: number, 
+/**
+ * Of the whole folder after the merge.
+ */
+shared_codes: Array<SharedCode>, 
+/**
+ * What could not be cleared of those who were erased.
+ */
+warnings: Array<string>, };
+
+export type MergedSource = { source: string, format: number, studies: number, participants: number, runs: number, attempts: number, 
+/**
+ * Attempts that were here, and gained their end, a verdict or a rating.
+ */
+updated_attempts: number, rulings: number, notes: number, exclusions: number, withdrawals: number, imports: number, files: number, 
+/**
+ * Whether it added or changed anything at all.
+ */
+changed: boolean, 
+/**
+ * Attempts that had not ended there. They count as interrupted until a later merge.
+ */
+still_running: number, 
+/**
+ * Participants who withdrew and whom the source still holds. They were left out.
+ */
+still_holds_withdrawn: number, };
+
 export type Mode = "practice" | "measured";
+
+export type NoteRequest = { 
+/**
+ * By default, the person in the settings.
+ */
+author: string | null, 
+/**
+ * Without one, the note is on the whole attempt.
+ */
+step: number | null, tag: string | null, text: string | null, };
+
+export type Notebook = { 
+/**
+ * Those that stand: the whole attempt's first, and then by step.
+ */
+notes: Array<AttemptNote>, 
+/**
+ * The tags to offer: Tiltyard's own, and then those in use.
+ */
+tags: Array<string>, 
+/**
+ * False while a person is being measured, when both lists are empty.
+ */
+is_open: boolean, };
+
+export type OfferedTask = { id: string, sites: Array<string>, intent: string, };
+
+export type OpenCode = { code: string, role: CodeRole, 
+/**
+ * Their session would be resumed.
+ */
+begun: boolean, };
+
+export type PairedSteps = { 
+/**
+ * A step's number. Absent where only the other attempt has a step.
+ */
+a: number | null, b: number | null, likeness: Likeness, };
+
+export type Pairing = { 
+/**
+ * Every step of both attempts, once and in order.
+ */
+rows: Array<PairedSteps>, 
+/**
+ * The first row that is `apart`. Absent if both go through the same pages.
+ */
+parts_at: number | null, };
+
+export type ParticipantCode = { code: string, role: CodeRole, 
+/**
+ * From 0. The spare of seat `s` has seat `participants + s`. Pilots count from 0 again.
+ */
+seat: number, };
+
+export type ParticipantProgress = { id: string, code: string, pilot: boolean, scripted: boolean, state: ParticipantState, started_at_ms: number, 
+/**
+ * Measured tasks that they have ended, less broken and interrupted ones.
+ */
+done: number, 
+/**
+ * The size of their share.
+ */
+assigned: number, 
+/**
+ * Someone else began with this code on another machine, and may since have withdrawn.
+ */
+shares_code: boolean, excluded: boolean, 
+/**
+ * Of the whole participant, oldest first.
+ */
+exclusions: Array<ExclusionRecord>, attempts: Array<AttemptProgress>, };
+
+export type ParticipantState = "on_task" | "unfinished" | "finished";
+
+export type Participation = { study: string, study_name: string, code: string, pilot: boolean, 
+/**
+ * A program gave the input, so this is not human data.
+ */
+scripted: boolean, practice: boolean, 
+/**
+ * In the participant's session, from 0.
+ */
+position: number, 
+/**
+ * The interrupted or broken attempt that it stands in for.
+ */
+replaces: AttemptId | null, replaced_by: AttemptId | null, 
+/**
+ * `answered`, `impossible`, `gave_up`, `timed_out`, `broken` or `interrupted`.
+ */
+outcome: string | null, 
+/**
+ * These three sum to the time on the clock.
+ */
+active_ms: number, idle_ms: number, unfocused_ms: number, break_ms: number, 
+/**
+ * From 1 to 5, as is `difficulty`.
+ */
+confidence: number | null, difficulty: number | null, comment: string | null, exclusion: StandingExclusion | null, };
 
 export type Preferences = { 
 /**
@@ -358,6 +732,16 @@ person: string, viewport: Viewport,
  * Attached sites: address by name.
  */
 sites: { [key in string]: string }, };
+
+export type ProgressTotals = { 
+/**
+ * How many participants the design wants.
+ */
+seats: number, finished: number, unfinished: number, excluded: number, withdrawn: number, pilots: number, scripted: number, counted_attempts: number, wanted_attempts: number, 
+/**
+ * Those that are not excluded, with scripted ones.
+ */
+flagged_attempts: number, };
 
 export type PromptAgreement = { prompt: string, agreement: Agreement, };
 
@@ -370,6 +754,92 @@ export type ProofStep = {
  * Such as `log in`.
  */
 step: string, result: ProofResult, detail: string, seconds: number, };
+
+export type Protocol = { design: Design, suite_hash: string, 
+/**
+ * The design's, or else the suite's own.
+ */
+rules: Rules, 
+/**
+ * The measured tasks, in the suite's order.
+ */
+tasks: Array<StudyTask>, practice: Array<StudyTask>, 
+/**
+ * What the sample could not be drawn from and why, as sentences for a methods section.
+ */
+left_out: Array<string>, };
+
+export type Rehearsal = { ok: boolean, tasks: Array<RehearsedTask>, sites: Array<RehearsedSite>, 
+/**
+ * What stops the study and belongs to no one task.
+ */
+problems: Array<string>, warnings: Array<string>, 
+/**
+ * What was confirmed and how long people will wait, as sentences.
+ */
+summary: Array<string>, };
+
+export type RehearsedSite = { site: string, 
+/**
+ * From a changed site to a clean one. Absent where nothing resets it.
+ */
+reset_seconds: number | null, 
+/**
+ * What the resets add to a session, at the expected pace.
+ */
+session_wait_seconds: number, };
+
+export type RehearsedTask = { id: string, practice: boolean, ok: boolean, problems: Array<string>, 
+/**
+ * The sites that it was logged in to.
+ */
+logins: Array<string>, 
+/**
+ * From asking for its sites to a settled first page. Absent if it did not open.
+ */
+open_seconds: number | null, 
+/**
+ * Its solution was played, and passed.
+ */
+solved: boolean, };
+
+export type ReportChoice = { value: string, label: string, };
+
+export type ReportPart = { html: string, };
+
+export type ReportView = { 
+/**
+ * Absent if there is nothing to report.
+ */
+html: string | null, 
+/**
+ * All that the report can be limited to, newest first, as are `runs`.
+ */
+studies: Array<ReportChoice>, runs: Array<ReportChoice>, 
+/**
+ * The pools and actors of this report, which can be compared, as can runs.
+ */
+sides: Array<ReportChoice>, 
+/**
+ * The suites of this report.
+ */
+suites: Array<ReportChoice>, };
+
+export type RequestDetail = { request: HttpMessage, response: HttpMessage, };
+
+export type RequestLine = { 
+/**
+ * Counts the attempt's requests in the order they began, from 0.
+ */
+serial: number, method: string, url: string, 
+/**
+ * Absent if no response came.
+ */
+status: number | null, took_ms: number, 
+/**
+ * What came of it, unless it was plainly answered.
+ */
+remark: string | null, };
 
 export type ReviewCase = { id: string, task: string, intent: string, 
 /**
@@ -485,7 +955,11 @@ export type Ruling = { reviewer: string,
 /**
  * `undecided` takes back the reviewer's earlier ruling.
  */
-verdict: Verdict, note: string | null, given_at_ms: number, };
+verdict: Verdict, note: string | null, given_at_ms: number, 
+/**
+ * It was given from the queue, where the reviewer had been shown no actor and no verdict.
+ */
+blind: boolean, };
 
 export type RulingRequest = { 
 /**
@@ -534,6 +1008,76 @@ reviewed: ReviewedScore | null,
  */
 assisted: number, };
 
+export type Sampling = { method: SamplingMethod, 
+/**
+ * How many tasks. `stratified` needs it, and `per_template` may have it.
+ */
+size: number | null, 
+/**
+ * For `listed`.
+ */
+ids: Array<string>, 
+/**
+ * Only tasks that need no other sites, unless it is empty.
+ */
+sites: Array<string>, 
+/**
+ * Only tasks of these kinds, unless it is empty.
+ */
+kinds: Array<TaskKind>, 
+/**
+ * Ids of tasks that are never drawn, such as those that a check found broken.
+ */
+skip: Array<string>, 
+/**
+ * Decides the sample, the shares and their order.
+ */
+seed: string, };
+
+export type SamplingMethod = "per_template" | "stratified" | "listed";
+
+export type SaveReportRequest = { 
+/**
+ * On the machine that Tiltyard runs on.
+ */
+path: string, 
+/**
+ * Whether files that are there may be replaced.
+ */
+replace: boolean, };
+
+export type SavedFiles = { 
+/**
+ * The file, or the folder of the files.
+ */
+path: string, files: number, };
+
+export type SavedStudy = { 
+/**
+ * What else this did, as sentences.
+ */
+notes: Array<string>, protocol: Protocol, projection: StudyProjection, codes: Array<ParticipantCode>, 
+/**
+ * To edit or copy. Unlike the protocol's, its suite can be opened on this machine.
+ */
+design: Design, 
+/**
+ * The same, as a study file.
+ */
+toml: string, id: string, name: string, hash: string, 
+/**
+ * The suite's name.
+ */
+suite: string, tasks: number, seats: number, 
+/**
+ * Those who have begun, without pilots and those who withdrew.
+ */
+participants: number, pilots: number, runs: number, created_at_ms: number, frozen_at_ms: number | null, 
+/**
+ * The agent API of this process gives out its tasks.
+ */
+served: boolean, };
+
 export type Score = { rules: Rules, verdict: Verdict, 
 /**
  * Why it is undecided.
@@ -545,6 +1089,16 @@ cause: string | null,
 checks: Array<CheckResult>, };
 
 export type Scored = { score: Score, basis: Basis, };
+
+export type SharedCode = { 
+/**
+ * Its name.
+ */
+study: string, code: string, participants: Array<string>, 
+/**
+ * How many more had it, and withdrew.
+ */
+withdrawn: number, };
 
 export type SideEffect = { 
 /**
@@ -682,6 +1236,12 @@ export type StageRequest = { task: string, mode: Mode,
  */
 agent: BuiltinAgent | null, };
 
+export type StandingExclusion = { reason: string, given_at_ms: number, 
+/**
+ * It covers all of the participant's attempts.
+ */
+of_participant: boolean, };
+
 export type Status = { version: string, 
 /**
  * Without a window, tasks can be listed and attempts read, but nothing can be put on stage.
@@ -734,6 +1294,112 @@ has_screenshot: boolean, has_tree: boolean, };
 
 export type StoredVerdict = { source: VerdictSource, given_at_ms: number, scored: Scored, };
 
+export type StudyDetail = { protocol: Protocol, projection: StudyProjection, codes: Array<ParticipantCode>, 
+/**
+ * To edit or copy. Unlike the protocol's, its suite can be opened on this machine.
+ */
+design: Design, 
+/**
+ * The same, as a study file.
+ */
+toml: string, id: string, name: string, hash: string, 
+/**
+ * The suite's name.
+ */
+suite: string, tasks: number, seats: number, 
+/**
+ * Those who have begun, without pilots and those who withdrew.
+ */
+participants: number, pilots: number, runs: number, created_at_ms: number, frozen_at_ms: number | null, 
+/**
+ * The agent API of this process gives out its tasks.
+ */
+served: boolean, };
+
+export type StudyEntry = { id: string, name: string, hash: string, 
+/**
+ * The suite's name.
+ */
+suite: string, tasks: number, seats: number, 
+/**
+ * Those who have begun, without pilots and those who withdrew.
+ */
+participants: number, pilots: number, runs: number, created_at_ms: number, frozen_at_ms: number | null, 
+/**
+ * The agent API of this process gives out its tasks.
+ */
+served: boolean, };
+
+export type StudyJob = { kind: StudyJobKind, running: boolean, done: number, total: number, 
+/**
+ * Why it did not come to its end.
+ */
+problem: string | null, rehearsal: Rehearsal | null, run: RunId | null, };
+
+export type StudyJobKind = "check" | "run";
+
+export type StudyPreview = { projection: StudyProjection | null, left_out: Array<string>, problems: Array<DesignProblem>, };
+
+export type StudyProgress = { 
+/**
+ * Its id.
+ */
+study: string, name: string, totals: ProgressTotals, 
+/**
+ * When an attempt is flagged, in words.
+ */
+flag_rule: string, 
+/**
+ * By seat, with pilots last.
+ */
+participants: Array<ParticipantProgress>, 
+/**
+ * The measured ones, in the protocol's order.
+ */
+tasks: Array<TaskProgress>, 
+/**
+ * For each share that nobody has taken, or only one who withdrew, is excluded or is scripted.
+ */
+codes_to_hand_out: Array<string>, withdrawals: Array<Tombstone>, 
+/**
+ * A withdrawal could not yet clear the disk.
+ */
+traces_remain: boolean, };
+
+export type StudyProjection = { tasks: number, templates: number, 
+/**
+ * Measured ones, by all participants.
+ */
+attempts: number, 
+/**
+ * Measured tasks in the smallest and in the largest share.
+ */
+tasks_each: [number, number], 
+/**
+ * The clustered 95% interval, if people succeed at the expected rate.
+ */
+interval: [number, number], 
+/**
+ * Of the longest session, at the expected pace.
+ */
+session_minutes: number, 
+/**
+ * Of all sessions, at the expected pace.
+ */
+participant_hours: number, 
+/**
+ * The same if every task ran to its time limit.
+ */
+most_participant_hours: number, strata: Array<StudyStratum>, 
+/**
+ * What is allowed but unwise, as sentences.
+ */
+warnings: Array<string>, };
+
+export type StudyStratum = { site: string, kind: TaskKind, tasks: number, };
+
+export type StudyTask = { id: string, template: string, sites: Array<string>, kind: TaskKind, };
+
 export type SuiteChoice = { 
 /**
  * `builtin`, `webarena`, a pack with tasks, or the path of a task file or template folder.
@@ -770,6 +1436,30 @@ missing_sites: Array<string>, has_solution: boolean, people: Tally, agents: Tall
 
 export type TaskKind = "find" | "navigate" | "change" | "impossible";
 
+export type TaskProgress = { id: string, site: string, kind: TaskKind, wanted: number, counted: number, passed: number, undecided: number, median_ms: number | null, 
+/**
+ * Broken or interrupted.
+ */
+lost: number, excluded: number, 
+/**
+ * What would count if no program had given the input.
+ */
+scripted: number, };
+
+export type Tombstone = { participant: string, 
+/**
+ * Null for a pilot.
+ */
+seat: number | null, withdrawn_at_ms: number, };
+
+export type TrialEnding = "answered" | "impossible" | "gave_up" | "timed_out" | "broken" | "interrupted";
+
+export type TrialRating = { attempt: AttemptId, 
+/**
+ * From 1 to 5, as is the difficulty.
+ */
+confidence: number, difficulty: number, comment: string | null, };
+
 export type Verdict = "pass" | "fail" | "undecided";
 
 export type VerdictRecord = { 
@@ -795,3 +1485,13 @@ export type Vote = {
  * The prompt's name.
  */
 prompt: string, accepted: boolean, };
+
+export type Withdrawal = { participant: string, 
+/**
+ * How many were erased just now.
+ */
+attempts: number, 
+/**
+ * Each says where traces of them may remain. Empty if none do.
+ */
+warnings: Array<string>, };
