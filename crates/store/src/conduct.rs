@@ -7,6 +7,7 @@ use crate::{
     StoreError,
     columns::{Columns, Json, Word},
     replay,
+    sessions::{TrialStart, begin_trial},
 };
 
 /// What an attempt is held to beside its task.
@@ -22,6 +23,8 @@ pub struct Terms {
     pub told_of_impossible: bool,
     /// It is not stored.
     pub assessor: Option<SharedAssessor>,
+    /// Set if the attempt is a participant's. It is stored with the attempt, and not read back.
+    pub trial: Option<TrialStart>,
 }
 
 impl Terms {
@@ -44,6 +47,9 @@ pub(crate) fn begin(
 ) -> Result<(), StoreError> {
     db.prepare_cached("UPDATE attempts SET told_of_impossible = ? WHERE id = ?")?
         .execute(params![terms.told_of_impossible, Word(id)])?;
+    if let Some(trial) = &terms.trial {
+        begin_trial(db, id, trial)?;
+    }
     if on_world {
         let Terms { rubric, inherited, follows, .. } = terms;
         db.prepare_cached(
@@ -65,7 +71,7 @@ pub(crate) fn terms(db: &Connection, id: AttemptId) -> Result<Option<Terms>, Sto
             inherited: row.json("inherited")?,
             follows: row.maybe_word("follows")?,
             told_of_impossible: row.get("told_of_impossible")?,
-            assessor: None,
+            ..Terms::default()
         })
     });
     Ok(terms.optional()?)

@@ -58,7 +58,7 @@ pub(crate) fn open(
 ) -> Result<Run, StoreError> {
     let mut select = db.prepare_cached(
         "SELECT * FROM runs WHERE is_open AND actor = ? AND actor_kind = ? AND suite_hash = ?
-         AND told_of_impossible = ? ORDER BY id",
+         AND told_of_impossible = ? AND id NOT IN (SELECT run_id FROM study_runs) ORDER BY id",
     )?;
     let found = select.query_row(params![actor.name, Word(actor.kind), suite.hash, told], from_row);
     if let Some(run) = found.optional()? {
