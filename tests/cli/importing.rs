@@ -63,7 +63,7 @@ fn nothing_is_half_imported() {
 #[test]
 fn results_of_a_named_suite_compare_with_attempts_made_here() {
     let tiltyard = Tiltyard::new();
-    let ran = tiltyard.lines(&[FEW_TASKS, "run", "--agent=noop", "--only=pay-in-shells*"]);
+    let ran = tiltyard.lines(&[FEW_TASKS, "run", "--agent=noop", "--only=shop/pay-in-shells*"]);
     let rows: String =
         ran.iter().map(|it| format!("Ada,human,{},yes\n", text(&it["task"]))).collect();
     let file = tiltyard.file("a.csv", format!("actor,kind,task,passed\n{rows}"));

@@ -52,6 +52,7 @@ export class ImportResults extends HTMLElement {
     this.#load();
   }
 
+  /** @returns {Promise<unknown>} */
   #load() {
     return this.#problem.guard(
       () => this.#showList(),

@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use tiltyard_task::{Place, Problem, Problems};
+use tiltyard_task::{Place, Problems};
 
 use self::experiment::{Experiment, Remark};
 use crate::{Batch, consistency, text::listed, unless_any};
@@ -56,7 +56,7 @@ pub(crate) fn read(root: &Path) -> Result<Vec<Batch>, Problems> {
 }
 
 /// In the order of their names, which begin with their time. Also gives the names that it skipped.
-fn experiment_folders(root: &Path) -> Result<(Vec<PathBuf>, Vec<String>), Problem> {
+fn experiment_folders(root: &Path) -> Result<(Vec<PathBuf>, Vec<String>), Problems> {
     let (mut found, mut hidden) = (Vec::new(), Vec::new());
     let (mut pending, mut seen) = (vec![root.to_owned()], HashSet::new());
     while let Some(folder) = pending.pop() {
@@ -69,7 +69,7 @@ fn experiment_folders(root: &Path) -> Result<(Vec<PathBuf>, Vec<String>), Proble
         }
         if seen.len() > MOST_FOLDERS {
             let message = format!("has more than {MOST_FOLDERS} folders");
-            return Err(place_of(root).problem(message).hint("give one study's folder"));
+            return Err(place_of(root).problem(message).hint("give one study's folder").into());
         }
         if [SUMMARY, ARGUMENTS].iter().any(|name| real.join(name).is_file()) {
             found.push(real);

@@ -42,7 +42,7 @@ pub(super) fn grid(file: &TextFile) -> Result<Grid, Problems> {
 }
 
 /// Gives the separator, and how many lines are above the header.
-fn find_header(file: &TextFile) -> Result<(char, usize), Problem> {
+fn find_header(file: &TextFile) -> Result<(char, usize), Problems> {
     let first = file.text.lines().next().unwrap_or_default().trim_matches('"').to_lowercase();
     let declared =
         first.strip_prefix("sep=").and_then(|rest| rest.chars().next()).filter(char::is_ascii);
@@ -71,7 +71,7 @@ fn find_header(file: &TextFile) -> Result<(char, usize), Problem> {
             .unwrap_or_default();
         let message = format!("no header row was found; the file begins with {}", quoted(line));
         let hint = format!("{WANTED}, separated by commas, semicolons, tabs or bars");
-        at_line(file, above + 1).problem(message).hint(hint)
+        at_line(file, above + 1).problem(message).hint(hint).into()
     })
 }
 
