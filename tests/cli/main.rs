@@ -8,25 +8,36 @@ mod bad_input;
 mod briefing;
 mod builtin;
 mod chains;
+#[path = "../../crates/chat/tests/client/mock.rs"]
+mod chat_mock;
+mod comparing;
 mod conduct;
 mod container_attempts;
 #[path = "../support/docker.rs"]
 mod docker;
 mod error_pages;
 mod faults;
+mod importing;
 mod judge;
 mod logins;
 mod network_changes;
 mod official;
+mod oversight;
 mod page_checks;
 mod proofs;
+mod publishing;
 mod real_sites;
+mod replay;
 mod rescoring;
 mod resets;
 mod review;
+mod sessions;
 mod site_choice;
 mod sites_command;
 mod stand_in;
+#[path = "../support/stock.rs"]
+mod stock;
+mod studies;
 mod submission;
 #[path = "../support/mod.rs"]
 mod support;

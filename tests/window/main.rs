@@ -5,16 +5,20 @@ mod agents;
 mod app;
 mod conduct;
 mod controls;
+mod design;
 mod desktop;
 #[path = "../support/docker.rs"]
 mod docker;
 mod main_job;
 mod mediawiki;
 mod process;
+mod replay;
+mod report;
 mod review;
 mod site;
 mod site_row;
 mod sites_page;
+mod study;
 #[path = "../support/mod.rs"]
 mod support;
 mod verified;

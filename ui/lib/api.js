@@ -1,8 +1,8 @@
-// The only module that talks to the server.
+// The only module that talks to the server. Those in `api/` name more of its routes.
 
 /** @import * as T from "../generated/api.js" */
 
-const ROOT = "/v1/operator";
+export const ROOT = "/v1/operator";
 
 export class RequestFailed extends Error {
   /** @param {string} message @param {number} status 0 if no reply came. @param {string} detail */
@@ -35,6 +35,8 @@ export const api = {
   openSuiteFile: (file) => json("POST", `/suite/file?name=${encodeURIComponent(file.name)}`, file),
   /** @returns {Promise<T.Status>} */
   fetchWebarena: () => json("POST", "/suite/webarena"),
+  /** @returns {Promise<T.Status>} */
+  fetchVerified: () => json("POST", "/suite/webarena-verified"),
   /** @returns {Promise<T.TaskEntry[]>} */
   tasks: () => json("GET", "/tasks"),
   /** @param {T.StageRequest} request @returns {Promise<T.Stage>} */
@@ -122,12 +124,12 @@ function sitePath(name) {
 }
 
 /** @param {string} method @param {string} path @param {object} [body] */
-async function json(method, path, body) {
+export async function json(method, path, body) {
   return (await send(method, path, body)).json();
 }
 
 /** @param {string} method @param {string} path @param {object} [body] */
-async function send(method, path, body) {
+export async function send(method, path, body) {
   const request = `${method} ${ROOT}${path}`;
   const response = await fetch(ROOT + path, { method, ...encode(body) }).catch((cause) => {
     const message = "Tiltyard does not answer. Check that it is still running.";

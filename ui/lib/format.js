@@ -77,6 +77,8 @@ export function counted(count, noun, plural = `${noun}s`) {
 export function suiteTitle(source) {
   if (source === "builtin") return "Built-in suite";
   if (source === "webarena") return "WebArena";
+  if (source === "webarena-verified") return "WebArena-Verified";
+  if (source === "webarena-verified-hard") return "WebArena-Verified, hard subset";
   return source.split(/[\\/]/).findLast(Boolean) ?? source;
 }
 

@@ -1,6 +1,6 @@
 // What an element may ask of those above it, as typed events that bubble.
 
-/** @import { Browse, Finish, StageRequest, Status } from "../generated/api.js" */
+/** @import { Browse, Finish, KioskCommand, StageRequest, Status } from "../generated/api.js" */
 /** @import { SiteCommand } from "../sites/site-row.js" */
 
 /**
@@ -11,6 +11,7 @@
  * @property {Finish} finish
  * @property {{name: string, command: SiteCommand}} site Act on a container site.
  * @property {null} cancel Cancel the job that is shown.
+ * @property {KioskCommand} kiosk What the participant chose.
  * @property {null} keys Show the list of keys.
  */
 

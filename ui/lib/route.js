@@ -5,13 +5,18 @@
 /** @returns {Route} */
 export function currentRoute() {
   const [path, ...query] = location.hash.slice(2).split("?");
-  const [page, id = ""] = path.split("/");
-  return { page, id, query: new URLSearchParams(query.join("?")) };
+  const [page, ...id] = path.split("/");
+  return { page, id: id.join("/"), query: new URLSearchParams(query.join("?")) };
 }
 
 /** @param {string} id */
 export function attemptLink(id) {
   return `#/attempts/${id}`;
+}
+
+/** Two attempts side by side. @param {string} a @param {string} b */
+export function pairLink(a, b) {
+  return `#/pair/${a}/${b}`;
 }
 
 /** @param {string} name A pack's, or its site's. */

@@ -14,10 +14,16 @@ import { button } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { emptyState, loading } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
+import { ProgressPage } from "../progress/progress-page.js";
+import { PairPage } from "../replay/pair-page.js";
+import { ReportPage } from "../report/report-page.js";
 import { ReviewPage } from "../review/review-page.js";
+import { HandoverPage } from "../session/handover-page.js";
+import { Kiosk } from "../session/kiosk.js";
 import { SettingsPage } from "../settings/settings-page.js";
 import { SitesPage } from "../sites/sites-page.js";
 import { StagePage } from "../stage/stage-page.js";
+import { StudiesPage } from "../studies/studies-page.js";
 import { TasksPage } from "../tasks/tasks-page.js";
 import { CommandDialog } from "./command-dialog.js";
 import { keysDialog } from "./keys-dialog.js";
@@ -30,6 +36,11 @@ import { SECTIONS, TopBar } from "./top-bar.js";
 
 const NEEDS_THE_APP =
   "Attempting or watching a task needs the app's window. Run `tiltyard` with no arguments to open it.";
+
+/** The server's answer to the operator's requests during a participant's session. */
+const LOCKED = 423;
+/** @type {Record<number, string>} */
+const REFUSALS = { 401: "Sign in with your link", [LOCKED]: "The window is a kiosk" };
 
 /** A run stores many steps a second, and a page need not follow each. */
 const REFRESH_GAP_MS = 400;
@@ -44,6 +55,11 @@ export class AppShell extends HTMLElement {
       attempts: new AttemptPage(),
       history: new HistoryPage(),
       review: new ReviewPage(),
+      studies: new StudiesPage(),
+      session: new HandoverPage(),
+      progress: new ProgressPage(),
+      report: new ReportPage(),
+      pair: new PairPage(),
       sites: new SitesPage(),
       settings: new SettingsPage(),
     }),
@@ -90,8 +106,9 @@ export class AppShell extends HTMLElement {
     try {
       this.#open(await api.status());
     } catch (error) {
-      const signedOut = error instanceof RequestFailed && error.status === 401;
-      const title = signedOut ? "Sign in with your link" : "Tiltyard could not be opened";
+      const status = error instanceof RequestFailed ? error.status : 0;
+      if (status === LOCKED && insideWindow) return fill(this, new Kiosk());
+      const title = REFUSALS[status] ?? "Tiltyard could not be opened";
       const cause = messageOf(error);
       const retry = button("Try again", () => this.#load());
       fill(this, emptyState("warning", title, cause, retry));

@@ -8,7 +8,18 @@ const KEYS = {
     "Show these keys": "?",
     "Close or cancel": "Esc",
   },
-  "Lists and steps": { Search: "/", Move: "↑ ↓", "Start or open": "Enter", "Show the tree": "T" },
+  "Lists and steps": { Search: "/", Move: "↑ ↓", "Start or open": "Enter" },
+  Replay: {
+    "Previous and next step": "← →",
+    "Next check change, error or note": "J",
+    "Show the tree": "T",
+    "Show the requests": "R",
+    "Give or take back a tag": "1–9",
+    "Write a note": "N",
+    "On the step or the whole attempt": "W",
+    "Compare with another attempt": "C",
+    "Swap the sides": "S",
+  },
   Review: {
     Pass: "P",
     Fail: "F",
@@ -31,13 +42,18 @@ const KEYS = {
   },
 };
 
+/** @param {string} group */
+export function keyList(group) {
+  const rows = Object.entries(KEYS[group]).flatMap(([what, chord]) => [
+    el("dt", {}, what),
+    el("dd", {}, ...chord.split(" ").map((key) => el("kbd", {}, key))),
+  ]);
+  return el("dl", {}, ...rows);
+}
+
 export function keysDialog() {
-  const groups = Object.entries(KEYS).map(([title, keys]) => {
-    const rows = Object.entries(keys).flatMap(([what, chord]) => [
-      el("dt", {}, what),
-      el("dd", {}, ...chord.split(" ").map((key) => el("kbd", {}, key))),
-    ]);
-    return el("section", {}, el("h3", {}, title), el("dl", {}, ...rows));
-  });
+  const groups = Object.keys(KEYS).map((title) =>
+    el("section", {}, el("h3", {}, title), keyList(title)),
+  );
   return modal("Keyboard shortcuts", el("div", { class: "key-groups" }, ...groups));
 }

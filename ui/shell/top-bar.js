@@ -8,11 +8,21 @@ import { logo } from "../parts/pieces.js";
 
 export const SECTIONS = /** @type {const} */ ([
   ["tasks", "Tasks"],
+  ["studies", "Studies"],
   ["history", "History"],
   ["review", "Review"],
+  ["report", "Report"],
   ["sites", "Sites"],
   ["settings", "Settings"],
 ]);
+
+/** For the pages that have no link of their own. @type {Record<string, string>} */
+const SECTION_OF = {
+  attempts: "history",
+  pair: "history",
+  progress: "studies",
+  session: "studies",
+};
 
 /** The way between pages, and back to an attempt that is still on stage. */
 export class TopBar extends HTMLElement {
@@ -27,7 +37,7 @@ export class TopBar extends HTMLElement {
 
   /** @param {string} page */
   set page(page) {
-    const section = page === "attempts" ? "history" : page;
+    const section = SECTION_OF[page] ?? page;
     this.#links.forEach((link, at) => {
       link.setAttribute("aria-current", SECTIONS[at][0] === section ? "page" : "false");
     });

@@ -4,15 +4,28 @@ mod access;
 mod agent;
 mod error;
 mod extract;
+mod importing;
 mod operator;
+mod oversight;
 mod pages;
+mod replay;
+mod reports;
 mod review;
+mod session;
 mod sites;
 mod spec;
+mod studies;
 
 use std::{io, net::Ipv4Addr, sync::Arc};
 
-use axum::{Json, Router, extract::Request, middleware, response::IntoResponse, routing::get};
+use axum::{
+    Json, Router,
+    extract::Request,
+    http::{HeaderValue, header},
+    middleware,
+    response::{IntoResponse, Response},
+    routing::get,
+};
 pub use spec::typescript;
 use tiltyard_app::App;
 use tokio::{net::TcpListener, task::JoinHandle};
@@ -74,6 +87,16 @@ fn router(api: Api) -> Router {
     let operator = operator::routes()
         .merge(review::routes())
         .merge(sites::routes())
+        .merge(importing::routes())
+        .merge(replay::routes())
+        .merge(reports::routes())
+        .merge(oversight::routes())
+        .merge(studies::routes())
+        .merge(session::operator_routes())
+        // It guards the routes above it. Only those below are a participant's.
+        .route_layer(middleware::from_fn_with_state(api.clone(), access::not_in_kiosk))
+        .merge(operator::stage_routes())
+        .merge(session::participant_routes())
         .route_layer(middleware::from_fn_with_state(api.clone(), access::operator_only));
     let (router, description) =
         spec::base().merge(agent).nest("/v1/operator", operator).split_for_parts();
@@ -82,13 +105,20 @@ fn router(api: Api) -> Router {
         .route("/enter", get(access::enter))
         .fallback(pages::serve)
         .method_not_allowed_fallback(Failure::wrong_method)
+        .layer(middleware::map_response(never_cached))
         .layer(middleware::from_fn(see_through))
         .layer(middleware::from_fn(access::own_origin_only))
         .with_state(api)
 }
 
+/// A browser's cache would be a second copy of a participant's data, which no withdrawal reaches.
+async fn never_cached(mut response: Response) -> Response {
+    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    response
+}
+
 /// A client that hangs up must not leave an operation half done.
-async fn see_through(request: Request, next: middleware::Next) -> axum::response::Response {
+async fn see_through(request: Request, next: middleware::Next) -> Response {
     let handled = tokio::spawn(next.run(request)).await;
     handled.unwrap_or_else(|_| Failure::internal().into_response())
 }

@@ -45,17 +45,23 @@ pub(crate) fn routes() -> OpenApiRouter<Api> {
         .routes(routes!(briefing, set_briefing))
         .routes(routes!(choose_suite))
         .routes(routes!(open_webarena))
+        .routes(routes!(open_verified))
         .routes(routes!(task_cards))
         .routes(routes!(begin_stage))
-        .routes(routes!(browse))
-        .routes(routes!(set_draft))
-        .routes(routes!(find))
         .routes(routes!(finish))
         .routes(routes!(history))
         .routes(routes!(run_summary))
         .routes(routes!(attempt_detail))
         .routes(routes!(screenshot))
         .routes(routes!(tree))
+}
+
+/// A participant may use these too. They reach only the attempt in the window.
+pub(crate) fn stage_routes() -> OpenApiRouter<Api> {
+    OpenApiRouter::new()
+        .routes(routes!(browse))
+        .routes(routes!(set_draft))
+        .routes(routes!(find))
         .routes(routes!(events))
 }
 
@@ -134,6 +140,13 @@ async fn open_task_file(
 #[utoipa::path(post, path = "/suite/webarena", responses((status = OK, body = Status)))]
 async fn open_webarena(State(api): State<Api>) -> Reply<Status> {
     api.app.open_webarena().await?;
+    Ok(Json(api.app.status()))
+}
+
+/// Download WebArena-Verified's tasks and hard subset, and open the tasks
+#[utoipa::path(post, path = "/suite/webarena-verified", responses((status = OK, body = Status)))]
+async fn open_verified(State(api): State<Api>) -> Reply<Status> {
+    api.app.open_verified().await?;
     Ok(Json(api.app.status()))
 }
 

@@ -11,15 +11,21 @@ mod error;
 mod events;
 mod fetch;
 mod history;
+pub mod importing;
 pub mod judging;
 mod options;
+pub mod oversight;
+pub mod publishing;
+pub mod replay;
 pub mod report;
 pub mod review;
 mod runs;
 pub mod scoring;
+pub mod session;
 mod settings;
 mod sites;
 mod stage;
+pub mod studies;
 pub mod submission;
 mod validate;
 pub mod verified_folder;
@@ -59,9 +65,11 @@ use crate::{
     agents::AgentAttempts,
     catalog::Choice,
     scoring::Scorer,
+    session::KioskSlot,
     settings::Settings,
     sites::{Containers, ShowroomSlot},
     stage::StageSlot,
+    studies::Workbench,
 };
 
 pub struct App {
@@ -72,6 +80,8 @@ pub struct App {
     chromium: OnceCell<Arc<Chromium>>,
     webview: Option<Webview>,
     stage: StageSlot,
+    session: KioskSlot,
+    studies: Workbench,
     agents: AgentAttempts,
     containers: Containers,
     showroom: ShowroomSlot,
@@ -92,7 +102,7 @@ impl App {
         Self::start(options, sites, webview, true).await
     }
 
-    /// For operations on container sites alone. The built-in suite is left empty.
+    /// For operations on container sites or studies. The built-in suite is left empty.
     pub async fn open_for_sites(
         options: Options,
         sites: &SiteOptions,
@@ -116,12 +126,19 @@ impl App {
             ..Choice::of(&options, &settings, containers.shelf.packs())
         };
         let catalog = Catalog::choose(&options.data, choice).await?;
+        let has_window = webview.as_ref().is_some_and(|webview| webview.has_window);
+        let mut session =
+            if has_window { KioskSlot::of_window(&options.data)? } else { KioskSlot::default() };
+        let stage = StageSlot::default();
+        stage.set_reserved(session.is_locked());
         Ok(Arc::new(Self {
             store: Store::open(&options.data)?,
             settings: settings.into(),
             catalog: Arc::new(catalog).into(),
             chromium: OnceCell::new(),
-            stage: StageSlot::default(),
+            stage,
+            session,
+            studies: Workbench::default(),
             agents: AgentAttempts::default(),
             containers,
             showroom: ShowroomSlot::default(),
@@ -155,21 +172,32 @@ impl App {
         Engine { sites: catalog.sites.clone(), store: self.store.clone() }
     }
 
-    /// An agent's measured attempt, under the options that Tiltyard was started with.
+    /// An agent's measured attempt, under its study's terms or else the options in force.
     async fn setup(
         &self,
         catalog: &Catalog,
         agent: &str,
         presence: Presence,
     ) -> Result<Setup, AppError> {
-        Ok(Setup {
+        Ok(self.setup_in(self.browser(presence).await?, catalog, agent, presence))
+    }
+
+    fn setup_in(
+        &self,
+        browser: Arc<dyn Browser>,
+        catalog: &Catalog,
+        agent: &str,
+        presence: Presence,
+    ) -> Setup {
+        let protocol = catalog.study.as_ref().map(|study| &study.protocol);
+        Setup {
             actor: ActorName { name: agent.to_owned(), kind: ActorKind::Agent },
             suite: catalog.id.clone(),
             rules: catalog.rules,
             mode: Mode::Measured,
-            limits: self.options.limits,
-            browser: self.browser(presence).await?,
-            viewport: self.viewport(),
+            limits: protocol.map_or(self.options.limits, |it| it.agent_limits()),
+            browser,
+            viewport: protocol.map_or_else(|| self.viewport(), |it| it.design.viewport),
             presence,
             observe: Observe {
                 screenshot: self.options.screenshots || presence != Presence::Offscreen,
@@ -178,7 +206,7 @@ impl App {
             uploads: Some(
                 self.options.uploads.clone().unwrap_or_else(|| self.options.data.join("uploads")),
             ),
-        })
+        }
     }
 
     fn viewport(&self) -> tiltyard_model::Viewport {

@@ -39,6 +39,10 @@ pub struct Cli {
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
     pub(crate) port: u16,
 
+    /// A program drives this window, so its study participants are stored as scripted
+    #[arg(long)]
+    pub(crate) scripted: bool,
+
     /// Your own corrections to official tasks, for `fair` rules, beside the shipped ones
     #[arg(long, global = true, value_name = "FILE")]
     errata: Option<PathBuf>,
@@ -70,6 +74,15 @@ pub(crate) enum Command {
     Score(ScoreArgs),
     /// Show each actor's scores side by side, and list the runs
     Report(ReportArgs),
+    /// Compare two actors on the tasks that both attempted
+    Compare(crate::compare::CompareArgs),
+    /// Design, rehearse and look after a study with people
+    #[command(subcommand)]
+    Study(crate::study::StudyCommand),
+    /// Add what other machines recorded
+    Merge(crate::oversight::MergeArgs),
+    /// Read results that were made elsewhere
+    Import(crate::import::ImportArgs),
     /// Write a run out, for a leaderboard or another scorer
     #[command(subcommand)]
     Export(ExportCommand),
@@ -77,7 +90,7 @@ pub(crate) enum Command {
     #[command(subcommand)]
     Judge(JudgeCommand),
     /// Serve the agent API and the history pages, with no window
-    Serve,
+    Serve(StudyArg),
 }
 
 #[derive(Subcommand)]
@@ -106,6 +119,13 @@ pub(crate) struct Jobs {
 }
 
 #[derive(Args)]
+pub(crate) struct StudyArg {
+    /// Give agents exactly this study's tasks, rules, limits and viewport
+    #[arg(long, value_name = "STUDY")]
+    study: Option<String>,
+}
+
+#[derive(Args)]
 pub(crate) struct RunArgs {
     /// solution, noop or random
     #[arg(long, value_name = "NAME", value_parser = word::<BuiltinAgent>)]
@@ -113,6 +133,9 @@ pub(crate) struct RunArgs {
 
     #[command(flatten)]
     pub jobs: Jobs,
+
+    #[command(flatten)]
+    study: StudyArg,
 
     /// Attempts at each task
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1000))]
@@ -256,6 +279,43 @@ impl Cli {
     pub(crate) fn site_options(&self) -> SiteOptions {
         let SiteArgs { reset, pack, pool, .. } = &self.sites;
         SiteOptions { resets: reset.iter().cloned().collect(), packs: pack.clone(), pool: *pool }
+    }
+
+    /// Whether a flag chose the suite, which is otherwise the default one.
+    pub(crate) fn names_suite(&self) -> bool {
+        self.suite.tasks.is_some() || self.suite.seed != 0
+    }
+
+    /// The study that agents are to get. It refuses the flags that the study would overrule.
+    pub(crate) fn study_for_agents(&self) -> Result<Option<&str>, AppError> {
+        let (Some(Command::Serve(given)) | Some(Command::Run(RunArgs { study: given, .. }))) =
+            &self.command
+        else {
+            return Ok(None);
+        };
+        let (suite, attempts) = (&self.suite, &self.attempts);
+        let flags = [
+            ("--tasks", suite.tasks.is_some()),
+            ("--seed", suite.seed != 0),
+            ("--only", !suite.only.is_empty()),
+            ("--ids", !suite.ids.is_empty()),
+            ("--on-site", !suite.on_site.is_empty()),
+            ("--kind", !suite.kind.is_empty()),
+            ("--shard", suite.shard.is_some()),
+            ("--viewport", attempts.viewport.is_some()),
+            ("--limits", !matches!(attempts.limits, LimitsPreset::Standard)),
+            ("--max-steps", attempts.max_steps.is_some()),
+            ("--max-seconds", attempts.max_seconds.is_some()),
+            ("--max-repeats", attempts.max_repeats.is_some()),
+            ("--tell-impossible=false", attempts.tell_impossible == Some(false)),
+        ];
+        match flags.iter().find(|(_, is_set)| *is_set && given.study.is_some()) {
+            None => Ok(given.study.as_deref()),
+            Some((flag, _)) => Err(AppError::Input(format!(
+                "`{flag}` cannot go with `--study`, which gives agents the same tasks and terms \
+                 as its participants"
+            ))),
+        }
     }
 
     pub(crate) fn options(&self) -> Result<Options, AppError> {

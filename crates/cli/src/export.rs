@@ -25,6 +25,12 @@ pub(crate) enum ExportCommand {
     Submission(SubmissionArgs),
     /// Write a run as one of WebArena-Verified's output folders
     Verified(crate::verified::FolderArgs),
+    /// Write this machine's results as one file, for `merge` on another
+    Results(crate::oversight::ResultsArgs),
+    /// Write a report's tables as CSV, JSON Lines or LaTeX
+    Tables(crate::tables::TablesArgs),
+    /// Write people's attempts as observation-action pairs, for training
+    Demonstrations(crate::demonstrations::DemonstrationsArgs),
 }
 
 #[derive(Args)]
@@ -60,6 +66,13 @@ pub(crate) async fn export(
             stoppable(submission(options, args, scorer, output)).await
         }
         ExportCommand::Verified(args) => crate::verified::export(options, args, output).await,
+        ExportCommand::Results(args) => {
+            crate::oversight::export_results(options, args, output).await
+        }
+        ExportCommand::Tables(args) => crate::tables::export(options, args, output).await,
+        ExportCommand::Demonstrations(args) => {
+            crate::demonstrations::export(options, args, output).await
+        }
     }
 }
 

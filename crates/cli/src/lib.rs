@@ -3,15 +3,21 @@
 
 mod args;
 mod audit;
+mod compare;
+mod demonstrations;
 mod export;
+mod import;
 mod judge;
 mod output;
+mod oversight;
 mod progress;
 mod report;
 mod run;
 mod score;
 mod serve;
 mod sites;
+mod study;
+mod tables;
 mod tasks;
 mod verified;
 
@@ -21,7 +27,8 @@ pub use args::Cli;
 use args::{BrowserChoice, Command, TasksCommand};
 use output::Output;
 use sites::SitesCommand;
-use tiltyard_app::{App, AppError, Browser, Webview, scoring::Scorer};
+use study::{DesignCommand, StudyCommand};
+use tiltyard_app::{App, AppError, Browser, Options, Webview, scoring::Scorer};
 use tracing_subscriber::EnvFilter;
 
 /// The window and the embedded webview, which only the binary can provide.
@@ -55,7 +62,8 @@ impl Cli {
             self.command,
             Some(
                 Command::Run(_)
-                    | Command::Serve
+                    | Command::Serve(_)
+                    | Command::Study(StudyCommand::Design(DesignCommand::Check { .. }))
                     | Command::Tasks(TasksCommand::Validate(_))
                     | Command::Sites(SitesCommand::Check { .. })
             )
@@ -95,6 +103,7 @@ impl Cli {
         let has_window = self.opens_window();
         let webview = desktop.map(|desktop| Webview { browser: desktop.browser(), has_window });
         let window = desktop.filter(|_| has_window);
+        let study = self.study_for_agents()?;
         let app = async {
             let scorer = match self.command {
                 Some(Command::Sites(_) | Command::Tasks(_)) => Scorer::default(),
@@ -104,16 +113,28 @@ impl Cli {
                 Some(Command::Sites(_)) => {
                     App::open_for_sites(options.clone(), &sites, webview).await?
                 }
+                // A study has its own suite.
+                _ if study.is_some() || matches!(self.command, Some(Command::Study(_))) => {
+                    let (source, selection) = ("builtin".into(), Default::default());
+                    let options = Options { source, selection, ..options.clone() };
+                    App::open_for_sites(options, &sites, webview).await?
+                }
                 _ => App::open_with(options.clone(), &sites, webview).await?,
             };
             app.score_with(scorer);
+            if self.scripted {
+                app.mark_participants_scripted();
+            }
             if let Some(tell) = self.attempts.tell_impossible {
                 app.tell_impossible(tell);
+            }
+            if let Some(study) = study {
+                app.serve_study(study).await?;
             }
             Ok(app)
         };
         match &self.command {
-            None | Some(Command::Serve) => {
+            None | Some(Command::Serve(_)) => {
                 with(app, async |app| serve::serve(app, self.port, window, output).await).await
             }
             Some(Command::Run(args)) => {
@@ -124,6 +145,12 @@ impl Cli {
             }
             Some(Command::Score(args)) => score::score(self, &options, args, output).await,
             Some(Command::Report(args)) => report::report(&options, args, output).await,
+            Some(Command::Compare(args)) => compare::compare(&options, args, output).await,
+            Some(Command::Study(command)) => study::study(&options, app, command, output).await,
+            Some(Command::Merge(args)) => oversight::merge(&options, args, output).await,
+            Some(Command::Import(args)) => {
+                import::import(&options, args, self.names_suite(), output).await
+            }
             Some(Command::Tasks(TasksCommand::List)) => tasks::list(&options, output).await,
             Some(Command::Tasks(TasksCommand::Validate(jobs))) => {
                 with(app, async |app| stoppable(tasks::validate(app, jobs, output)).await).await
