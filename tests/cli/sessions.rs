@@ -35,10 +35,11 @@ fn each_way_to_end_is_its_own_outcome_and_only_a_broken_task_is_replaced() {
     assert_eq!(kiosk.finish(json!({"how": "infeasible", "reason": ""}))["ending"], "impossible");
     kiosk.rate();
     let broken = kiosk.press("start")["stage"]["id"].take();
+    let before = resets();
     let ready = kiosk.command(json!({"command": "broken", "what": "No pictures"}));
     assert_eq!((&ready["lost"], &ready["replacement"]), (&json!("broken"), &json!(true)));
     assert_eq!(ready["place"], json!({"practice": false, "number": 3, "of": 4}));
-    wait_until("the broken site is reset for the next task", || resets() == 2);
+    wait_until("the broken site is reset for the next task", || resets() > before);
 
     // Whoever comes to a paused kiosk cannot go on in this one's name.
     assert_eq!(kiosk.press("pause"), json!({"screen": "closed", "why": "paused"}));
@@ -50,6 +51,7 @@ fn each_way_to_end_is_its_own_outcome_and_only_a_broken_task_is_replaced() {
     assert_eq!(kiosk.press("proceed"), ready);
 
     kiosk.press("start");
+    assert_eq!(resets(), before + 1, "the participant waited for another reset");
     assert_eq!(kiosk.finish(json!({"how": "abandon"}))["ending"], "gave_up");
     kiosk.rate();
     kiosk.press("start");
@@ -79,8 +81,11 @@ fn check_times_and_rating(tiltyard: &Tiltyard, kiosk: &Kiosk) {
     let began = Instant::now();
     let id = kiosk.press("start")["stage"]["id"].take();
     sleep(Duration::from_millis(100));
-    kiosk.post("/kiosk/attention", json!({"focused": false, "input": false}));
-    sleep(Duration::from_millis(300));
+    // The window's own page reports once as a task begins, which may cut one absence short.
+    for _ in 0..2 {
+        kiosk.post("/kiosk/attention", json!({"focused": false, "input": false}));
+        sleep(Duration::from_millis(310));
+    }
     kiosk.post("/kiosk/attention", json!({"focused": true, "input": true}));
 
     assert_eq!(kiosk.press("break"), json!({"screen": "break"}));
@@ -123,7 +128,6 @@ fn a_site_is_reset_before_start_is_pressed_and_the_limit_ends_a_task() {
 
     kiosk.press("start");
     wait_until("the time is up", || kiosk.screen()["ending"] == "timed_out");
-    assert_eq!(resets(), 1, "the participant waited for another reset");
     let ended = "SELECT concat_ws(' ', ending, verdict, elapsed_ms >= 1000) FROM attempts";
     assert_eq!(tiltyard.column(ended), ["time_limit fail 1"]);
     assert_eq!(kiosk.rate()["replacement"], false);
