@@ -32,8 +32,7 @@ pub(super) fn read(words: &[Word], given: &Given, wanted: &Wanted) -> (Vec<Menti
     let mut figures = find(words, given);
     restore_minus(&mut figures, words, wanted);
     figures.dedup_by(|part, degrees| join_sixtieths(degrees, part, words));
-    // A house number or a zip code is no coordinate.
-    figures.retain(|figure| figure.value.scale() > 0 || member(figure.value).is_some());
+    figures.retain(|figure| may_be_degrees(figure, words) || member(figure.value).is_some());
     let axes: Vec<_> = figures.iter_mut().map(|figure| axis(figure, words)).collect();
     // In `latitude and longitude: 40.4, -79.9` the last name is not the first number's.
     let named = axes.contains(&Some(0)) && axes.contains(&Some(1));
@@ -44,6 +43,13 @@ pub(super) fn read(words: &[Word], given: &Given, wanted: &Wanted) -> (Vec<Menti
         span: figure.span,
     };
     (figures.into_iter().zip(axes).map(mention).collect(), named)
+}
+
+/// A house number or a zip code is no coordinate, but a whole number on its own in a list may be.
+fn may_be_degrees(figure: &Figure, words: &[Word]) -> bool {
+    let stands_alone = words[figure.span.start].before.contains([',', ';'])
+        && words.get(figure.span.end).is_none_or(Word::starts_clause);
+    figure.value.scale() > 0 || stands_alone && figure.value.abs() <= Decimal::from(180)
 }
 
 /// Reads `40°27'04"` as one number, and says whether it did.
