@@ -168,6 +168,29 @@ fn an_agent_is_set_beside_people_and_beside_itself() {
 }
 
 #[test]
+fn what_a_figure_leaves_out_is_said_beside_it() {
+    let tiltyard = Tiltyard::new();
+    let [run, _] = stock_study(&tiltyard);
+    let slot = "INSERT INTO slots (run_id, task_id, repeat, position) VALUES (?, 't10-0', 0, 99)";
+    Stock::open(&tiltyard.data()).sql(slot, [run]);
+    let hash = &tiltyard.column("SELECT suite_hash FROM studies")[0];
+    let rows = format!("guest,agent,t0-0,no,{hash}\nguest,agent,new,yes,{hash}");
+    import(&tiltyard, &format!("actor,kind,task,passed,suite_hash\n{rows}"));
+
+    let cohorts = &one(&tiltyard, &["report"])["analysis"]["suites"][0]["cohorts"];
+    let unfinished = "and that are in no figure: 1.";
+    assert!(named(cohorts, "bot")["estimate"]["caveat"].to_string().contains(unfinished));
+    let unknown = named(&named(cohorts, "guest")["by_site"], "not known");
+    assert_eq!(unknown["estimate"]["passed"], 1);
+    let caveats = |agent| {
+        one(&tiltyard, &["compare", agent, "humans", "--study=Errands"])["caveats"].to_string()
+    };
+    let outside = "is part of the study";
+    assert!(caveats("bot").contains(unfinished) && !caveats("bot").contains(outside));
+    assert!(caveats("guest").contains(outside));
+}
+
+#[test]
 fn suites_are_never_pooled_and_a_comparison_across_them_says_so() {
     let tiltyard = Tiltyard::new();
     let mut stock = Stock::open(&tiltyard.data());

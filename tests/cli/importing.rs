@@ -50,6 +50,34 @@ fn a_table_that_grew_replaces_itself_and_a_second_run_does_not() {
 }
 
 #[test]
+fn the_fullest_form_of_a_table_stays_whichever_comes_first() {
+    let bare = "actor,kind,task,passed\nbot,agent,1,yes\nbot,agent,2,no";
+    let full = "actor,kind,task,passed,template,seconds\nbot,agent,1,yes,x,5\nbot,agent,2,no,x,6";
+    let grouped = "actor,kind,task,passed,template\nbot,agent,1,yes,x\nbot,agent,2,no,x";
+    for (tables, kept) in
+        [([bare, full], "x 5000"), ([full, bare], "x 5000"), ([grouped, bare], "x ")]
+    {
+        let tiltyard = Tiltyard::new();
+        import(&tiltyard, "a.csv", tables[0]);
+        import(&tiltyard, "b.csv", tables[1]);
+        let first =
+            "SELECT concat(template, ' ', elapsed_ms) FROM imported_results WHERE task_id = '1'";
+        assert_eq!(tiltyard.column(first), [kept]);
+    }
+}
+
+#[test]
+fn a_folders_own_table_of_attempts_adds_nothing_to_it() {
+    let tiltyard = Tiltyard::new();
+    import(&tiltyard, "a.csv", TABLE);
+    import(&tiltyard, "b.csv", "actor,kind,task,passed\nother,agent,1,yes");
+    let (before, tables) = (reported(&tiltyard), tiltyard.data().with_file_name("tables"));
+    tiltyard.lines(&["export", "tables", "--out", tables.to_str().unwrap()]);
+    tiltyard.lines(&["import", "results", tables.join("attempts.csv").to_str().unwrap()]);
+    assert_eq!(reported(&tiltyard), before);
+}
+
+#[test]
 fn nothing_is_half_imported() {
     let tiltyard = Tiltyard::new();
     let file = tiltyard.file("a.csv", format!("{TABLE}bot,agent,3,maybe,\n"));

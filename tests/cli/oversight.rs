@@ -148,6 +148,38 @@ fn a_withdrawal_leaves_no_byte_and_travels_with_every_merge() {
 }
 
 #[test]
+fn an_exported_table_neither_doubles_people_nor_outlasts_their_withdrawal() {
+    let [_, there] = two_laptops();
+    let tables = there.data().with_file_name("tables").display().to_string();
+    there.lines(&["export", "tables", "--out", &tables]);
+    let import = ["import", "results", &format!("{tables}/attempts.csv")];
+    let [merged, bystander] = [(); 2].map(|()| Tiltyard::new());
+    merged.lines(&import);
+    bystander.lines(&import);
+    merged.lines(&["merge", &there.folder()]);
+    assert_eq!([reported(&merged), reported(&bystander)], [[2, 1]; 2]);
+
+    merged.lines(&["study", "withdraw", STUDY, &code(2), "--yes"]);
+    let again = merged.run(&import);
+    assert!(again.stderr.contains("who have withdrawn were skipped: 2"), "{again:#?}");
+    merged.lines(&["merge", &bystander.data().display().to_string()]);
+    bystander.lines(&["merge", &merged.data().display().to_string()]);
+    for folder in [&merged, &bystander] {
+        assert_eq!((reported(folder), holds(&folder.data(), &code(2))), ([0, 0], false));
+    }
+}
+
+#[test]
+fn two_people_who_were_given_one_code_stay_two() {
+    let [here, there] = [600, 600].map(Laptop::new);
+    here.sit(0, false, [(true, 100, 0); 2]);
+    there.sit(0, false, [(false, 100, 0); 2]);
+    here.lines(&["merge", &there.folder()]);
+    let people = &here.lines(&["report"])[0]["analysis"]["suites"][0]["cohorts"][0]["estimate"];
+    assert_eq!(pick(people, "n passed actors"), json!([4, 2, 2]));
+}
+
+#[test]
 fn the_operator_does_the_same_over_http_and_an_agent_cannot() {
     let [here, there] = two_laptops();
     let served = here.start(&["serve", FEW_TASKS]);

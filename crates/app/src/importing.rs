@@ -1,13 +1,13 @@
 //! Results that were made elsewhere.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use serde::Serialize;
-use tiltyard_import::Batch;
+use tiltyard_import::{Batch, ReadResult};
 pub use tiltyard_import::{MAX_FILE_BYTES, NO_SUITE};
 use tiltyard_model::{ActorName, Verdict};
 pub use tiltyard_store::imported::ImportEntry;
@@ -135,6 +135,13 @@ async fn read(request: ImportRequest) -> Result<(String, Vec<Batch>), AppError> 
                 (tiltyard_import::read_table(&name, &bytes)?, name.into())
             }
         };
+        if let (Some(catalog), [first, second, ..]) = (&suite, &batches[..]) {
+            return Err(AppError::Input(format!(
+                "the results are on `{}` and on `{}`, so they cannot all be on `{}`; import each \
+                 suite's apart",
+                first.suite, second.suite, catalog.id.name
+            )));
+        }
         for batch in &mut batches {
             if let Some(catalog) = &suite {
                 batch.tie_to(&catalog.id, catalog.rules, &catalog.whole_suite)?;
@@ -152,7 +159,7 @@ async fn read(request: ImportRequest) -> Result<(String, Vec<Batch>), AppError> 
 async fn keep(store: &Store, source: &str, batches: Vec<Batch>) -> Result<Vec<Imported>, AppError> {
     let (mut summaries, mut imports) = (Vec::new(), Vec::new());
     for mut batch in batches {
-        drop_attempts_made_here(store, &mut batch).await?;
+        drop_what_is_here(store, &mut batch).await?;
         let summary = summary(source, &batch);
         if summary.n > 0 {
             imports.push(new_import(&summary, batch));
@@ -167,15 +174,35 @@ async fn keep(store: &Store, source: &str, batches: Vec<Batch>) -> Result<Vec<Im
     Ok(summaries)
 }
 
-async fn drop_attempts_made_here(store: &Store, batch: &mut Batch) -> Result<(), AppError> {
+/// Of a table that Tiltyard exported.
+async fn drop_what_is_here(store: &Store, batch: &mut Batch) -> Result<(), AppError> {
     let named = batch.results.iter().filter_map(|result| result.attempt).collect();
-    let here = store.attempts_among(named).await?;
-    if !here.is_empty() {
-        batch.results.retain(|result| result.attempt.is_none_or(|id| !here.contains(&id)));
-        let count = here.len();
-        batch.notes.push(format!("Attempts that this data folder has were skipped: {count}."));
+    let attempts = store.attempts_among(named).await?;
+    skip(batch, "Attempts that this data folder has", |it| {
+        it.attempt.is_some_and(|id| attempts.contains(&id))
+    });
+    let withdrawn = store.withdrawn_participants().await?;
+    skip(batch, "Attempts of participants who have withdrawn", |it| {
+        it.participant.as_ref().is_some_and(|id| withdrawn.contains(id))
+    });
+    if batch.results.iter().any(|it| it.was_imported) {
+        let mut here = HashMap::<_, u32>::new();
+        for result in store.imported_verdicts(&batch.suite_hash).await? {
+            *here.entry(result).or_default() += 1;
+        }
+        skip(batch, "Imported results that this data folder has", |it| {
+            let left = here.get_mut(&(it.actor.name.clone(), it.task.clone(), it.verdict));
+            left.filter(|left| it.was_imported && **left > 0).map(|left| *left -= 1).is_some()
+        });
     }
     Ok(())
+}
+
+fn skip(batch: &mut Batch, what: &str, mut is_skipped: impl FnMut(&ReadResult) -> bool) {
+    let count = batch.results.extract_if(.., |it| is_skipped(it)).count();
+    if count > 0 {
+        batch.notes.push(format!("{what} were skipped: {count}."));
+    }
 }
 
 fn summary(source: &str, batch: &Batch) -> Imported {
@@ -210,6 +237,8 @@ fn new_import(summary: &Imported, batch: Batch) -> NewImport {
         elapsed_ms: it.elapsed_ms,
         steps: it.steps,
         cost_usd: it.cost_usd,
+        attempt: it.attempt,
+        participant: it.participant,
     });
     NewImport {
         id: summary.id.clone(),

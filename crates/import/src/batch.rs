@@ -37,6 +37,10 @@ pub struct ReadResult {
     pub cost_usd: Option<f64>,
     /// The attempt that it is of, in a table that Tiltyard exported.
     pub attempt: Option<AttemptId>,
+    /// The participant's id, in such a table.
+    pub participant: Option<String>,
+    /// Such a table says that it had been imported before.
+    pub was_imported: bool,
 }
 
 impl Batch {
@@ -50,7 +54,9 @@ impl Batch {
         let line = |it: &ReadResult| {
             let ReadResult { actor, task, template, verdict, elapsed_ms, steps, cost_usd, .. } = it;
             let (name, kind) = (&actor.name, actor.kind);
-            json!([name, kind, task, template, verdict, elapsed_ms, steps, cost_usd]).to_string()
+            let ids = (it.attempt, &it.participant);
+            json!([name, kind, task, template, verdict, elapsed_ms, steps, cost_usd, ids])
+                .to_string()
         };
         let mut lines: Vec<String> = self.results.iter().map(line).collect();
         lines.sort_unstable();

@@ -6,10 +6,8 @@ mod delimited;
 mod json;
 mod numbers;
 
-use std::collections::HashMap;
-
 use tiltyard_model::{ActorKind, ActorName, Verdict};
-use tiltyard_task::{Place, Problem, Problems, reading::TextFile};
+use tiltyard_task::{Place, Problem, Problems};
 
 use self::{
     columns::{Column, Layout},
@@ -57,7 +55,6 @@ pub(crate) fn read(name: &str, bytes: &[u8]) -> Result<Vec<Batch>, Problems> {
     if rows.iter().any(|row| reader.is_scripted(row)) {
         notes.push("Scripted attempts are not human data, so their actors count as agents.".into());
     }
-    problems.extend(reader.task_of_two_suites(&rows, &file));
 
     let mut batches: Vec<Batch> = Vec::new();
     for row in &rows {
@@ -73,7 +70,7 @@ pub(crate) fn read(name: &str, bytes: &[u8]) -> Result<Vec<Batch>, Problems> {
                 .into());
         }
         if at == batches.len() {
-            batches.push(Batch { notes: notes.clone(), ..Batch::new(suite, hash) });
+            batches.push(Batch { notes: notes.clone(), ..Batch::new(suite, &hash) });
         }
         batches[at].results.push(result);
     }
@@ -96,6 +93,8 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// Every cell is read, so that all of a row's problems are told.
     fn result(&self, row: &Row, place: Place, problems: &mut Vec<Problem>) -> Option<ReadResult> {
+        let contradiction = self.contradiction(row).map(|it| place.problem(it));
+        problems.extend(contradiction.map(|it| it.hint("correct one, or remove its column")));
         let mut cells = RowReader { layout: self.layout, row, place: &place, problems };
         let name = cells.read(Column::Actor, cells::name);
         let kind = cells.read(Column::Kind, cells::kind);
@@ -112,6 +111,10 @@ impl Reader<'_> {
             cells::id(self.layout.cell(row, Column::Steps)).ok().and_then(|it| it.parse().ok());
         let cost_usd = self.cost.amount(self.layout.cell(row, Column::Cost)).ok();
         let attempt = self.layout.cell(row, Column::Attempt).parse().ok();
+        let participant =
+            attempt.and_then(|_| cells::name(self.layout.cell(row, Column::Enrolment)).ok());
+        let was_imported = self.layout.heading(Column::Attempt).is_some()
+            && self.layout.cell(row, Column::Source) == "imported";
         let kind = kind.map(|kind| if self.is_scripted(row) { ActorKind::Agent } else { kind });
         let actor = ActorName { name: name?, kind: kind? };
         Some(ReadResult {
@@ -124,6 +127,8 @@ impl Reader<'_> {
             steps,
             cost_usd,
             attempt,
+            participant,
+            was_imported,
         })
     }
 
@@ -131,24 +136,12 @@ impl Reader<'_> {
         cells::verdict(self.layout.cell(row, Column::Scripted)) == Ok(Verdict::Pass)
     }
 
-    /// Suites that have a name but no hash are read as one, which is wrong if they share an id.
-    fn task_of_two_suites(&self, rows: &[Row], file: &TextFile) -> Option<Problem> {
-        let mut firsts = HashMap::new();
-        rows.iter().find_map(|row| {
-            let [task, suite, hash] = [Column::Task, Column::Suite, Column::SuiteHash]
-                .map(|it| self.layout.cell(row, it));
-            if suite.is_empty() || !hash.is_empty() {
-                return None;
-            }
-            let (line, first) = *firsts.entry(cells::id(task).ok()?).or_insert((row.line, suite));
-            (cells::word(first) != cells::word(suite)).then(|| {
-                let [task, first, suite] = [task, first, suite].map(quoted);
-                let message =
-                    format!("task {task} is of {suite} here, and of {first} in line {line}");
-                at_line(file, row.line)
-                    .problem(message)
-                    .hint("save each suite in a file of its own, and name it when you import it")
-            })
+    fn contradiction(&self, row: &Row) -> Option<String> {
+        let [passed, verdict] =
+            [Column::Passed, Column::Verdict].map(|it| self.layout.cell(row, it));
+        let is_pass = |cell| cells::verdict(cell).ok().map(|it| it == Verdict::Pass);
+        (is_pass(passed)? != is_pass(verdict)?).then(|| {
+            format!("`passed` is {}, but `verdict` is {}", quoted(passed), quoted(verdict))
         })
     }
 
@@ -159,12 +152,15 @@ impl Reader<'_> {
             && verdict(Column::Passed) != Some(Verdict::Pass)
     }
 
-    /// A name alone does not say which tasks a suite has, so only a hash sets results apart.
-    fn suite<'r>(&self, row: &'r Row) -> (&'r str, &'r str) {
+    /// A name alone does not say which tasks a suite has, but it keeps two suites apart.
+    fn suite<'r>(&self, row: &'r Row) -> (&'r str, String) {
         match (self.layout.cell(row, Column::Suite), self.layout.cell(row, Column::SuiteHash)) {
-            (_, "") => (NO_SUITE, NO_SUITE),
-            ("", hash) => (hash, hash),
-            named => named,
+            ("" | NO_SUITE, "") => (NO_SUITE, NO_SUITE.into()),
+            (name, "") => {
+                (name, format!("{NO_SUITE}:{}", cells::word(name).replace([' ', '-'], "_")))
+            }
+            ("", hash) => (hash, hash.into()),
+            (name, hash) => (name, hash.into()),
         }
     }
 }

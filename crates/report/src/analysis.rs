@@ -17,7 +17,7 @@ use utoipa::ToSchema;
 
 use self::counts::{by_task, commonest_first, task_order, word};
 pub use self::{
-    cohort::scoreboard,
+    cohort::{NOT_KNOWN, scoreboard},
     compared::{ComparedSide, Comparison, Flip, Mismatch},
     comparison::Side,
     counts::{counted, distinct},

@@ -107,6 +107,7 @@ CREATE INDEX notes_by_attempt ON notes (attempt_id);
 CREATE TABLE imports (
   id TEXT PRIMARY KEY, -- the SHA-256 of its results, so that importing them again adds nothing
   source TEXT NOT NULL, -- the file's or the folder's name
+  names TEXT NOT NULL, -- JSON: every name under which it, or a form that it replaced, was imported
   suite TEXT NOT NULL,
   suite_hash TEXT NOT NULL, -- `imported` unless the user said which suite the tasks are from
   imported_at_ms INTEGER NOT NULL
@@ -123,8 +124,13 @@ CREATE TABLE imported_results (
   elapsed_ms INTEGER,
   steps INTEGER,
   cost_usd REAL,
+  attempt_id TEXT, -- these two are known for a table that Tiltyard exported
+  participant_id TEXT,
   PRIMARY KEY (import_id, position)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX imported_attempts ON imported_results (attempt_id) WHERE attempt_id NOT NULL;
+CREATE INDEX imported_participants ON imported_results (participant_id)
+WHERE participant_id NOT NULL;
 
 -- For reports, which must read neither every verdict nor any evidence. The second holds the
 -- attempts whose answer says that the task cannot be done, in WebArena's way or in Verified's.

@@ -1,6 +1,8 @@
 //! Results that were made elsewhere.
 
-use std::collections::HashSet;
+pub(crate) mod forms;
+
+use std::collections::{BTreeSet, HashSet};
 
 use rusqlite::{Connection, params};
 use serde::Serialize;
@@ -11,7 +13,7 @@ use utoipa::ToSchema;
 use crate::{
     Store, StoreError,
     columns::{Columns, Word, now_ms, signed},
-    outcomes::UNKNOWN_SUITE,
+    oversight::erase,
 };
 
 /// One source's results on one suite.
@@ -32,6 +34,9 @@ pub struct NewResult {
     pub elapsed_ms: Option<u64>,
     pub steps: Option<u32>,
     pub cost_usd: Option<f64>,
+    /// These two are known for a table that Tiltyard exported.
+    pub attempt: Option<AttemptId>,
+    pub participant: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS, ToSchema)]
@@ -71,12 +76,12 @@ pub struct Overlap {
 }
 
 impl Store {
-    /// Stores all of them or none. One that was stored before gives nothing.
+    /// Stores all of them or none. One that an earlier import holds whole gives nothing.
     pub async fn add_imports(
         &self,
         imports: Vec<NewImport>,
     ) -> Result<Vec<Option<Added>>, StoreError> {
-        self.write(move |db| imports.iter().map(|import| add(db, import, &imports)).collect()).await
+        self.write(move |db| imports.iter().map(|import| add(db, import)).collect()).await
     }
 
     /// Those of `ids` that are attempts in this store.
@@ -97,6 +102,30 @@ impl Store {
         .await
     }
 
+    /// The ids of all who withdrew.
+    pub async fn withdrawn_participants(&self) -> Result<BTreeSet<String>, StoreError> {
+        self.read(|db, _| erase::withdrawn(db)).await
+    }
+
+    /// The actor, task and verdict of each imported result on a suite.
+    pub async fn imported_verdicts(
+        &self,
+        suite_hash: &str,
+    ) -> Result<Vec<(String, String, Verdict)>, StoreError> {
+        let suite_hash = suite_hash.to_owned();
+        self.read(move |db, _| {
+            let mut select = db.prepare_cached(
+                "SELECT actor, task_id, verdict
+                 FROM imports CROSS JOIN imported_results ON import_id = id WHERE suite_hash = ?",
+            )?;
+            let rows = select.query_map([suite_hash], |row| {
+                Ok((row.get(0)?, row.get(1)?, row.word("verdict")?))
+            })?;
+            Ok(rows.collect::<Result<_, _>>()?)
+        })
+        .await
+    }
+
     /// Oldest first.
     pub async fn imports(&self) -> Result<Vec<ImportEntry>, StoreError> {
         self.read(|db, _| list(db)).await
@@ -109,24 +138,30 @@ impl Store {
     }
 }
 
-fn add(
-    db: &Connection,
-    import: &NewImport,
-    all: &[NewImport],
-) -> Result<Option<Added>, StoreError> {
+fn add(db: &Connection, import: &NewImport) -> Result<Option<Added>, StoreError> {
     let NewImport { id, source, suite, suite_hash, results } = import;
-    let added = db.execute(
-        "INSERT INTO imports (id, source, suite, suite_hash, imported_at_ms)
-         VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+    let is_new = db.execute(
+        "INSERT INTO imports (id, source, names, suite, suite_hash, imported_at_ms)
+         VALUES (?, ?, '[]', ?, ?, ?) ON CONFLICT DO NOTHING",
         params![id, source, suite, suite_hash, now_ms()],
-    )?;
-    if added == 0 {
+    )? > 0;
+    if is_new {
+        insert_results(db, id, results)?;
+    }
+    forms::add_names(db, id, BTreeSet::from([source.clone()]))?;
+    let dropped = forms::settle(db, id)?;
+    if !is_new || dropped.iter().any(|it| it.id == *id) {
         return Ok(None);
     }
+    let replaced = dropped.into_iter().map(|it| it.source).collect();
+    Ok(Some(Added { replaced, overlaps: overlaps(db, id)? }))
+}
+
+fn insert_results(db: &Connection, id: &str, results: &[NewResult]) -> Result<(), StoreError> {
     let mut insert = db.prepare_cached(
         "INSERT INTO imported_results (import_id, position, actor, actor_kind, task_id, template,
-           verdict, elapsed_ms, steps, cost_usd)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           verdict, elapsed_ms, steps, cost_usd, attempt_id, participant_id)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     for (position, result) in (0_u32..).zip(results) {
         insert.execute(params![
@@ -140,49 +175,11 @@ fn add(
             result.elapsed_ms.map(signed),
             result.steps,
             result.cost_usd,
+            result.attempt.map(Word),
+            result.participant,
         ])?;
     }
-    let replaced = replace_earlier_forms(db, id, |old| all.iter().all(|it| it.id != old))?;
-    Ok(Some(Added { replaced, overlaps: overlaps(db, id)? }))
-}
-
-/// A table that has grown, gained templates or been given its suite must not count twice. Neither
-/// must a folder whose undecided experiments were run again.
-pub(crate) fn replace_earlier_forms(
-    db: &Connection,
-    new: &str,
-    may_go: impl Fn(&str) -> bool,
-) -> Result<Vec<String>, StoreError> {
-    let (suite_hash, new_source, count): (String, String, i64) = db.query_row(
-        "SELECT suite_hash, source, (SELECT count(*) FROM imported_results WHERE import_id = id)
-         FROM imports WHERE id = ?",
-        [new],
-        |row| row.try_into(),
-    )?;
-    let mut candidates = db.prepare_cached(
-        "SELECT id, source FROM imports
-         WHERE (suite_hash = ?1 OR suite_hash GLOB ?2 AND ?1 NOT GLOB ?2)
-           AND (source = ?3 OR (SELECT count(*) FROM imported_results WHERE import_id = id) = ?4)",
-    )?;
-    let values = params![suite_hash, format!("{UNKNOWN_SUITE}*"), new_source, count];
-    let candidates: Vec<(String, String)> =
-        candidates.query_map(values, |row| row.try_into())?.collect::<Result<_, _>>()?;
-    let mut lacks_a_result = db.prepare_cached(
-        "SELECT 1 FROM imported_results WHERE import_id IN (?1, ?2) AND (?3 = 0 OR verdict != 'undecided')
-         GROUP BY actor, actor_kind, task_id, verdict, elapsed_ms, steps, cost_usd
-         HAVING sum(import_id = ?1) > sum(import_id = ?2)
-         UNION ALL
-         SELECT 1 FROM imported_results WHERE import_id IN (?1, ?2) GROUP BY actor, task_id
-         HAVING sum(import_id = ?1) > sum(import_id = ?2)",
-    )?;
-    let mut replaced = Vec::new();
-    for (id, source) in candidates {
-        if may_go(&id) && !lacks_a_result.exists(params![id, new, source == new_source])? {
-            db.execute("DELETE FROM imports WHERE id = ?", [&id])?;
-            replaced.push(source);
-        }
-    }
-    Ok(replaced)
+    Ok(())
 }
 
 fn overlaps(db: &Connection, id: &str) -> Result<Vec<Overlap>, StoreError> {
@@ -192,7 +189,9 @@ fn overlaps(db: &Connection, id: &str) -> Result<Vec<Overlap>, StoreError> {
            FROM imports CROSS JOIN imported_results ON import_id = id
            WHERE id != ?1 AND suite_hash = (SELECT suite_hash FROM imports WHERE id = ?1)
              AND (actor, task_id) IN
-               (SELECT actor, task_id FROM imported_results WHERE import_id = ?1))
+               (SELECT actor, task_id FROM imported_results WHERE import_id = ?1)
+             AND (attempt_id IS NULL OR attempt_id NOT IN (
+               SELECT attempt_id FROM imported_results WHERE import_id = ?1 AND attempt_id NOT NULL)))
          GROUP BY id ORDER BY imported_at_ms",
     )?;
     let overlaps = select.query_map([id], |row| {

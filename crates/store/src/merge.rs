@@ -139,7 +139,7 @@ fn merge(
         notes.push(folder.files.note_names(names)?);
     }
     let files = staged.iter().try_for_each(|source| source.bring_files(&folder.files, dry_run));
-    let merged = files.and_then(|()| add_rows(folder, staged, dry_run));
+    let merged = files.and_then(|()| add_rows(folder, staged, withdrawn, dry_run));
     if dry_run || folder.sweep(copied.into_iter().collect()).is_ok() {
         notes.iter().for_each(|note| drop(fs::remove_file(note)));
     }
@@ -151,12 +151,19 @@ fn merge(
     Ok(report)
 }
 
-fn add_rows(folder: &Folder, staged: Vec<Staged>, dry_run: bool) -> Result<MergeReport> {
+fn add_rows(
+    folder: &Folder,
+    staged: Vec<Staged>,
+    withdrawn: BTreeSet<String>,
+    dry_run: bool,
+) -> Result<MergeReport> {
     let files = folder.files.clone();
     folder.writer.write(move |db| {
         db.execute_batch("SAVEPOINT merge")?;
         let mut report = MergeReport { dry_run, ..MergeReport::default() };
         let before = erase::present(db)?;
+        // First, so that an import which both sides have lacks the same rows in each.
+        erase::erase_imported(db, &withdrawn)?;
         for source in &staged {
             report.sources.push(add_source(db, source).map_err(|error| source.blame(error))?);
         }

@@ -33,6 +33,8 @@ pub struct Outcomes {
     pub entrants: Vec<Entrant>,
     pub tasks: Vec<AttemptedTask>,
     pub runs: Vec<RunId>,
+    /// For each of `runs`, its slots that have no attempt yet.
+    pub unattempted: Vec<u32>,
     pub gradings: Vec<Grading>,
     pub settings: Vec<Setting>,
 }
@@ -44,6 +46,8 @@ pub struct Entrant {
     /// A scripted participant's kind is `agent`, so that nothing takes them for a person.
     pub actor: ActorName,
     pub suite: usize,
+    /// A participant's id.
+    pub participant: Option<String>,
     /// The name of a participant's study.
     pub study: Option<String>,
     pub scripted: bool,

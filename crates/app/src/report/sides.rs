@@ -44,7 +44,18 @@ pub async fn compare_on(
     if let Some(wanted) = suite {
         keep_on(wanted, [&mut of_a, &mut of_b])?;
     }
-    compare_closest(names, &of_a, &of_b)
+    let mut comparison = compare_closest(names, &of_a, &of_b)?;
+    for (name, sides) in names.into_iter().zip([&of_a, &of_b]) {
+        if let Some(study) = field.study
+            && !sides.iter().flat_map(Side::rows).any(|row| field.is_in_study(row))
+        {
+            comparison.caveats.push(format!(
+                "No result of {name} is part of the study `{study}`, so the study's methods and \
+                 terms do not describe that side."
+            ));
+        }
+    }
+    Ok(comparison)
 }
 
 fn keep_on(wanted: &str, both: [&mut Vec<Side<'_>>; 2]) -> Result<(), AppError> {

@@ -103,6 +103,8 @@ impl Experiment {
             steps: summary.n_steps,
             cost_usd: summary.cost(),
             attempt: None,
+            participant: None,
+            was_imported: false,
         };
         Ok(Self { benchmark: parts[0].to_owned(), result, remark })
     }

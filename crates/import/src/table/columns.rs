@@ -21,10 +21,12 @@ pub(super) enum Column {
     SuiteHash,
     Attempt,
     Scripted,
+    Enrolment,
+    Source,
 }
 
 /// Each column's own name, then the names that stand in for it where that one is absent.
-const NAMES: [(Column, &[&str]); 13] = [
+const NAMES: [(Column, &[&str]); 15] = [
     (
         Column::Actor,
         &["actor", "actorname", "actorid", "participant", "participantid", "agent", "agentname"],
@@ -53,6 +55,8 @@ const NAMES: [(Column, &[&str]); 13] = [
     (Column::SuiteHash, &["suitehash"]),
     (Column::Attempt, &["attempt"]),
     (Column::Scripted, &["scripted"]),
+    (Column::Enrolment, &["enrolment"]),
+    (Column::Source, &["source"]),
 ];
 /// The first so many of [`NAMES`].
 pub(super) const REQUIRED: usize = 4;

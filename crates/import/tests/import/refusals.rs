@@ -55,8 +55,8 @@ fn rows_must_agree() {
     check_rows("a,agent,1,yes,x\nb,agent,1,no,y", &["line 3", "`1` is of two templates"]);
     check_rows("Ada,human,1,yes\nada,human,2,no", &["`ada` may be the same actor as `Ada`"]);
     check(
-        "actor,kind,task,passed,suite\na,agent,1,yes,classic\na,agent,1,no,visual",
-        &["line 3", "of `visual` here, and of `classic` in line 2"],
+        "actor,kind,task,passed,verdict\na,agent,1,true,fail\na,agent,2,true,undecided",
+        &["line 2: `passed` is `true`, but `verdict` is `fail`", "line 3"],
     );
 }
 

@@ -137,6 +137,14 @@ fn an_export_keeps_its_suites_its_undecided_and_its_scripted_attempts_apart() {
 }
 
 #[test]
+fn suites_that_are_only_named_are_not_pooled() {
+    let table = "actor,kind,task,passed,suite\na,agent,1,yes,Classic\na,agent,2,no,visual\na,agent,3,no,classic";
+    let batches = read_table("t.csv", table.as_bytes()).unwrap();
+    let sizes = Vec::from_iter(batches.iter().map(|it| (it.suite.as_str(), it.results.len())));
+    assert_eq!(sizes, [("Classic", 2), ("visual", 1)]);
+}
+
+#[test]
 fn the_id_ignores_the_order_of_rows_but_no_verdict() {
     let (first, second) = ("a,agent,1,yes\n", "a,agent,2,no\n");
     let id = |rows: [&str; 2]| read(format!("{HEADER}{}", rows.concat())).id();

@@ -19,6 +19,9 @@ const USABLE_TEMPLATES: u32 = 10;
 const MOST_REPEATS: u32 = 10;
 const TIME_POINTS: usize = 40;
 
+/// The site and the kind of a task with imported results only, beside tasks that have them.
+pub const NOT_KNOWN: &str = "not known";
+
 pub(super) const MIXED_RULES: &str =
     "The attempts were not all scored under the same rules; each counts under its own.";
 pub(super) const NO_TEMPLATES: &str =
@@ -39,13 +42,21 @@ impl Cohort {
                 kinds.entry(word(&kind)).or_default().extend(attempts);
             }
         }
+        let unknown = tasks.iter().filter(|(task, _)| all.tasks[**task].kind.is_none());
+        let unknown: Vec<_> = unknown.flat_map(|(_, attempts)| attempts).copied().collect();
+        if !unknown.is_empty() && !kinds.is_empty() {
+            sites.insert(NOT_KNOWN.into(), unknown.clone());
+            kinds.insert(NOT_KNOWN.into(), unknown);
+        }
+        let mut estimate = Estimate::of(all, role, &rows);
+        estimate.caveat = joined([unfinished(all, name, &rows), estimate.caveat]);
         let tags = commonest_first(rows.iter().flat_map(|row| &row.tags));
         Self {
             name: name.to_owned(),
             role,
             study: None,
             imported: rows.iter().filter(|row| row.grading.is_none()).count() as u32,
-            estimate: Estimate::of(all, role, &rows),
+            estimate,
             board: scoreboard(all, &rows),
             apart,
             by_site: breakdowns(all, role, sites),
@@ -84,9 +95,22 @@ impl Estimate {
             tasks: super::distinct(rows.iter().map(|row| row.task)).len() as u32,
             templates: clustered.map_or(0, |it| it.templates as u32),
             actors: actors as u32,
-            caveat: caveats.into_iter().flatten().reduce(|all, next| format!("{all} {next}")),
+            caveat: joined(caveats),
         }
     }
+}
+
+fn joined(sentences: impl IntoIterator<Item = Option<String>>) -> Option<String> {
+    sentences.into_iter().flatten().reduce(|all, next| format!("{all} {next}"))
+}
+
+/// A run that stopped early may have skipped the hardest tasks.
+pub(super) fn unfinished(all: &Outcomes, name: &str, rows: &[&Outcome]) -> Option<String> {
+    let runs = super::distinct(rows.iter().filter_map(|row| row.run));
+    let left: u32 = runs.into_iter().map(|run| all.unattempted[run]).sum();
+    (left > 0).then(|| {
+        format!("A run of {name} is unfinished. Attempts that it has yet to make, and that are in no figure: {left}.")
+    })
 }
 
 pub(super) fn observation(row: &Outcome, template: usize, weight: f64) -> Observation {

@@ -11,7 +11,7 @@ use tiltyard_store::outcomes::{AttemptedTask, Entrant, Outcome, Outcomes};
 
 use super::{
     Cohort, CohortRole, ComparedSide, Comparison, Flip, Passes, by_task,
-    cohort::{MIXED_RULES, NO_TEMPLATES, few_participants, mixes_rules, observation},
+    cohort::{MIXED_RULES, NO_TEMPLATES, few_participants, mixes_rules, observation, unfinished},
     counted,
     setup::mismatches,
     task_order,
@@ -59,6 +59,10 @@ impl<'a> Side<'a> {
         &self.all.suites[self.entrant.suite]
     }
 
+    pub fn rows(&self) -> impl Iterator<Item = &'a Outcome> {
+        self.tasks.values().flat_map(|task| &task.rows).copied()
+    }
+
     /// Tasks are matched by id.
     pub fn tasks_shared_with(&self, other: &Self) -> usize {
         self.tasks.keys().filter(|id| other.tasks.contains_key(*id)).count()
@@ -90,6 +94,7 @@ impl<'a> Side<'a> {
         let caveats = [
             (summary.scripted)
                 .then(|| format!("A program gave the input of {name}: it is not human data.")),
+            unfinished(self.all, name, rows),
             few_participants(summary.actors as usize).filter(|_| self.role.is_pool()),
             mixes_rules(self.all, rows).then(|| format!("Of {name}: {MIXED_RULES}")),
             (casual > 0).then(|| {

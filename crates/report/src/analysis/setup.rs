@@ -44,6 +44,7 @@ pub(super) fn mismatches(all: &Outcomes, sides: [&[&Outcome]; 2]) -> Vec<Mismatc
     if suites[0].hash != suites[1].hash {
         let [a, b] = suites.map(|suite| match suite.hash.as_str() {
             UNKNOWN_SUITE => "not known".to_owned(),
+            hash if hash.starts_with(UNKNOWN_SUITE) => format!("{} (as imported)", suite.name),
             hash => format!("{} (hash {hash:.8})", suite.name),
         });
         found.push(Mismatch { what: "suite".into(), a, b });

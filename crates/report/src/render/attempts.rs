@@ -11,7 +11,7 @@ use super::{
     table::Table,
     who::{WHO, Who, role_word},
 };
-use crate::analysis::counted;
+use crate::analysis::{NOT_KNOWN, counted};
 
 /// Picks the counted attempts behind a figure.
 #[derive(Debug, Clone, Default, Deserialize, IntoParams)]
@@ -56,8 +56,10 @@ impl AttemptFilter {
         };
         let task = |task: &AttemptedTask| {
             is(&self.task, &task.id)
-                && has(&self.site, &task.sites)
-                && self.kind.as_ref().is_none_or(|kind| *kind == word(task.kind))
+                && match task.kind {
+                    Some(kind) => has(&self.site, &task.sites) && is(&self.kind, &word(kind)),
+                    None => is(&self.site, NOT_KNOWN) && is(&self.kind, NOT_KNOWN),
+                }
         };
         let entrants = Vec::from_iter(all.entrants.iter().map(entrant));
         let tasks = Vec::from_iter(all.tasks.iter().map(task));
@@ -103,6 +105,7 @@ pub(super) fn table<'a>(all: &'a Outcomes, rows: Vec<&'a Outcome>) -> Table<'a> 
         .data("kind", move |it| Cell::text(if entrant(it).is_person() { "human" } else { "agent" }))
         .data("scripted", move |it| Cell::Flag("", entrant(it).scripted))
         .data("study", move |it| text(&entrant(it).study))
+        .data("enrolment", move |it| text(&entrant(it).participant))
         .column("Task", "task", move |it| Cell::text(&task(it).id))
         .leading_to(move |it| Link::to_task(&task(it).id))
         .data("template", move |it| text(&task(it).template))

@@ -55,7 +55,7 @@ pub(super) fn section(analysis: &Analysis) -> Section {
         let (entries, _) = Entry::all(&suite.cohorts);
         blocks.push(Block::Heading(suite_heading(suite)));
         blocks.push(Block::Points(who_is_counted(suite)));
-        if suite.suite_hash != UNKNOWN_SUITE {
+        if !suite.suite_hash.starts_with(UNKNOWN_SUITE) {
             blocks.push(Block::Facts(vec![("Suite’s hash", suite.suite_hash.clone())]));
         }
         let tables = [conduct::apart(&entries), conduct::conditions(&entries)];

@@ -72,6 +72,7 @@ pub fn suite_heading(SuiteAnalysis { suite, suite_hash, seed, .. }: &SuiteAnalys
     let seed = seed.as_ref().map_or(String::new(), |seed| format!(", seed {seed}"));
     match suite_hash.as_str() {
         UNKNOWN_SUITE => "Imported results, on tasks that are not known here".into(),
+        hash if hash.starts_with(UNKNOWN_SUITE) => format!("Imported results on {suite}"),
         hash => format!("{}{seed} (hash {hash:.8})", suite_title(suite)),
     }
 }

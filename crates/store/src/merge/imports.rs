@@ -8,24 +8,18 @@ use super::{
     Result,
     tables::{Effect, IMPORTED_RESULTS, IMPORTS, Row},
 };
-use crate::{imported::replace_earlier_forms, schema::texts};
+use crate::{imported::forms, schema::texts};
 
 /// A table that was imported again in a fuller form on one side replaces the other side's.
 pub(super) fn unite(db: &Connection, source: &Connection) -> Result<Vec<Effect>> {
-    let (ours, theirs) = (ids(db)?, ids(source)?);
+    let theirs = ids(source)?;
     let mut effects = Vec::new();
     for (id, effect) in theirs.iter().zip(IMPORTS.unite(db, source)?) {
         let is_reordered = unite_results(db, source, id)? && effect == Effect::None;
         effects.push((id, if is_reordered { Effect::Updated } else { effect }));
     }
-    for id in texts(db, "SELECT id FROM imports ORDER BY imported_at_ms DESC, id", [])? {
-        // Two that one side keeps together were meant to be.
-        let is_apart = |other: &str| {
-            [&ours, &theirs].iter().all(|side| !(side.contains(&id) && side.contains(other)))
-        };
-        if ids(db)?.contains(&id) {
-            replace_earlier_forms(db, &id, is_apart)?;
-        }
+    for id in &theirs {
+        forms::settle(db, id)?;
     }
     let kept = ids(db)?;
     Ok(effects.into_iter().filter(|(id, _)| kept.contains(*id)).map(|(_, it)| it).collect())

@@ -78,7 +78,7 @@ impl Staged {
             erase::erase(&self.db, participant)?;
             self.summary.still_holds_withdrawn += 1;
         }
-        Ok(())
+        erase::erase_imported(&self.db, withdrawn)
     }
 
     /// Those that neither the folder nor an earlier source has.

@@ -68,13 +68,16 @@ pub(super) const BEFORE_ATTEMPTS: [Table; 8] = [
     },
 ];
 
-pub(super) const IMPORTS: Table =
-    Table { least: "source suite imported_at_ms", ..table("imports", "id", "suite_hash") };
+pub(super) const IMPORTS: Table = Table {
+    least: "source suite imported_at_ms",
+    united: "names",
+    ..table("imports", "id", "suite_hash")
+};
 
 pub(super) const IMPORTED_RESULTS: Table = table(
     "imported_results",
     "import_id position",
-    "actor actor_kind task_id template verdict elapsed_ms steps cost_usd",
+    "actor actor_kind task_id template verdict elapsed_ms steps cost_usd attempt_id participant_id",
 );
 
 pub(super) const TASKS: Table = table("tasks", "revision", "definition");

@@ -17,11 +17,16 @@ use crate::{
     ruled,
 };
 
+/// A row that names its attempt gives way to that attempt, and to a later import's row for it.
 const IMPORTED: &str = "
-    SELECT concat_ws(char(31), 'imported', suite_hash, actor_kind, actor),
+    SELECT concat_ws(char(31), 'imported', suite_hash, actor_kind, participant_id, actor),
       concat_ws(char(31), suite_hash, task_id), template, verdict, elapsed_ms / 1000.0, steps,
-      cost_usd, actor, actor_kind, suite, suite_hash, NULL AS seed, task_id
-    FROM imports CROSS JOIN imported_results ON import_id = imports.id";
+      cost_usd, actor, actor_kind, suite, suite_hash, NULL AS seed, task_id, participant_id
+    FROM imports CROSS JOIN imported_results AS own ON import_id = imports.id
+    WHERE attempt_id IS NULL OR attempt_id NOT IN (SELECT id FROM attempts) AND NOT EXISTS (
+      SELECT 1 FROM imported_results AS other JOIN imports AS its ON its.id = other.import_id
+      WHERE other.attempt_id = own.attempt_id AND (its.imported_at_ms, its.id, other.position)
+        > (imports.imported_at_ms, imports.id, own.position))";
 
 /// The place in a list of the item with each key.
 #[derive(Default)]
@@ -54,7 +59,18 @@ pub(super) fn outcomes(db: &Connection, scope: &Scope) -> Result<Outcomes> {
         let template = task.template.clone().map(|template| (task.suite, template));
         task.cluster = template.map_or(place, |key| *clusters.entry(key).or_insert(place));
     }
+    all.unattempted = unattempted(db, &all)?;
     Ok(all)
+}
+
+fn unattempted(db: &Connection, all: &Outcomes) -> Result<Vec<u32>> {
+    let mut select = db.prepare_cached("SELECT count(*) FROM slots WHERE run_id = ?")?;
+    let slots = all.runs.iter().map(|run| select.query_row([Word(*run)], |row| row.get(0)));
+    let mut left: Vec<u32> = slots.collect::<Result<_>>()?;
+    for run in all.rows.iter().filter_map(|row| row.run) {
+        left[run] = left[run].saturating_sub(1);
+    }
+    Ok(left)
 }
 
 impl Loader {
@@ -150,8 +166,15 @@ impl Loader {
         while let Some(row) = rows.next()? {
             let entrant = entrants.of(text(row, 0)?, &mut all.entrants, || {
                 let suite = suites.of(text(row, "suite_hash")?, &mut all.suites, || row.suite())?;
-                let actor = row.actor()?;
-                Ok(Entrant { actor, suite, study: None, scripted: false, imported: true })
+                let (actor, participant) = (row.actor()?, row.get("participant_id")?);
+                Ok(Entrant {
+                    actor,
+                    suite,
+                    participant,
+                    study: None,
+                    scripted: false,
+                    imported: true,
+                })
             })?;
             let suite = all.entrants[entrant].suite;
             let task = tasks.of(text(row, 1)?, &mut all.tasks, || bare_task(row, suite))?;
@@ -214,7 +237,8 @@ fn entrant(db: &Connection, row: &Row<'_>, suite: usize) -> Result<Entrant> {
     if scripted {
         actor.kind = ActorKind::Agent;
     }
-    Ok(Entrant { actor, suite, study, scripted, imported: false })
+    let participant = row.get("participant_id")?;
+    Ok(Entrant { actor, suite, participant, study, scripted, imported: false })
 }
 
 fn bare_task(row: &Row<'_>, suite: usize) -> Result<AttemptedTask> {

@@ -2,7 +2,8 @@
 -- `load.rs` reads the columns before `actor` by position. It reads the rest by name, and only
 -- when it meets a key for the first time.
 SELECT
-  concat_ws(char(31), suite_hash, actor_kind, study_id, scripted, actor) AS entrant_key,
+  -- Two laptops may have given out one code, and those are still two people.
+  concat_ws(char(31), suite_hash, actor_kind, participants.id, actor) AS entrant_key,
   concat_ws(char(31), suite_hash, task_id) AS task_key,
   run_id,
   concat_ws(char(31), rules, verdict, ending IN ('fault', 'interrupted'),
@@ -24,8 +25,7 @@ SELECT
     WHEN outcome = 'broken' OR ending = 'fault' THEN 'broken'
     WHEN assisted THEN 'assisted'
   END AS apart,
-  -- Two laptops may have given out one code, and then neither's attempts may be lost.
-  coalesce(participants.rowid, repeat) AS repeat,
+  repeat,
   CASE
     WHEN ending = 'infeasible' OR ending = 'answered' AND attempts.id IN (
       SELECT attempt_id FROM attempt_details INDEXED BY answers_that_decline
@@ -42,7 +42,7 @@ SELECT
   iif(active_ms + idle_ms + unfocused_ms, active_ms / 1000.0, NULL) AS active_seconds,
   steps, tokens, cost_usd, progress, side_effects, confidence, difficulty, attempts.id,
   actor, actor_kind, suite, suite_hash, seed, task_id, template, task_kind, intent, task_revision,
-  study_id, scripted, rules, verdict
+  study_id, participants.id AS participant_id, scripted, rules, verdict
 FROM attempts
   CROSS JOIN attempt_details ON attempt_details.attempt_id = attempts.id
   LEFT JOIN trials ON trials.attempt_id = attempts.id

@@ -35,7 +35,33 @@ pub(super) fn delete_rows(db: &Connection, participant: &str) -> Result<u32, Sto
     let attempts = format!("DELETE FROM attempts WHERE id IN ({THEIR_ATTEMPTS})");
     let attempts = db.execute(&attempts, [participant])?;
     db.execute("DELETE FROM participants WHERE id = ?", [participant])?;
+    delete_imported(db, participant)?;
     Ok(attempts as u32)
+}
+
+/// A folder may hold their rows of an exported table without ever having held them.
+pub(crate) fn erase_imported(
+    db: &Connection,
+    withdrawn: &BTreeSet<String>,
+) -> Result<(), StoreError> {
+    for participant in withdrawn {
+        if delete_imported(db, participant)? {
+            db.execute("INSERT OR IGNORE INTO owed_scrubs VALUES (?)", [participant])?;
+        }
+    }
+    Ok(())
+}
+
+fn delete_imported(db: &Connection, participant: &str) -> Result<bool, StoreError> {
+    let rows =
+        db.execute("DELETE FROM imported_results WHERE participant_id = ?", [participant])?;
+    if rows > 0 {
+        db.execute(
+            "DELETE FROM imports WHERE id NOT IN (SELECT import_id FROM imported_results)",
+            [],
+        )?;
+    }
+    Ok(rows > 0)
 }
 
 #[cfg(test)]
@@ -43,7 +69,7 @@ mod tests {
     use super::*;
     use crate::schema;
 
-    /// These hold nothing that a participant did or said.
+    /// These hold nothing that a participant did or said, but for what `delete_imported` takes.
     const IMPERSONAL: [&str; 11] = [
         "imported_results",
         "imports",

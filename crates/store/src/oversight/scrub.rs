@@ -139,6 +139,7 @@ fn clear_backup(path: &Path, withdrawn: &BTreeSet<String>) -> Result<(), StoreEr
         super::bury(&transaction, participant)?;
         erase::delete_rows(&transaction, participant)?;
     }
+    erase::erase_imported(&transaction, withdrawn)?;
     Files::beside(path).sweep(&transaction, &[])?;
     transaction.commit()?;
     path.parent().map_or(Ok(()), remove_judge_cache)?;

@@ -103,6 +103,8 @@ impl Laptop {
             elapsed_ms: None,
             steps: None,
             cost_usd: Some(0.1),
+            attempt: None,
+            participant: None,
         };
         let [id, source, suite, suite_hash] =
             [id, source, "imported", "imported"].map(String::from);

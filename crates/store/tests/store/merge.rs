@@ -112,6 +112,24 @@ async fn a_table_that_has_grown_replaces_its_earlier_form_in_either_order() {
 }
 
 #[tokio::test]
+async fn a_grown_table_is_known_under_each_of_its_names() {
+    let mut laptops = Vec::new();
+    let tasks = ["mugs", "cups", "jugs"];
+    for (id, name, rows) in [("two", "x.csv", 2), ("three", "x.csv", 3), ("three", "final.csv", 3)]
+    {
+        let laptop = Laptop::with(&study(600)).await;
+        laptop.import(id, name, &tasks[..rows]).await;
+        laptops.push(laptop);
+    }
+    for order in [[0, 1, 2], [0, 2, 1], [2, 0, 1], [1, 2, 0]] {
+        let (_data, here) = fresh();
+        merge(&here, &order.map(|at| laptops[at].path())).await;
+        let ids = Vec::from_iter(here.imports().await.unwrap().into_iter().map(|it| it.id));
+        assert_eq!(ids, ["three"], "{order:?}");
+    }
+}
+
+#[tokio::test]
 async fn older_formats_merge_as_they_would_open_and_stay_as_they_are() {
     for version in 1..=3 {
         let (old, opened) = (folder_of_version(version), folder_of_version(version));
