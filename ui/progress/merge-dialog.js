@@ -32,7 +32,7 @@ export class MergeDialog extends HTMLElement {
     this.#choose,
     form(
       () => this.#mergeAll([this.#path.value.trim()]),
-      { class: "progress-path spacer" },
+      { class: "path-row spacer" },
       this.#path,
       submitButton("Merge"),
     ),
