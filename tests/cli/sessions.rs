@@ -115,6 +115,20 @@ fn check_times_and_rating(tiltyard: &Tiltyard, kiosk: &Kiosk) {
 }
 
 #[test]
+fn a_participant_is_told_if_a_backup_may_still_hold_them() {
+    if !has_webview() {
+        return;
+    }
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    add_study(&tiltyard, "");
+    fs::create_dir_all(tiltyard.data().join("backups")).unwrap();
+    fs::write(tiltyard.data().join("backups/all.zip"), "an archive that cannot be opened").unwrap();
+    let kiosk = Kiosk::open(&tiltyard, &site, &[]);
+    kiosk.arrive();
+    assert_eq!(kiosk.press("withdraw")["why"], "withdrawn_with_traces");
+}
+
+#[test]
 fn a_site_is_reset_before_start_is_pressed_and_the_limit_ends_a_task() {
     if !has_webview() {
         return;
@@ -149,8 +163,9 @@ fn a_site_is_reset_before_start_is_pressed_and_the_limit_ends_a_task() {
 
 #[test]
 fn a_container_sites_copies_are_started_before_start_is_pressed() {
-    let is_full = std::env::var_os("TILTYARD_FULL_TESTS").is_some();
-    if !skip_unless(is_full, "it needs TILTYARD_FULL_TESTS=1") || !has_webview() {
+    if !skip_unless(tiltyard_probe::is_full_test(), "it needs TILTYARD_FULL_TESTS=1")
+        || !has_webview()
+    {
         return;
     }
     let Some(scope) = Scope::new() else { return };

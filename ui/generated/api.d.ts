@@ -508,7 +508,7 @@ export type Judgement = {
  */
 check: number, reference: string, votes: Array<Vote>, };
 
-export type KioskClosing = "declined" | "paused" | "withdrawn" | "vacant";
+export type KioskClosing = "declined" | "paused" | "withdrawn" | "withdrawn_with_traces" | "vacant";
 
 export type KioskCommand = { "command": "consent" } | { "command": "decline" } | { "command": "background", answers: { [key in string]: string }, } | { "command": "proceed" } | { "command": "start" } | { "command": "skip" } | { "command": "break" } | { "command": "resume" } | { "command": "finish", finish: Finish, } | { "command": "broken", what: string, } | { "command": "rate", rating: TrialRating, } | { "command": "pause" } | { "command": "withdraw" };
 

@@ -24,6 +24,10 @@ const CLOSINGS = {
   declined: ["You have not taken part", "Nothing about you was stored."],
   paused: ["Your session is saved", "It goes on from here when you come back with your code."],
   withdrawn: ["You have withdrawn", "Your answers, attempts and pictures have been erased."],
+  withdrawn_with_traces: [
+    "You have withdrawn",
+    "Your results have been removed, but a copy on this computer could not be erased. Please tell the operator.",
+  ],
   vacant: ["No session is open", "This window is locked."],
 };
 

@@ -79,8 +79,11 @@ impl App {
                     attempt.interrupt("The participant withdrew.").await?;
                 }
                 self.stage.shown.send_replace(None);
-                self.withdraw_participant(participant).await?;
-                self.close(kiosk, KioskClosing::Withdrawn)?;
+                let closing = match self.withdraw_participant(participant).await?.warnings[..] {
+                    [] => KioskClosing::Withdrawn,
+                    _ => KioskClosing::WithdrawnWithTraces,
+                };
+                self.close(kiosk, closing)?;
             }
             _ => return Err(not_now()),
         }

@@ -165,6 +165,8 @@ pub enum KioskClosing {
     Declined,
     Paused,
     Withdrawn,
+    /// Their results are gone, but a backup or a cache could not be cleared.
+    WithdrawnWithTraces,
     /// The app was restarted while nobody's session was on.
     Vacant,
 }
