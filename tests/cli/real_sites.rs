@@ -41,5 +41,8 @@ fn mediawiki_is_proven() {
 
 #[test]
 fn wordpress_is_proven() {
-    prove("wordpress");
+    // Its images take minutes to build, and MediaWiki runs the same code.
+    if skip_unless(is_full_test(), "it needs TILTYARD_FULL_TESTS=1") {
+        prove("wordpress");
+    }
 }

@@ -76,7 +76,11 @@ fn find_in_article(app: &App, article: &str, words: &str, count: &str) {
     // An empty page would have no matches either.
     app.fill(FIND, article);
     app.see("ty-find-bar output:not([data-none])", "match");
-    app.fill(FIND, words);
+    // A late match in the site can take the selection away, so the text is not replaced by one.
+    article.chars().for_each(|_| app.desktop.press("BackSpace"));
+    app.until(FIND, |found| found[0].text.is_empty());
+    app.desktop.type_text(words);
+    app.see(FIND, words);
     app.until("ty-find-bar output", |found| found[0].text == count);
     app.desktop.press("Escape");
     app.see_count(FIND, 0);

@@ -20,8 +20,7 @@ const CHOSEN: &str = ".step-list [aria-selected=true]";
 
 #[test]
 fn a_persons_attempt_is_tagged_exported_and_repeated_by_an_agent() {
-    let is_full = std::env::var_os("TILTYARD_FULL_TESTS").is_some();
-    if !skip_unless(is_full, "it needs TILTYARD_FULL_TESTS=1") {
+    if !skip_unless(tiltyard_probe::is_full_test(), "it needs TILTYARD_FULL_TESTS=1") {
         return;
     }
     let Some(desktop) = Desktop::start() else { return };

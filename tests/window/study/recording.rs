@@ -114,8 +114,8 @@ fn the_limit_takes_the_site_away_and_a_participant_withdraws() {
 }
 
 fn desktop_for_full_tests() -> Option<Desktop> {
-    let is_full = std::env::var_os("TILTYARD_FULL_TESTS").is_some();
-    skip_unless(is_full, "it needs TILTYARD_FULL_TESTS=1").then(Desktop::start)?
+    skip_unless(tiltyard_probe::is_full_test(), "it needs TILTYARD_FULL_TESTS=1")
+        .then(Desktop::start)?
 }
 
 fn begin_practice<'a>(desktop: &'a Desktop, tiltyard: &Tiltyard) -> App<'a> {
