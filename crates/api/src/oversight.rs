@@ -1,11 +1,12 @@
 //! The operator's routes for a study's progress and merges.
 
-use std::path::PathBuf;
-
 use axum::{Json, extract::State};
 use serde::Deserialize;
-use tiltyard_app::oversight::{
-    ExclusionChange, ExclusionRequest, ExportedResults, MergeReport, StudyProgress, Withdrawal,
+use tiltyard_app::{
+    oversight::{
+        ExclusionChange, ExclusionRequest, ExportedResults, MergeReport, StudyProgress, Withdrawal,
+    },
+    paths::typed_path,
 };
 use ts_rs::TypeVisitor;
 use utoipa::{IntoParams, ToSchema};
@@ -117,10 +118,4 @@ async fn export_results(
 ) -> Result<Json<ExportedResults>, Failure> {
     let out = typed_path(&request.path);
     Ok(Json(api.app.oversight().export_results(request.study.as_deref(), &out).await?))
-}
-
-/// No shell has seen it, so `~/` is read here.
-fn typed_path(typed: &str) -> PathBuf {
-    let at_home = typed.strip_prefix("~/").zip(std::env::home_dir());
-    at_home.map_or_else(|| typed.into(), |(rest, home)| home.join(rest))
 }

@@ -18,7 +18,7 @@ use tiltyard_store::{
 use ts_rs::TS;
 use utoipa::ToSchema;
 
-use crate::{App, AppError, Catalog, settings::check_name};
+use crate::{App, AppError, Catalog, paths::pasted_path, settings::check_name};
 
 /// How much of an import's id is shown.
 pub const SHORT_ID_CHARS: usize = 8;
@@ -63,9 +63,7 @@ pub struct Imported {
 impl Source {
     /// A path that no shell has read: it may begin with `~`, or be in the quotes it was copied with.
     pub fn typed(path: &str) -> Self {
-        let path = path.trim().trim_matches(['"', '\'']);
-        let at_home = path.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
-        Self::Path(at_home.unwrap_or_else(|| path.into()))
+        Self::Path(pasted_path(path))
     }
 }
 

@@ -15,6 +15,7 @@ pub mod importing;
 pub mod judging;
 mod options;
 pub mod oversight;
+pub mod paths;
 pub mod publishing;
 pub mod replay;
 pub mod report;

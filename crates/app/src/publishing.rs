@@ -16,6 +16,7 @@ use utoipa::ToSchema;
 pub use self::pages::{ReportChoice, ReportView};
 use crate::{
     App, AppError,
+    paths::pasted_path,
     report::{analysis_with_outcomes, compare_on, time_text},
     workspace::write_whole,
 };
@@ -93,7 +94,7 @@ impl App {
         replace: bool,
     ) -> Result<SavedFiles, AppError> {
         self.refuse_while_measuring(None)?;
-        let out = typed_path(path)?;
+        let out = whole_path(path)?;
         if !replace && !out.is_dir() {
             refuse_if_taken(&out)?;
         }
@@ -108,7 +109,7 @@ impl App {
         replace: bool,
     ) -> Result<SavedFiles, AppError> {
         self.refuse_while_measuring(None)?;
-        let out = typed_path(path)?;
+        let out = whole_path(path)?;
         save_tables(&self.options.data, subject, &TableFormat::ALL, &out, replace).await
     }
 }
@@ -147,11 +148,9 @@ fn refuse_if_taken(path: &Path) -> Result<(), AppError> {
     }
 }
 
-/// No shell has read it, and a window has no folder of its own that a relative path could be in.
-fn typed_path(typed: &str) -> Result<PathBuf, AppError> {
-    let typed = typed.trim().trim_matches(['"', '\'']);
-    let at_home = typed.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
-    let path = at_home.unwrap_or_else(|| typed.into());
+/// A window has no folder of its own that a relative path could be in.
+fn whole_path(typed: &str) -> Result<PathBuf, AppError> {
+    let path = pasted_path(typed);
     match path.is_absolute() {
         true => Ok(path),
         false => Err(AppError::Input("give the whole path, or one that begins with ~/".into())),

@@ -6,6 +6,7 @@ use clap::{Args, Subcommand};
 use tiltyard_app::{
     AppError, Catalog, Options,
     importing::{self, ImportEntry, ImportRequest, Imported, NO_SUITE, SHORT_ID_CHARS, Source},
+    wording::counted,
 };
 use tiltyard_model::ActorName;
 
@@ -92,7 +93,6 @@ fn entry_text(entry: &ImportEntry) -> String {
 }
 
 fn held([n, passed, undecided, tasks]: [u32; 4], actors: &[ActorName], suite: &str) -> String {
-    let counted = |n: u32, noun: &str| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
     let names = match actors.len() {
         ..=MOST_ACTORS_NAMED => Vec::from_iter(actors.iter().map(|it| it.name.as_str())).join(", "),
         many => format!("{many} actors"),

@@ -9,6 +9,7 @@ use clap::Args;
 use tiltyard_app::{
     AppError, Options,
     oversight::{ExclusionRequest, Oversight},
+    wording::counted,
 };
 
 use crate::output::{Output, note};
@@ -155,8 +156,4 @@ pub(crate) async fn withdraw(
 /// A script must not take an erasure for complete when it is not.
 fn unless_traces_remain(warnings: &[String]) -> Result<(), AppError> {
     if warnings.is_empty() { Ok(()) } else { Err(AppError::Failed(warnings.join("\n"))) }
-}
-
-fn counted(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -15,7 +15,8 @@ pub use tiltyard_store::{Rate, Scoreboard};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
-use self::counts::{by_task, commonest_first, task_order, word};
+pub(crate) use self::counts::word;
+use self::counts::{by_task, commonest_first, task_order};
 pub use self::{
     cohort::{NOT_KNOWN, scoreboard},
     compared::{ComparedSide, Comparison, Flip, Mismatch},

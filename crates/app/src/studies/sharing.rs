@@ -12,9 +12,9 @@ use uuid::Uuid;
 
 use super::{
     ExportedStudy, Protocol, SavedStudy, Study, refusal,
-    suites::{SuiteFiles, Unpacked, files_of, own_name, typed_path},
+    suites::{SuiteFiles, Unpacked, files_of, own_name},
 };
-use crate::{App, AppError, workspace::write_whole};
+use crate::{App, AppError, paths::typed_path, workspace::write_whole};
 
 const FORMAT: u64 = 1;
 const AGAIN: &str = "Export the study again, and do not edit the file";

@@ -16,6 +16,7 @@ use crate::{
     App, AppError, Catalog,
     catalog::{BUILTIN, Choice},
     fetch::sha256,
+    paths::typed_path,
 };
 
 const NAMED: [&str; 4] = [BUILTIN, "webarena", "webarena-verified", "webarena-verified-hard"];
@@ -177,12 +178,6 @@ pub(super) fn files_of(suite: &Catalog) -> Result<SuiteFiles, AppError> {
 /// The name of the protocol's own file or folder of tasks.
 pub(super) fn own_name(protocol: &Protocol) -> Option<&str> {
     protocol.design.suite.strip_prefix("./")
-}
-
-/// No shell has seen it, so `~/` is read here.
-pub(super) fn typed_path(typed: &str) -> PathBuf {
-    let at_home = typed.strip_prefix("~/").zip(dirs::home_dir());
-    at_home.map_or_else(|| typed.into(), |(rest, home)| home.join(rest))
 }
 
 /// By the study's name, which edits and merges keep, so that a study file can point at it.

@@ -1,8 +1,9 @@
 //! A merge, in words.
 
-use tiltyard_app::oversight::{MergeReport, MergedSource};
-
-use super::counted;
+use tiltyard_app::{
+    oversight::{MergeReport, MergedSource},
+    wording::counted,
+};
 
 pub(super) fn added(report: &MergeReport) -> String {
     let mut lines = Vec::from_iter(report.sources.iter().map(source_line));

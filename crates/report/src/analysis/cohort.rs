@@ -39,7 +39,7 @@ impl Cohort {
                 sites.entry(site.clone()).or_default().extend(attempts);
             }
             if let Some(kind) = task.kind {
-                kinds.entry(word(&kind)).or_default().extend(attempts);
+                kinds.entry(word(kind)).or_default().extend(attempts);
             }
         }
         let unknown = tasks.iter().filter(|(task, _)| all.tasks[**task].kind.is_none());

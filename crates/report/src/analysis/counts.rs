@@ -81,6 +81,6 @@ pub(super) fn task_order(id: &str) -> (u64, String) {
 }
 
 /// An enum's name as JSON has it.
-pub(super) fn word(value: &impl Serialize) -> String {
+pub(crate) fn word(value: impl Serialize) -> String {
     serde_json::to_value(value).unwrap_or_default().as_str().unwrap_or_default().to_owned()
 }

@@ -1,11 +1,10 @@
 //! A table's cell: how it reads to a person, and the unrounded values that a program gets.
 
-use serde::Serialize;
-
 use super::{
     chart::Plot,
     who::{Who, role_word},
 };
+pub(super) use crate::analysis::word;
 
 #[derive(Clone, Default)]
 pub(super) enum Cell {
@@ -186,11 +185,6 @@ pub(super) fn counted(number: u32, noun: &str) -> String {
         (_, "person") => format!("{} people", count(number)),
         _ => format!("{} {noun}s", count(number)),
     }
-}
-
-/// An enum's name as JSON has it.
-pub(super) fn word(value: impl Serialize) -> String {
-    serde_json::json!(value).as_str().unwrap_or_default().into()
 }
 
 fn trimmed(value: f64, decimals: usize) -> String {
