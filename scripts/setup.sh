@@ -83,6 +83,39 @@ prepare_containers() {
   scripts/base-image
 }
 
+# The pinned Playwright has wheels for no later Python, and the pinned NumPy for no earlier one.
+find_python() {
+  local name
+  for name in /usr/bin/python3 python3 python3.12 python3.11; do
+    "$name" -c 'import ensurepip, sys; sys.exit(sys.version_info[:2] not in [(3, 11), (3, 12)])' \
+      2>/dev/null && echo "$name" && return
+  done
+  return 1
+}
+
+# One environment for all Python examples and tests, with `python/` installed in place. Exports its
+# interpreter as TILTYARD_PYTHON.
+prepare_python() {
+  local venv="$TARGET/python" python wanted
+  wanted=$(pwd && cat python/requirements-test.txt python/pyproject.toml)
+  if [ ! -x "$venv/bin/python" ] || [ "$(cat "$venv/made-from" 2>/dev/null)" != "$wanted" ]; then
+    find_python >/dev/null || install_packages python3-venv
+    if ! python=$(find_python); then
+      say "There is no Python 3.11 or 3.12, so whatever needs Python is skipped."
+      return
+    fi
+    say "Installing the Python packages"
+    "$python" -m venv --clear "$venv"
+    local install=("$venv/bin/pip" install --quiet --disable-pip-version-check --no-deps --no-compile)
+    "${install[@]}" --requirement python/requirements-test.txt >&2 &&
+      "${install[@]}" --no-build-isolation --editable python/ >&2 ||
+      fail "the Python packages could not be installed"
+    echo "$wanted" >"$venv/made-from"
+  fi
+  TILTYARD_PYTHON="$(realpath "$venv")/bin/python"
+  export TILTYARD_PYTHON
+}
+
 has_display() { [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; }
 
 # Runs a command on a virtual screen of its own, never on the user's.
