@@ -1,6 +1,7 @@
 //! Tiltyard's words as types. Nothing here does I/O, and every other crate may depend on it.
 
 mod actor;
+mod agent;
 mod assessment;
 mod attempt;
 mod check;
@@ -8,6 +9,7 @@ mod evidence;
 mod ids;
 mod judge;
 mod limits;
+mod lookup;
 mod network;
 mod observation;
 mod rubric;
@@ -17,6 +19,7 @@ mod verdict;
 mod world;
 
 pub use actor::*;
+pub use agent::*;
 pub use assessment::*;
 pub use attempt::*;
 pub use check::*;
@@ -24,6 +27,7 @@ pub use evidence::*;
 pub use ids::*;
 pub use judge::*;
 pub use limits::*;
+pub use lookup::*;
 pub use network::*;
 pub use observation::*;
 pub use rubric::*;

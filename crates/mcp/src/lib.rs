@@ -1,0 +1,1 @@
+//! Attempts as tools of the Model Context Protocol.

@@ -1,0 +1,46 @@
+//! A page's DOM as it is drawn, with the ids of the tree.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{NodeId, Rect};
+
+/// An element or a text. Shadow roots are flattened, and a frame's document is its child.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct DomNode {
+    /// The root's is 0. A node's descendants are the deeper nodes that follow it.
+    pub depth: u16,
+    /// The same as in the tree, and actions take it. What is never drawn, such as `head`, has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<NodeId>,
+    /// An element's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tag: Option<String>,
+    /// A text's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    /// `value`, `checked` and `selected` tell the present state. A password is bullets.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub attributes: Vec<(String, String)>,
+    /// In CSS pixels from the viewport's corner. Absent if it is not displayed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<Rect>,
+    /// The share of its box that the viewport and the panes around it show.
+    #[serde(skip_serializing_if = "is_default")]
+    pub visibility: f64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub clickable: bool,
+    /// A click on its middle would land on it, or inside it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub exposed: bool,
+    /// It is a password field.
+    #[serde(skip_serializing_if = "is_default")]
+    pub secret: bool,
+}
+
+/// A page has thousands of nodes, and most have little to say.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
