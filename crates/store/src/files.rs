@@ -29,6 +29,8 @@ pub(crate) enum Kind {
     Tree,
     /// All of one step's requests, with their bodies.
     Requests,
+    /// The model calls that led to one step.
+    Calls,
 }
 
 impl Kind {
@@ -37,13 +39,14 @@ impl Kind {
             Self::Screenshot => "screenshot",
             Self::Tree => "tree",
             Self::Requests => "requests",
+            Self::Calls => "calls",
         }
     }
 
     /// Absent unless `name` has the form of a stored file's.
     pub fn of_file(name: &str) -> Option<Self> {
         let (_, extension) = name.split_once('.').filter(|_| is_file_name(name))?;
-        let kinds = [Self::Screenshot, Self::Tree, Self::Requests];
+        let kinds = [Self::Screenshot, Self::Tree, Self::Requests, Self::Calls];
         kinds.into_iter().find(|kind| kind.extension() == extension)
     }
 
@@ -52,6 +55,7 @@ impl Kind {
             Self::Screenshot => "png",
             Self::Tree => "txt.gz",
             Self::Requests => "json.gz",
+            Self::Calls => "calls.json.gz",
         }
     }
 }

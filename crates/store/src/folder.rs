@@ -8,7 +8,7 @@ use std::{
 
 use parking_lot::Mutex;
 use rusqlite::Connection;
-use tiltyard_model::{AttemptId, StepDetail};
+use tiltyard_model::{AttemptId, ModelCall, StepDetail};
 
 use crate::{
     StoreError,
@@ -88,20 +88,23 @@ impl Folder {
         Ok(interrupted)
     }
 
-    /// Saves `detail`'s files, and then in one transaction what `write` does and the rest of
+    /// Saves `detail`'s files and `calls`, and then in one transaction what `write` does and the rest of
     /// `detail`, under the step number that `write` returns.
     pub fn write_with_detail(
         &self,
         attempt: AttemptId,
         detail: StepDetail,
+        calls: &[ModelCall],
         write: impl Fn(&Connection) -> Result<u32, StoreError> + Send + 'static,
     ) -> Result<(), StoreError> {
         let StepDetail { tree, screenshot, changes, requests } = detail;
         let requests = (!requests.is_empty()).then(|| to_json(&requests)).transpose()?;
+        let calls = (!calls.is_empty()).then(|| to_json(&calls)).transpose()?;
         let parts = [
             (Kind::Screenshot, screenshot),
             (Kind::Tree, tree.map(String::into_bytes)),
             (Kind::Requests, requests.map(String::into_bytes)),
+            (Kind::Calls, calls.map(String::into_bytes)),
         ];
         let contents: Arc<[Content]> = parts
             .into_iter()

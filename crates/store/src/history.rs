@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rusqlite::{Connection, OptionalExtension, Row, ToSql, params, params_from_iter};
 use serde::{Deserialize, Serialize};
 use tiltyard_model::{
-    ActorKind, ActorName, AttemptId, Ending, Harm, Mode, RunId, TaskKind, Verdict,
+    ActorKind, ActorName, AttemptId, Ending, Harm, Mode, RunId, TaskKind, Verdict, WayIn,
 };
 use ts_rs::TS;
 use utoipa::ToSchema;
@@ -83,6 +83,10 @@ pub struct Marks {
     pub passed_without_harm: Option<bool>,
     /// The actor was told that some tasks are impossible.
     pub told_of_impossible: bool,
+    /// A person stepped in, so it is in no unassisted rate.
+    pub assisted: bool,
+    /// How its agent joined.
+    pub way_in: Option<WayIn>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS, ToSchema)]
@@ -172,6 +176,8 @@ pub(crate) fn marks(row: &Row<'_>) -> rusqlite::Result<Marks> {
         (row.get::<_, Option<u32>>("side_effects")?, row.maybe_word("harm")?);
     let passed = row.maybe_word("verdict")? == Some(Verdict::Pass);
     Ok(Marks {
+        assisted: row.get("assisted")?,
+        way_in: row.maybe_word("way_in")?,
         progress: row.get("progress")?,
         side_effects,
         harm,

@@ -1,5 +1,6 @@
 //! Keeps attempts, steps and verdicts in SQLite. It knows nothing of how they come about.
 
+mod agents;
 mod chains;
 mod columns;
 mod conduct;
@@ -28,6 +29,7 @@ mod suites;
 mod verdicts;
 mod writer;
 
+pub use agents::{AgentRecord, StepExtras};
 pub use chains::Lineage;
 pub use conduct::{Assessment, Terms, Trail};
 pub use counting::{CountedAttempt, spoils};

@@ -68,7 +68,6 @@ pub(crate) fn add_step(db: &Connection, id: AttemptId, step: &Step) -> Result<u3
             step.index
         )));
     }
-    let tokens = step.tokens.map(signed);
     db.prepare_cached(
         "INSERT INTO steps (attempt_id, step, actor_kind, action, target, error, elapsed_ms,
            took_ms, url, settled, reasoning, tokens, cost_usd, checks)
@@ -86,16 +85,13 @@ pub(crate) fn add_step(db: &Connection, id: AttemptId, step: &Step) -> Result<u3
         step.url,
         step.settled,
         step.reasoning,
-        tokens,
+        step.tokens.map(signed),
         step.cost,
         Json(&step.checks),
     ])?;
-    // The cast makes a sum that overflows stay at the largest integer.
     db.prepare_cached(
         "UPDATE attempts SET steps = steps + ?2, assisted = assisted OR (?2 AND actor_kind <> ?3),
-           elapsed_ms = max(elapsed_ms, ?4),
-           tokens = coalesce(CAST(tokens + ?5 AS INTEGER), tokens, ?5),
-           cost_usd = coalesce(cost_usd + ?6, cost_usd, ?6)
+           elapsed_ms = max(elapsed_ms, ?4)
          WHERE id = ?1",
     )?
     .execute(params![
@@ -103,10 +99,25 @@ pub(crate) fn add_step(db: &Connection, id: AttemptId, step: &Step) -> Result<u3
         step.index > 0,
         Word(step.by),
         signed(step.elapsed_ms.saturating_add(step.took_ms)),
-        tokens,
-        step.cost,
     ])?;
+    spend(db, id, step.tokens, step.cost)?;
     Ok(step.index)
+}
+
+pub(crate) fn spend(
+    db: &Connection,
+    id: AttemptId,
+    tokens: Option<u64>,
+    cost: Option<f64>,
+) -> Result<(), StoreError> {
+    // The cast makes a sum that overflows stay at the largest integer.
+    db.prepare_cached(
+        "UPDATE attempts SET tokens = coalesce(CAST(tokens + ?2 AS INTEGER), tokens, ?2),
+           cost_usd = coalesce(cost_usd + ?3, cost_usd, ?3)
+         WHERE id = ?1",
+    )?
+    .execute(params![Word(id), tokens.map(signed), cost])?;
+    Ok(())
 }
 
 pub(crate) fn add_detail(
@@ -224,7 +235,7 @@ fn is_running(db: &Connection, id: AttemptId) -> Result<bool, StoreError> {
 }
 
 /// Refuses an attempt that has ended.
-fn next_step(db: &Connection, id: AttemptId) -> Result<u32, StoreError> {
+pub(crate) fn next_step(db: &Connection, id: AttemptId) -> Result<u32, StoreError> {
     if !is_running(db, id)? {
         return Err(StoreError::Ended(id));
     }

@@ -11,11 +11,12 @@ pub(crate) const DATABASE: &str = "tiltyard.db";
 pub(crate) const BACKUPS: &str = "backups";
 
 /// The format's version is how many of these a database has had.
-const MIGRATIONS: [&str; 4] = [
+const MIGRATIONS: [&str; 5] = [
     include_str!("../migrations/0001_attempts.sql"),
     include_str!("../migrations/0002_conduct.sql"),
     include_str!("../migrations/0003_review.sql"),
     include_str!("../migrations/0004_studies.sql"),
+    include_str!("../migrations/0005_agents.sql"),
 ];
 
 pub(crate) const FORMAT: u32 = MIGRATIONS.len() as u32;

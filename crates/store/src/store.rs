@@ -142,7 +142,7 @@ impl Store {
     /// Steps come in rising order, and none after the end.
     pub async fn add_step(&self, id: AttemptId, step: Step, detail: StepDetail) -> Result<()> {
         let write = move |db: &Connection| record::add_step(db, id, &step);
-        self.blocking(move |folder| folder.write_with_detail(id, detail, write)).await
+        self.blocking(move |folder| folder.write_with_detail(id, detail, &[], write)).await
     }
 
     /// `last` holds the changes and requests that followed the last step.
@@ -152,9 +152,7 @@ impl Store {
         end: &AttemptEnd,
         last: StepDetail,
     ) -> Result<()> {
-        let end = end.clone();
-        let write = move |db: &Connection| record::end(db, id, &end);
-        self.blocking(move |folder| folder.write_with_detail(id, last, write)).await
+        self.end_attempt_with(id, end, last, Vec::new()).await
     }
 
     /// It follows the attempt's end, and leaves the verdict as it is.

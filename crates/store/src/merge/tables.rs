@@ -89,19 +89,24 @@ pub(super) const ATTEMPTS: Table = Table {
         "id",
         "run_id repeat actor actor_kind suite suite_hash seed task_id template task_kind intent \
          mode rules started_at_ms elapsed_ms steps tokens cost_usd assisted ending \
-         told_of_impossible",
+         told_of_impossible way_in",
     )
 };
 
 /// The rest of what an attempt recorded, except its verdicts.
-pub(super) const PARTS: [Table; 6] = [
-    table("attempt_details", "attempt_id", "task_revision conditions ending_detail evidence"),
+pub(super) const PARTS: [Table; 7] = [
+    table(
+        "attempt_details",
+        "attempt_id",
+        "task_revision conditions ending_detail evidence agent_settings",
+    ),
     table(
         "steps",
         "attempt_id step",
         "actor_kind action target error elapsed_ms took_ms url settled reasoning tokens cost_usd \
-         checks tabs",
+         checks tabs inferred",
     ),
+    table("handoffs", "attempt_id position", "kind after_step elapsed_ms text"),
     table("row_changes", "attempt_id step position", "table_name row_id old_row new_row"),
     table("step_files", "attempt_id step kind", "file"),
     Table {

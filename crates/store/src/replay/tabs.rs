@@ -1,12 +1,11 @@
 //! The open tabs after each step, which complete its observation.
 
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{OptionalExtension, params};
 use tiltyard_model::{AttemptId, Step, StepDetail, Tab};
 
 use crate::{
-    Store, StoreError,
-    columns::{Columns, Json, Word},
-    record,
+    StepExtras, Store, StoreError,
+    columns::{Columns, Word},
 };
 
 impl Store {
@@ -18,13 +17,7 @@ impl Store {
         tabs: Vec<Tab>,
         detail: StepDetail,
     ) -> Result<(), StoreError> {
-        let write = move |db: &Connection| {
-            let index = record::add_step(db, id, &step)?;
-            db.prepare_cached("UPDATE steps SET tabs = ? WHERE attempt_id = ? AND step = ?")?
-                .execute(params![Json(&tabs), Word(id), index])?;
-            Ok(index)
-        };
-        self.blocking(move |folder| folder.write_with_detail(id, detail, write)).await
+        self.add_step_with(id, step, StepExtras { tabs, ..StepExtras::default() }, detail).await
     }
 
     /// Absent if the step was stored without them.

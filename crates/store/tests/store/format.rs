@@ -19,12 +19,23 @@ const ROWS_OF_VERSION_3: &str = "
     INSERT INTO suites VALUES ('abc', '[\"mugs\"]');
     PRAGMA user_version = 3";
 
+/// What version 4 added, for the same attempt.
+const ROWS_OF_VERSION_4: &str = r#"
+    UPDATE steps SET tabs = '[{"title":"Shop","url":"http://shop.test/","active":true}]';
+    INSERT INTO notes (id, attempt_id, step, author, tag, text, given_at_ms)
+    SELECT '01a2b1b1-0000-7000-8000-000000000003', min(id), 0, 'second', NULL, 'Slow.', 7
+    FROM attempts;
+    PRAGMA user_version = 4"#;
+
 /// A data folder of that format. They never change: a later format adds its own.
 pub fn folder_of_version(version: u32) -> TempDir {
-    if version == 3 {
-        let data = folder_of_version(2);
-        let migration = include_str!("../../migrations/0003_review.sql");
-        database(&data).execute_batch(&[migration, ROWS_OF_VERSION_3].concat()).unwrap();
+    if let 3 | 4 = version {
+        let data = folder_of_version(version - 1);
+        let changes = match version {
+            3 => [include_str!("../../migrations/0003_review.sql"), ROWS_OF_VERSION_3],
+            _ => [include_str!("../../migrations/0004_studies.sql"), ROWS_OF_VERSION_4],
+        };
+        database(&data).execute_batch(&changes.concat()).unwrap();
         return data;
     }
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/version-{version}"));
@@ -44,7 +55,7 @@ fn assert_upgraded_after_a_backup(data: &TempDir, from: u32) {
     let [backup] = files_in(&data.path().join("backups")).try_into().unwrap();
     assert_eq!(
         (version(Connection::open(backup).unwrap()), version(database(data))),
-        (Ok(from), Ok(4))
+        (Ok(from), Ok(5))
     );
 }
 
@@ -154,6 +165,20 @@ async fn version_3_opens_whole() {
     assert_eq!(store.suite_task_ids("abc").await.unwrap().unwrap(), ["mugs"]);
     assert!(store.tree(oldest.id, 0).await.unwrap().unwrap().contains("RootWebArea"));
     assert_eq!(store.studies().await.unwrap(), []);
+    finish(&store, begin(&store, &start("cups"), 1).await, &passed()).await;
+}
+
+#[tokio::test]
+async fn version_4_opens_whole() {
+    let data = folder_of_version(4);
+    let store = Store::open(data.path()).unwrap();
+    assert_upgraded_after_a_backup(&data, 4);
+    let [.., oldest]: [_; 4] =
+        store.history(&HistoryFilter::default()).await.unwrap().try_into().unwrap();
+    assert_eq!(store.tabs(oldest.id, 0).await.unwrap().unwrap()[0].title, "Shop");
+    assert_eq!(store.notes(oldest.id).await.unwrap().len(), 1);
+    assert_eq!(store.rulings(oldest.id).await.unwrap().len(), 1);
+    assert_eq!(store.agent_record(oldest.id).await.unwrap(), Default::default());
     finish(&store, begin(&store, &start("cups"), 1).await, &passed()).await;
 }
 

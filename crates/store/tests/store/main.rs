@@ -1,5 +1,6 @@
 //! Drives the store on real folders, from this process and from children of it.
 
+mod agents;
 mod attempts;
 mod conduct;
 mod files;

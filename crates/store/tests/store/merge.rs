@@ -131,7 +131,7 @@ async fn a_grown_table_is_known_under_each_of_its_names() {
 
 #[tokio::test]
 async fn older_formats_merge_as_they_would_open_and_stay_as_they_are() {
-    for version in 1..=3 {
+    for version in 1..=4 {
         let (old, opened) = (folder_of_version(version), folder_of_version(version));
         let (before, opened) =
             (bytes_of(old.path()), (Store::open(opened.path()).unwrap(), opened));

@@ -10,6 +10,7 @@ use uuid::Uuid;
 
 use super::damaged;
 use crate::{
+    agents,
     columns::{Json, Word},
     conduct,
     files::{Kind, sha256},
@@ -23,7 +24,11 @@ use crate::{
 };
 
 /// What Tiltyard never writes, and what would move a figure.
-const IMPOSSIBLE_ROWS: [(&str, &str); 4] = [
+const IMPOSSIBLE_ROWS: [(&str, &str); 5] = [
+    (
+        "handoffs JOIN attempts ON id = attempt_id WHERE kind <> 'asked_for_help' AND NOT assisted",
+        "an attempt that had help is not marked as assisted",
+    ),
     (
         "trials WHERE confidence NOT BETWEEN 1 AND 5 OR difficulty NOT BETWEEN 1 AND 5",
         "a rating is not from 1 to 5",
@@ -49,6 +54,7 @@ pub(super) fn vet(db: &Connection, check: ProtocolCheck) -> Result<()> {
     for Word::<AttemptId>(id) in all(db, "SELECT id FROM attempts", |row| row.get(0))? {
         replay::attempt(db, id)?.ok_or_else(|| damaged(format!("attempt {id} is not whole")))?;
         replay::changes(db, id)?;
+        agents::agent_record(db, id)?;
         conduct::terms(db, id)?;
         conduct::find(db, id)?;
     }
