@@ -3,6 +3,7 @@
 
 import { PERSON } from "./config.js";
 import { asPickedInput, elementAt, focusedElement, originOf } from "./dom.js";
+import { closeList, isListOpen, toggleList } from "./open-list.js";
 import { listenTrusted, post } from "./signals.js";
 
 export function acknowledgeInput() {
@@ -25,10 +26,12 @@ export function acknowledgeInput() {
 export function keepPopupsShut() {
   listenTrusted("mousedown", (event) => {
     const hit = elementAt([event.clientX, event.clientY]);
-    if (!isDropDown(hit)) return;
+    if (!isDropDown(hit)) return closeList();
     event.preventDefault();
-    /** @type {HTMLSelectElement} */ (hit).focus();
+    hit.focus();
+    toggleList(hit);
   });
+  listenTrusted("focusout", closeList);
   listenTrusted("click", (event) => {
     if (hasPicker(originOf(event))) event.preventDefault();
   });
@@ -36,13 +39,20 @@ export function keepPopupsShut() {
     const { key, altKey } = event;
     const opens = key === " " || key === "F4" || (altKey && key.startsWith("Arrow"));
     const focused = focusedElement();
+    if (isListOpen() && (key === "Escape" || key === "Enter")) {
+      closeList();
+      // As with a native list, the key does not also close a dialog around it.
+      event.preventDefault();
+      return event.stopImmediatePropagation();
+    }
+    if (opens && isDropDown(focused)) toggleList(focused);
     if (isDropDown(focused) ? opens || key === "Enter" : opens && hasPicker(focused)) {
       event.preventDefault();
     }
   });
 }
 
-/** @param {Element | null} element */
+/** @param {Element | null} element @returns {element is HTMLSelectElement} */
 function isDropDown(element) {
   return element instanceof HTMLSelectElement && !element.multiple && element.size <= 1;
 }

@@ -5,6 +5,8 @@ import { replaceClipboard } from "./clipboard.js";
 import { PERSON } from "./config.js";
 import { connectFrames } from "./frames.js";
 import { acknowledgeInput, keepPopupsShut } from "./input.js";
+import { lookUp } from "./lookup.js";
+import { paintList, pointAtList, reachList } from "./open-list.js";
 import { prepare, prepareFocused } from "./prepare.js";
 import { recordKeysAndFields } from "./record.js";
 import { recordMouse } from "./record-mouse.js";
@@ -17,6 +19,10 @@ const METHODS = {
   focused: prepareFocused,
   frame: nextFrame,
   html: snapshotHtml,
+  list: reachList,
+  lookup: lookUp,
+  paintList,
+  pointAtList,
   prepare,
   rests: restsFor,
   scroll: (down) => scrollPage(down ? 1 : -1),

@@ -14,6 +14,7 @@ import {
 import { choose, chooseByName, moveCaretToEnd, pick, selectContent } from "./fields.js";
 import { askFrame, frameHolding } from "./frames.js";
 import { nodeWith, numberDocument } from "./ids.js";
+import { closeList } from "./open-list.js";
 import { CHECKABLE, roleOf, WIDGETS } from "./roles.js";
 import { checkedStateOf } from "./states.js";
 import { describe } from "./tree.js";
@@ -145,6 +146,8 @@ export async function prepare(request) {
     const off = [controlOf(element), control].some((each) => each && isDisabled(each));
     if (off) return { target, error: { disabled: id } };
     noteAction();
+    // Keys that are pressed on the list leave it open.
+    if (purpose !== "focus") closeList();
   }
   const blocked = WITHOUT_MOUSE.has(purpose) || listHolding(node) ? behindModal(element) : null;
   if (blocked) return { target, error: { covered: { id, by: describe(blocked) } } };

@@ -80,7 +80,7 @@ function hasAriaState(element) {
 }
 
 /** @param {Element} element */
-function valueIn(element) {
+export function valueIn(element) {
   if (isSecret(element)) return "•".repeat([...textIn(element)].length);
   if (isTextField(element) || asPickedInput(element)) return textIn(element);
   if (element instanceof HTMLSelectElement) {

@@ -60,6 +60,21 @@ impl Rig {
         Ok(self.session.observe(Observe::TREE).await?)
     }
 
+    /// Its red, green and blue in a fresh screenshot.
+    pub async fn pixel(&self, x: usize, y: usize) -> Result<[u8; 3]> {
+        let (frame, pixels) = self.picture().await?;
+        Ok(pixels[y * frame.line_size + x * frame.color_type.samples()..][..3].try_into()?)
+    }
+
+    pub async fn picture(&self) -> Result<(png::OutputInfo, Vec<u8>)> {
+        let seen = self.session.observe(Observe { screenshot: true, ..Observe::default() }).await?;
+        ensure!(seen.tree.is_none() && seen.html.is_none() && seen.nodes.is_empty());
+        let png = std::io::Cursor::new(seen.screenshot.context("no screenshot")?);
+        let mut reader = png::Decoder::new(png).read_info()?;
+        let mut pixels = vec![0; reader.output_buffer_size().context("too large")?];
+        Ok((reader.next_frame(&mut pixels)?, pixels))
+    }
+
     /// The tree's text without its ids.
     pub async fn outline(&self) -> Result<String> {
         let nodes = self.observe().await?.nodes;

@@ -65,6 +65,9 @@ pub fn subject_of(action: &Action) -> Option<NodeId> {
 impl Step<'_> {
     pub async fn perform(&mut self, action: &Action) -> Result<(), Halt> {
         let has_dialog = self.link.read(|state| state.dialog().is_some());
+        if !has_dialog && self.land_on_list(action).await? {
+            return Ok(());
+        }
         match action {
             Action::Stop(_) | Action::Infeasible(_) => Ok(()),
             Action::Wait { ms } => {

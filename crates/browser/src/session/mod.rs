@@ -5,8 +5,10 @@ mod dialog;
 mod events;
 mod input;
 mod link;
+mod lookup;
 mod navigate;
 mod observe;
+mod open_list;
 mod outcome;
 mod record;
 mod script;
@@ -142,10 +144,7 @@ impl Session {
         tracing::trace!(after = ?mark.at.elapsed(), "an action was performed");
 
         let error = match performed {
-            Err(Halt::Failed(ActionError::Unknown(id))) if self.memory.lock().has_shown(id) => {
-                Some(ActionError::Stale(id))
-            }
-            Err(Halt::Failed(error)) => Some(error),
+            Err(Halt::Failed(error)) => Some(self.memory.lock().explain(error)),
             Err(Halt::Loading) => Some(ActionError::StillLoading),
             Ok(())
             | Err(
@@ -171,7 +170,8 @@ impl Session {
     }
 
     pub async fn observe(&self, wanted: Observe) -> Result<Observation, BrowserError> {
-        self.link.observe(wanted, &self.memory).await
+        // Boxed, or the futures of its callers would be nested too deep for the compiler.
+        Box::pin(self.link.observe(wanted, &self.memory)).await
     }
 
     /// Runs a JavaScript expression as the active tab's page would, and awaits its value.

@@ -10,7 +10,7 @@ use serde_json::Value;
 use tiltyard_model::{Node, NodeId, Observation, Observe, Rect};
 
 use super::{
-    Target, dialog,
+    ActionError, Target, dialog,
     link::{Halt, Link},
     script::read_json,
 };
@@ -30,8 +30,12 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn has_shown(&self, id: NodeId) -> bool {
-        self.every_id.contains(&id)
+    /// An id that the page does not know is stale if it was once shown.
+    pub fn explain(&self, error: ActionError) -> ActionError {
+        match error {
+            ActionError::Unknown(id) if self.every_id.contains(&id) => ActionError::Stale(id),
+            other => other,
+        }
     }
 
     pub fn target(&self, id: NodeId) -> Option<Target> {
@@ -108,7 +112,7 @@ impl Link {
     }
 
     /// Tries the active tab until one document stays long enough to answer.
-    async fn retry<T, Work>(&self, work: impl Fn(TabId) -> Work) -> Result<T, Halt>
+    pub async fn retry<T, Work>(&self, work: impl Fn(TabId) -> Work) -> Result<T, Halt>
     where
         Work: Future<Output = Result<T, Halt>>,
     {
@@ -132,10 +136,7 @@ impl Link {
         let (rows, html, screenshot) = tokio::try_join!(
             only_if(wanted.tree, self.ask::<Vec<Row>>(tab, "tree", Value::Null)),
             only_if(wanted.html, self.ask(tab, "html", Value::Null)),
-            only_if(
-                wanted.screenshot,
-                self.guard(tab, async { self.driver.screenshot(tab).await })
-            ),
+            only_if(wanted.screenshot, self.screenshot(tab)),
         )?;
         let mut seen = Seen { html, screenshot, ..Seen::default() };
         for (id, depth, role, name, properties, bounds, in_viewport, secret) in

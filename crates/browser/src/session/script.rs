@@ -38,8 +38,9 @@ macro_rules! modules {
 #[rustfmt::skip]
 const MODULES: &[&str] = modules![
     "signals", "dom", "visibility", "ids", "roles", "clickable", "names", "states", "tree",
-    "frames", "snapshot", "work", "activity", "aim", "fields", "prepare", "input", "clipboard",
-    "record", "reveal", "record-mouse", "main"
+    "frames", "snapshot", "work", "activity", "aim", "fields", "open-list", "prepare", "input", "clipboard",
+    "record", "reveal", "record-mouse", "reading", "tables", "lookup",
+    "main"
 ];
 const SHIM: &str = include_str!("../../page/shim.js");
 

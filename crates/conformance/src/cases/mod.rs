@@ -24,6 +24,7 @@ mod dialogs;
 mod forms;
 mod frames;
 mod isolation;
+mod lookups;
 mod navigation;
 mod observing;
 mod recording;
@@ -34,6 +35,7 @@ pub fn all() -> Vec<&'static Case> {
         observing::CASES,
         acting::CASES,
         forms::CASES,
+        lookups::CASES,
         frames::CASES,
         navigation::CASES,
         dialogs::CASES,

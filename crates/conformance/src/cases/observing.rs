@@ -120,15 +120,9 @@ async fn screenshot_is_the_viewport(backend: Backend) -> Result<()> {
     let rig =
         Rig::open(backend.0.as_ref(), &["mouse.html"], |spec| spec.viewport = viewport).await?;
     rig.has_value("[innerWidth, innerHeight]", json!([1000, 600])).await?;
-    let seen = rig.session.observe(Observe { screenshot: true, ..Observe::default() }).await?;
-    ensure!(seen.tree.is_none() && seen.html.is_none() && seen.nodes.is_empty());
-    let png = std::io::Cursor::new(seen.screenshot.context("no screenshot")?);
-    let mut reader = png::Decoder::new(png).read_info()?;
-    let mut pixels = vec![0; reader.output_buffer_size().context("too large")?];
-    let frame = reader.next_frame(&mut pixels)?;
+    let (frame, _) = rig.picture().await?;
     same((frame.width, frame.height), (1000, 600))?;
-    let on_canvas = 150 * frame.line_size + 700 * frame.color_type.samples();
-    same(&pixels[on_canvas..][..3], [0, 128, 0])
+    same(rig.pixel(700, 150).await?, [0, 128, 0])
 }
 
 async fn html_is_the_live_document(backend: Backend) -> Result<()> {
