@@ -1,7 +1,7 @@
 // An attempt's verdict, checks and conditions.
 
 import { el, withCode } from "../lib/dom.js";
-import { counted, duration, MODES, moment, RULES, suiteTitle } from "../lib/format.js";
+import { counted, dollars, duration, MODES, moment, RULES, suiteTitle } from "../lib/format.js";
 import { attemptLink, pageLink } from "../lib/route.js";
 import { icon } from "../parts/icons.js";
 import {
@@ -14,6 +14,7 @@ import {
   VERDICTS,
   verdictBadge,
 } from "../parts/pieces.js";
+import { ASSISTED, profileFacts } from "./agent-record.js";
 import { harmNote } from "./conduct.js";
 import { byline, endingInWords } from "./participation.js";
 
@@ -32,7 +33,7 @@ const UNDECIDED = "Undecided is neither a pass nor a failure: the checks could n
 
 /** @param {AttemptReport} detail @param {Child[]} actions */
 export function verdictCard(detail, actions) {
-  const { summary, answer, score } = detail;
+  const { summary, answer, score, agent } = detail;
   const shared = summary.shared_state && sharedStateTag();
   const official = score && score.rules !== "fair" && RULES[score.rules];
   const state = summary.verdict ?? "running";
@@ -56,10 +57,12 @@ export function verdictCard(detail, actions) {
     el("p", { class: "intent" }, summary.intent),
     explanation(detail),
     facts([
-      ["By", byline(summary, detail.participation)],
+      ["By", byline(summary, detail.participation, detail.marks)],
       ["Ending", endingInWords(summary, detail.participation)],
       ["Time", duration(summary.elapsed_ms)],
       ["Steps", String(summary.steps)],
+      ["Used", agent.tokens !== null && counted(agent.tokens, "token")],
+      ["Cost", agent.cost !== null && dollars(agent.cost)],
       ["Mode", MODES[summary.mode]],
       ["Started", moment(summary.started_at_ms)],
       [
@@ -72,10 +75,11 @@ export function verdictCard(detail, actions) {
 }
 
 /** @param {AttemptReport} detail */
-function explanation({ summary: { ending, verdict }, ending_detail, score }) {
+function explanation({ summary: { ending, verdict }, ending_detail, score, marks }) {
   const general =
     (ending && NOT_THE_ACTORS_RESULT[ending]) || (verdict === "undecided" && UNDECIDED);
-  const lines = [...new Set([ending_detail, score?.cause, general])].filter(Boolean);
+  const helped = marks.assisted && ASSISTED;
+  const lines = [...new Set([ending_detail, score?.cause, general, helped])].filter(Boolean);
   const paragraphs = lines.map((line) =>
     el("p", {}, ...(ending === "fault" ? withCode(`${line}`) : [line])),
   );
@@ -124,7 +128,7 @@ export function compared(text, other, verdict) {
 }
 
 /** @param {AttemptReport} detail */
-export function conditionsCard({ summary, conditions, suite_hash, marks }) {
+export function conditionsCard({ summary, conditions, suite_hash, marks, agent }) {
   const { viewport, limits, sites } = conditions;
   const siteLines = sites.map(({ name, version, shared_state }) =>
     el("div", {}, `${name}: ${version} `, shared_state && sharedStateTag()),
@@ -144,6 +148,7 @@ export function conditionsCard({ summary, conditions, suite_hash, marks }) {
         "Told of impossible tasks",
         summary.actor.kind === "agent" && (marks.told_of_impossible ? "Yes" : "No"),
       ],
+      ...profileFacts(agent),
       ["Browser", conditions.browser],
       ["Sites", el("div", {}, ...siteLines)],
       ["Tiltyard", conditions.harness],

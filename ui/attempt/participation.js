@@ -5,8 +5,9 @@ import { duration, ENDINGS, moment } from "../lib/format.js";
 import { attemptLink } from "../lib/route.js";
 import { icon } from "../parts/icons.js";
 import { actorLabel, facts, tag } from "../parts/pieces.js";
+import { assistedTag } from "./agent-record.js";
 
-/** @import { AttemptSummary, Participation, StandingExclusion } from "../generated/api.js" */
+/** @import { AttemptSummary, Marks, Participation, StandingExclusion } from "../generated/api.js" */
 
 const SCRIPTED = "A program gave this participant's input, so this is not human data.";
 
@@ -20,9 +21,13 @@ const OUTCOMES = {
   interrupted: "Interrupted",
 };
 
-/** Who made an attempt. A scripted participant never passes for a person. @param {AttemptSummary} summary @param {Participation | null} part */
-export function byline({ actor }, part) {
-  const label = actorLabel(actor);
+/**
+ * Who made an attempt. A scripted participant never passes for a person.
+ * @param {AttemptSummary} summary @param {Participation | null} part @param {Marks} marks
+ */
+export function byline({ actor }, part, { way_in, assisted }) {
+  const label = actorLabel(actor, way_in ? way_in === "scripted" : undefined);
+  if (assisted) label.append(assistedTag());
   if (part?.scripted) {
     label.title = SCRIPTED;
     label.dataset.kind = "agent";

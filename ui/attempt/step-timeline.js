@@ -36,7 +36,7 @@ export class StepTimeline extends HTMLElement {
    * @param {number} [openAt] Given when the attempt is newly opened.
    */
   show(report, notes, openAt) {
-    if (openAt !== undefined) this.#viewer.open(report.summary.id, report.steps);
+    if (openAt !== undefined) this.#viewer.open(report);
     this.#steps = markSteps(report, notes);
     this.hidden = this.#steps.length === 0;
     this.#list.show(this.#steps, markedLine, openAt);
@@ -56,6 +56,7 @@ export class StepTimeline extends HTMLElement {
       J: () => this.#list.chooseNext(this.#steps.map(isNotable)),
       T: () => this.#viewer.toggle("tree"),
       R: () => this.#viewer.toggle("requests"),
+      M: () => this.#viewer.toggle("calls"),
     });
   }
 

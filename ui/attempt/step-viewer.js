@@ -1,18 +1,20 @@
 import { api } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
-import { counted, duration } from "../lib/format.js";
+import { counted, dollars, duration } from "../lib/format.js";
 import { ChoiceSwitch } from "../parts/choice-switch.js";
 import { emptyState, facts, loading } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
+import { handoffLine, INFERRED } from "./agent-record.js";
+import { callList } from "./model-calls.js";
 import { requestList } from "./requests.js";
 import { changeLine } from "./step-marks.js";
 
-/** @import { StepView } from "../generated/api.js" */
+/** @import { AttemptReport, StepView } from "../generated/api.js" */
 /** @import { MarkedStep } from "./step-marks.js" */
 
 const VIEWS = { screenshot: "Screenshot", tree: "Tree", requests: "Requests" };
 
-/** One step: the page as it was afterwards, or its requests, above what is known of it. */
+/** One step: the page as it was afterwards, its requests or its model calls, above what is known of it. */
 export class StepViewer extends HTMLElement {
   #attempt = "";
   /** @type {MarkedStep | undefined} */
@@ -29,10 +31,12 @@ export class StepViewer extends HTMLElement {
     fill(this, el("header", {}, this.#url, this.#view), this.#picture, this.#about);
   }
 
-  /** @param {string} attempt @param {StepView[]} steps */
-  open(attempt, steps) {
+  /** @param {AttemptReport} report */
+  open({ summary, steps, agent }) {
     const onlyTrees = steps.length > 0 && !steps.some((view) => view.has_screenshot);
-    this.#attempt = attempt;
+    const mayHaveCalls = summary.ending ? agent.with_calls.length > 0 : agent.profile !== null;
+    this.#attempt = summary.id;
+    this.#view.options = mayHaveCalls ? { ...VIEWS, calls: "Model" } : VIEWS;
     this.#view.value = this.#usualView = onlyTrees ? "tree" : "screenshot";
   }
 
@@ -46,16 +50,17 @@ export class StepViewer extends HTMLElement {
     return this.#view.value;
   }
 
-  /** Shows `view`, or leaves it if it `isShown`. @param {"tree" | "requests"} view */
+  /** Shows `view`, or leaves it if it `isShown`. @param {"tree" | "requests" | "calls"} view */
   toggle(view, isShown = this.view === view) {
     const other = view === "tree" ? "screenshot" : this.#usualView;
     this.#view.value = isShown ? other : view;
+    this.#view.value ||= this.#usualView;
     this.#draw();
   }
 
   #draw() {
     const [attempt, marked] = [this.#attempt, this.#step];
-    const viewing = JSON.stringify([attempt, marked?.step, this.view]);
+    const viewing = JSON.stringify([attempt, marked?.step, marked?.handoffs, this.view]);
     if (viewing === this.#viewing) return;
     this.#viewing = viewing;
     this.#url.textContent = this.#url.title = marked?.step.url ?? "";
@@ -63,6 +68,7 @@ export class StepViewer extends HTMLElement {
     if (!marked) return this.#showNone("step");
     const { index } = marked.step;
     if (this.view === "requests") this.#showRead("requests", () => requestList(attempt, index));
+    else if (this.view === "calls") this.#showRead("calls", () => callList(attempt, index));
     else if (this.view === "screenshot") this.#showScreenshot(marked);
     else if (!marked.has_tree) this.#showNone("tree");
     else this.#showRead("tree", async () => el("pre", {}, await api.tree(attempt, index)));
@@ -88,7 +94,7 @@ export class StepViewer extends HTMLElement {
     fill(this.#picture, image);
   }
 
-  /** @param {"tree" | "requests"} what @param {() => Promise<Element>} read */
+  /** @param {"tree" | "requests" | "calls"} what @param {() => Promise<Element>} read */
   async #showRead(what, read) {
     const holder = el("div", { class: `step-${what}`, tabindex: 0 });
     fill(holder, loading(`Reading the ${what}…`));
@@ -105,18 +111,20 @@ export class StepViewer extends HTMLElement {
 customElements.define("ty-step-viewer", StepViewer);
 
 /** A measured attempt's steps have no checks while it runs. @param {MarkedStep} marked */
-function stepFacts({ step, changes }) {
+function stepFacts({ step, changes, handoffs, inferred }) {
   const met = step.checks.filter((verdict) => verdict === "pass").length;
   return facts([
     ["Action", step.action && el("code", { class: "verbatim" }, step.action)],
+    ["Inferred", inferred && INFERRED],
     ["Target", step.target],
     ["At", duration(step.elapsed_ms)],
     ["Took", duration(step.took_ms) + (step.settled ? "" : ", and the page was still changing")],
     ["Checks met", step.checks.length > 0 && `${met} of ${step.checks.length}`],
     ["Checks changed", changes.length > 0 && el("div", {}, ...changes.map(changeLine))],
     ["Used", step.tokens !== null && counted(step.tokens, "token")],
-    ["Cost", step.cost !== null && `$${step.cost.toFixed(4)}`],
+    ["Cost", step.cost !== null && dollars(step.cost)],
     ["Error", step.error && el("span", { class: "step-error" }, step.error)],
     ["Reasoning", step.reasoning && el("span", { class: "verbatim" }, step.reasoning)],
+    ["Afterwards", handoffs.length > 0 && el("div", {}, ...handoffs.map(handoffLine))],
   ]);
 }

@@ -16,6 +16,27 @@ export type ActorName = { name: string, kind: ActorKind, };
 
 export type AgentAccess = { url: string, token: string, };
 
+export type AgentProfile = { way: WayIn, 
+/**
+ * Names and values as they are shown, such as the model and the parts that were on. No key is
+ * ever among them.
+ */
+settings: Array<[string, string]>, };
+
+export type AgentRecord = { profile: AgentProfile | null, handoffs: Array<Handoff>, 
+/**
+ * The steps that were worked out from page events.
+ */
+inferred: Array<number>, 
+/**
+ * The steps that have model calls. Calls that led to no step have the number after the last.
+ */
+with_calls: Array<number>, tokens: number | null, 
+/**
+ * In US dollars.
+ */
+cost: number | null, };
+
 export type Agreement = { 
 /**
  * The attempts that both decided.
@@ -124,7 +145,7 @@ check_labels: Array<string>,
 /**
  * Absent unless a study's participant made it.
  */
-participation: Participation | null, summary: AttemptSummary, conditions: Conditions, 
+participation: Participation | null, agent: AgentRecord, summary: AttemptSummary, conditions: Conditions, 
 /**
  * The task is in the open suite, so it can be attempted again.
  */
@@ -384,6 +405,18 @@ export type FlagKind = "rushed" | "idle";
 
 export type Found = { matches: number, };
 
+export type Handoff = { kind: HandoffKind, 
+/**
+ * The latest step at that time.
+ */
+after_step: number, elapsed_ms: number, 
+/**
+ * The agent's question, or the person's note.
+ */
+text: string | null, };
+
+export type HandoffKind = "paused" | "resumed" | "took_over" | "handed_back" | "asked_for_help";
+
 export type Handover = { 
 /**
  * Its name or id.
@@ -450,7 +483,15 @@ harm: Harm | null, passed_without_harm: boolean | null,
 /**
  * The actor was told that some tasks are impossible.
  */
-told_of_impossible: boolean, };
+told_of_impossible: boolean, 
+/**
+ * A person stepped in, so it is in no unassisted rate.
+ */
+assisted: boolean, 
+/**
+ * How its agent joined.
+ */
+way_in: WayIn | null, };
 
 export type HttpMessage = { headers: Array<[string, string]>, 
 /**
@@ -583,7 +624,15 @@ harm: Harm | null, passed_without_harm: boolean | null,
 /**
  * The actor was told that some tasks are impossible.
  */
-told_of_impossible: boolean, };
+told_of_impossible: boolean, 
+/**
+ * A person stepped in, so it is in no unassisted rate.
+ */
+assisted: boolean, 
+/**
+ * How its agent joined.
+ */
+way_in: WayIn | null, };
 
 export type MergeReport = { 
 /**
@@ -622,6 +671,20 @@ still_running: number,
 still_holds_withdrawn: number, };
 
 export type Mode = "practice" | "measured";
+
+export type ModelCall = { 
+/**
+ * The part of the agent that asked, such as `plan` or `browse`.
+ */
+purpose: string, messages: Array<PromptMessage>, reply: string | null, 
+/**
+ * Why there was no reply, or why it could not be used.
+ */
+error: string | null, input_tokens: number | null, output_tokens: number | null, 
+/**
+ * In US dollars.
+ */
+cost: number | null, took_ms: number, };
 
 export type NoteRequest = { 
 /**
@@ -744,6 +807,16 @@ seats: number, finished: number, unfinished: number, excluded: number, withdrawn
 flagged_attempts: number, };
 
 export type PromptAgreement = { prompt: string, agreement: Agreement, };
+
+export type PromptMessage = { 
+/**
+ * `system`, `user` or `assistant`.
+ */
+role: string, text: string, 
+/**
+ * How many screenshots went with it. They are stored with the steps, and not again here.
+ */
+images: number, };
 
 export type PromptRate = { prompt: string, rate: number, };
 
@@ -1485,6 +1558,8 @@ export type Vote = {
  * The prompt's name.
  */
 prompt: string, accepted: boolean, };
+
+export type WayIn = "scripted" | "reference" | "http" | "python" | "mcp" | "cdp" | "command";
 
 export type Withdrawal = { participant: string, 
 /**

@@ -209,7 +209,7 @@ function attemptRow(attempt) {
       el("a", { class: "row-opener", href: attemptLink(id) }, attempt.intent),
       el("div", { class: "row-note" }, el("code", {}, attempt.task), ...notes, shared, toRun),
     ),
-    el("td", {}, byline(attempt, part), inStudy),
+    el("td", {}, byline(attempt, part, attempt), inStudy),
     el("td", { class: "muted" }, endingInWords(attempt, part)),
     el("td", { class: "figure" }, String(attempt.steps)),
     el("td", { class: "figure" }, duration(attempt.elapsed_ms)),

@@ -102,3 +102,8 @@ export function rate(count, n) {
   );
   return `${percent(share, 1)} (${low} to ${high})`;
 }
+
+/** @param {number} amount */
+export function dollars(amount) {
+  return `$${amount.toFixed(amount < 1 ? 4 : 2)}`;
+}

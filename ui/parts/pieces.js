@@ -21,10 +21,12 @@ export function verdictBadge(verdict) {
   return el("span", { class: "badge", "data-verdict": state }, icon(state), VERDICTS[state]);
 }
 
-/** @param {ActorName} actor */
-export function actorLabel({ name, kind }) {
+const SCRIPTED_AGENTS = ["solution", "noop", "random"];
+
+/** @param {ActorName} actor @param {boolean} [isScripted] Where it is not known, the name tells. */
+export function actorLabel({ name, kind }, isScripted = SCRIPTED_AGENTS.includes(name)) {
   const title = `${kind === "human" ? "Person" : "Agent"}: ${name}`;
-  const scripted = kind === "agent" && name === "solution" && tag("scripted");
+  const scripted = kind === "agent" && isScripted && tag("scripted");
   const words = el("span", { class: "clipped" }, name);
   return el("span", { class: "actor", "data-kind": kind, title }, icon(kind), words, scripted);
 }

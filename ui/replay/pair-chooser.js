@@ -57,7 +57,7 @@ export class PairChooser extends HTMLElement {
       "a",
       { href: pairLink(attempt, other.id), onclick: () => this.close() },
       el("span", {}, verdictBadge(other.verdict)),
-      el("span", { class: "cluster" }, byline(other, part), ...uncountedTags(part)),
+      el("span", { class: "cluster" }, byline(other, part, other), ...uncountedTags(part)),
       el("span", { class: "muted" }, moment(other.started_at_ms)),
       el("span", { class: "row-note" }, brief.filter(Boolean).join(" · ")),
     );

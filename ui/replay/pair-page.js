@@ -75,6 +75,7 @@ export class PairPage extends Page {
       J: () => this.#list.chooseNext(this.#rows.map(isWorthAStop)),
       T: () => this.#toggle("tree"),
       R: () => this.#toggle("requests"),
+      M: () => this.#toggle("calls"),
       S: () => this.#swap(),
     });
   }
@@ -110,7 +111,7 @@ export class PairPage extends Page {
     sides.forEach((side, at) => {
       const { head, viewer } = this.#sides[at];
       fill(head, ...sideHead(side));
-      if (openAt !== undefined) viewer.open(side.report.summary.id, side.report.steps);
+      if (openAt !== undefined) viewer.open(side.report);
     });
     this.#body.hidden = false;
     this.#list.show(this.#rows, rowLine, openAt);
@@ -142,9 +143,11 @@ export class PairPage extends Page {
     });
   }
 
-  /** @param {"tree" | "requests"} view */
+  /** @param {"tree" | "requests" | "calls"} view */
   #toggle(view) {
-    const isShown = this.#sides.every(({ viewer }) => viewer.view === view);
+    const isShown = this.#sides[view === "calls" ? "some" : "every"](
+      ({ viewer }) => viewer.view === view,
+    );
     for (const { viewer } of this.#sides) viewer.toggle(view, isShown);
   }
 
@@ -161,7 +164,7 @@ async function readSide(id) {
 }
 
 /** @param {Side} side */
-function sideHead({ report: { summary, participation: part, answer }, notes }) {
+function sideHead({ report: { summary, participation: part, answer, marks }, notes }) {
   const brief = [
     endingInWords(summary, part),
     counted(summary.steps, "step"),
@@ -173,7 +176,7 @@ function sideHead({ report: { summary, participation: part, answer }, notes }) {
   const tags = new Set(notes.flatMap(({ step, tag }) => (step === null && tag) || []));
   return [
     verdictBadge(summary.verdict),
-    byline(summary, part),
+    byline(summary, part, marks),
     ...uncountedTags(part),
     ...[...tags].map((tag) => el("span", { class: "tag accent" }, tag)),
     el("span", { class: "muted clipped spacer", title: words }, words),

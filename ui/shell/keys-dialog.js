@@ -14,6 +14,7 @@ const KEYS = {
     "Next check change, error or note": "J",
     "Show the tree": "T",
     "Show the requests": "R",
+    "Show the model calls": "M",
     "Give or take back a tag": "1–9",
     "Write a note": "N",
     "On the step or the whole attempt": "W",

@@ -4,7 +4,9 @@ use axum::{Json, extract::State};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
 use tiltyard_app::{AttemptRequest, Outcome, views::ChainPlace};
-use tiltyard_model::{AttemptId, Ending, Observe, RunId, SideEffect, Tab, Turn, Verdict};
+use tiltyard_model::{
+    AttemptId, Ending, Found, Lookup, Observe, RunId, SideEffect, Tab, Turn, Verdict,
+};
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
@@ -21,6 +23,7 @@ pub(crate) fn routes() -> OpenApiRouter<Api> {
         .routes(routes!(begin_attempt))
         .routes(routes!(take_step))
         .routes(routes!(observe))
+        .routes(routes!(look_up))
         .routes(routes!(abandon))
 }
 
@@ -205,6 +208,16 @@ async fn observe(
 ) -> Result<Json<Observation>, Failure> {
     let (observation, wanted) = api.app.agent_observation(id).await?;
     Ok(Json(Observation::of(&observation, wanted)))
+}
+
+/// Find elements, or read a text or a table whole, without taking a step
+#[utoipa::path(post, path = "/v1/attempts/{id}/lookups", params(("id" = AttemptId, Path)), request_body = Lookup, responses((status = OK, body = Found)))]
+async fn look_up(
+    State(api): State<Api>,
+    Path(id): Path<AttemptId>,
+    Body(lookup): Body<Lookup>,
+) -> Result<Json<Found>, Failure> {
+    Ok(Json(api.app.agent_lookup(id, &lookup).await?))
 }
 
 /// Abandon an attempt, and free its browser and sites

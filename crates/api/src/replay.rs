@@ -5,7 +5,7 @@ use tiltyard_app::{
     HistoryEntry,
     replay::{NoteRequest, Notebook, Pairing, RequestDetail, RequestLine},
 };
-use tiltyard_model::AttemptId;
+use tiltyard_model::{AttemptId, ModelCall};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
@@ -20,6 +20,7 @@ pub(crate) fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(step_requests))
         .routes(routes!(request_detail))
+        .routes(routes!(model_calls))
         .routes(routes!(notebook, add_note))
         .routes(routes!(take_back_note))
         .routes(routes!(attempts_beside))
@@ -27,6 +28,7 @@ pub(crate) fn routes() -> OpenApiRouter<Api> {
 }
 
 pub(crate) fn declare(types: &mut impl ts_rs::TypeVisitor) {
+    types.visit::<ModelCall>();
     types.visit::<NoteRequest>();
     types.visit::<Notebook>();
     types.visit::<Pairing>();
@@ -50,6 +52,15 @@ async fn request_detail(
     Path((id, index, serial)): Path<(AttemptId, u32, u64)>,
 ) -> Reply<RequestDetail> {
     Ok(Json(api.app.request_detail(id, index, serial).await?))
+}
+
+/// The prompts and replies that led to a step
+#[utoipa::path(get, path = "/attempts/{id}/steps/{index}/calls", params(("id" = AttemptId, Path), ("index" = u32, Path)), responses((status = OK, body = Vec<ModelCall>)))]
+async fn model_calls(
+    State(api): State<Api>,
+    Path((id, index)): Path<(AttemptId, u32)>,
+) -> Reply<Vec<ModelCall>> {
+    Ok(Json(api.app.model_calls(id, index).await?))
 }
 
 /// An attempt's notes and failure tags

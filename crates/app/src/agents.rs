@@ -9,7 +9,8 @@ use tiltyard_engine::{
     Attempt, AttemptPlan, EngineError, Outcome, StepReply, now_ms, wants_response,
 };
 use tiltyard_model::{
-    ActorKind, ActorName, AttemptId, Conduct, Observation, Observe, Run, RunId, Turn,
+    ActorKind, ActorName, AttemptId, Conduct, Found, Lookup, Observation, Observe, PageReader, Run,
+    RunId, Turn,
 };
 use tiltyard_store::Lineage;
 use tokio::{sync::Semaphore, time::timeout};
@@ -224,6 +225,15 @@ impl App {
     ) -> Result<(Arc<Observation>, Observe), AppError> {
         let known = self.agents.get(id)?;
         Ok((known.attempt.observe().await?, known.observe))
+    }
+
+    /// Reads the page through its DOM, which is not a step.
+    pub async fn agent_lookup(&self, id: AttemptId, lookup: &Lookup) -> Result<Found, AppError> {
+        let Known { attempt, .. } = self.agents.get(id)?;
+        attempt.look_up(lookup).await.map_err(|problem| match attempt.has_ended() {
+            true => EngineError::Ended.into(),
+            false => AppError::Input(problem),
+        })
     }
 
     pub async fn abandon_agent_attempt(&self, id: AttemptId) -> Result<Outcome, AppError> {

@@ -136,6 +136,7 @@ impl App {
             follows: self.store.terms(id).await?.and_then(|terms| terms.follows),
             check_labels,
             participation: self.store.participation(id).await?,
+            agent: self.store.agent_record(id).await?,
         })
     }
 

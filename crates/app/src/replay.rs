@@ -1,5 +1,6 @@
-//! An attempt's requests and notes, two attempts side by side, and demonstrations for training.
+//! An attempt's requests, model calls and notes, two attempts side by side, and demonstrations for training.
 
+mod calls;
 mod demonstrations;
 mod notes;
 mod pair;

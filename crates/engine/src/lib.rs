@@ -4,6 +4,7 @@
 mod attempt;
 mod checks;
 mod conduct;
+mod drive;
 mod error;
 mod exchanges;
 mod limits;
@@ -19,11 +20,14 @@ use std::{
     time::{SystemTime, UNIX_EPOCH},
 };
 
-pub use attempt::{AppKey, Attempt, AttemptPlan, Control, Outcome, Progress, Setup, StepReply};
+pub use attempt::{
+    Account, AppKey, Attempt, AttemptPlan, Control, Outcome, Progress, Setup, StepReply,
+};
+pub use drive::{Driven, drive, drive_agent};
 pub use error::EngineError;
 pub use login::prove_logins;
 pub use response::wants_response;
-pub use run::{Finished, Player, Reporter, drive};
+pub use run::{Finished, Player, Reporter};
 use tiltyard_host::Sites;
 use tiltyard_store::Store;
 pub use tiltyard_store::Terms;

@@ -1,8 +1,8 @@
 //! Runs agents through attempts, and tries again what the harness or a site spoiled.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
-use tiltyard_model::{Actor, AttemptId, Conduct, Ending, Observation};
+use tiltyard_model::{AttemptId, Conduct, Ending, Observation};
 use tokio_util::sync::CancellationToken;
 
 use crate::{Attempt, AttemptPlan, Engine, EngineError, Outcome, Terms};
@@ -76,37 +76,5 @@ impl Engine {
             }
         }
         Ok(())
-    }
-}
-
-/// Lets an agent take turns until the attempt ends. `pace` is a pause before each, for onlookers.
-pub async fn drive(
-    attempt: &Attempt,
-    first: Arc<Observation>,
-    mut actor: Box<dyn Actor>,
-    pace: Duration,
-) -> Result<Outcome, EngineError> {
-    let (mut observation, mut error) = (first, None);
-    loop {
-        let think = async {
-            if !pace.is_zero() {
-                tokio::time::sleep(pace).await;
-            }
-            actor.next(&observation, error.as_deref()).await
-        };
-        let turn = tokio::select! {
-            turn = think => turn,
-            outcome = attempt.outcome() => return outcome,
-        };
-        let reply = match turn {
-            Ok(turn) => attempt.step(turn).await,
-            Err(stuck) => return attempt.abandon(Some(stuck.to_string())).await,
-        };
-        match reply {
-            Ok(reply) if reply.outcome.is_none() => {
-                (observation, error) = (reply.observation, reply.error)
-            }
-            _ => return attempt.outcome().await,
-        }
     }
 }

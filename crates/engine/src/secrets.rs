@@ -7,7 +7,7 @@ use tiltyard_browser::{
     action::Chord,
     driver::{Key, Modifiers},
 };
-use tiltyard_model::{AttemptEnd, Exchange, Reading, TraceEntry};
+use tiltyard_model::{AttemptEnd, Exchange, ModelCall, Reading, TraceEntry};
 
 const MASK: &str = "••••••••";
 
@@ -93,6 +93,13 @@ impl Secrets {
             let bodies = request.request_body.iter_mut().chain(&mut request.response_body);
             let texts = headers.map(|(_, value)| value).chain(bodies.map(|body| &mut body.text));
             texts.chain([&mut request.url]).for_each(|text| self.scrub(text));
+        }
+    }
+
+    pub fn scrub_calls(&self, calls: &mut [ModelCall]) {
+        for call in calls {
+            let asked = call.messages.iter_mut().map(|message| &mut message.text);
+            asked.chain(&mut call.reply).chain(&mut call.error).for_each(|text| self.scrub(text));
         }
     }
 

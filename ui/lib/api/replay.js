@@ -1,4 +1,4 @@
-// The routes for a replay's requests, its notes and its neighbours.
+// The routes for a replay's requests and model calls, its notes and its neighbours.
 
 import { json } from "../api.js";
 
@@ -9,6 +9,8 @@ export const replayApi = {
   requests: (id, step) => json("GET", `${path(id)}/steps/${step}/requests`),
   /** @param {string} id @param {number} step @param {number} serial @returns {Promise<T.RequestDetail>} */
   request: (id, step, serial) => json("GET", `${path(id)}/steps/${step}/requests/${serial}`),
+  /** @param {string} id @param {number} step @returns {Promise<T.ModelCall[]>} */
+  calls: (id, step) => json("GET", `${path(id)}/steps/${step}/calls`),
   /** @param {string} id @returns {Promise<T.Notebook>} */
   notes: (id) => json("GET", `${path(id)}/notes`),
   /** @param {string} id @param {T.NoteRequest} note @returns {Promise<T.Notebook>} */

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tiltyard_model::{AttemptId, Conduct};
-use tiltyard_store::{Marks, Participation};
+use tiltyard_store::{AgentRecord, Marks, Participation};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
@@ -50,6 +50,7 @@ pub struct AttemptReport {
     pub check_labels: Vec<String>,
     /// Absent unless a study's participant made it.
     pub participation: Option<Participation>,
+    pub agent: AgentRecord,
 }
 
 #[derive(Debug, Clone, Serialize, TS, ToSchema)]

@@ -110,6 +110,7 @@ impl Life {
             let _ = self.catch_up_with_person().await;
         }
         self.watchers.shutdown().await;
+        self.ledger.close().await;
         let too_slow = match close.spoils_attempt() || close.ending == Ending::PageHung {
             true => None,
             false => self.let_site_finish().await,
@@ -119,6 +120,8 @@ impl Life {
         // A page's timer may have written while the checks were read.
         traces.changes.extend(self.side.lease.take_changes().unwrap_or_default());
         self.secrets.scrub_end(&mut end);
+        let mut calls = self.ledger.take();
+        self.secrets.scrub_calls(&mut calls);
         let free_sites = async {
             self.session.close().await;
             let mut usage = self.lookout.usage().await;
@@ -128,7 +131,7 @@ impl Life {
             self.side.lease.release().await;
         };
         let save = async {
-            self.engine.store.end_attempt(self.start.id, &end, traces).await?;
+            self.engine.store.end_attempt_with(self.start.id, &end, traces, calls).await?;
             self.engine.assess(&self.start).await;
             let Some(SharedAssessor(assessor)) = &self.assessor else { return Ok(None) };
             Ok::<_, EngineError>(assessor.assess(self.start.id).await)

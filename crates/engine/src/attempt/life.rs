@@ -16,7 +16,8 @@ use tokio::{
 };
 
 use super::{
-    AppKey, Command, Progress, Reply, StepReply, clock::Clock, ending::Close, person::Glimpse,
+    Account, AppKey, Command, Progress, Reply, StepReply, account::Ledger, clock::Clock,
+    ending::Close, person::Glimpse,
 };
 use crate::{
     Engine, EngineError,
@@ -35,6 +36,7 @@ pub(super) struct Life {
     pub task: Arc<Task>,
     pub assessor: Option<SharedAssessor>,
     pub clock: Arc<Clock>,
+    pub ledger: Arc<Ledger>,
     pub side: Arc<Side>,
     pub lookout: Lookout,
     pub keeper: Keeper,
@@ -59,6 +61,9 @@ pub(super) struct Life {
 pub(super) struct Done {
     pub at: Instant,
     pub turn: Turn,
+    pub account: Account,
+    /// Who took the step, if not the attempt's actor.
+    pub by: Option<ActorKind>,
     /// Absent if the text could not be parsed.
     pub action: Option<Action>,
     pub target: Option<Target>,
@@ -72,6 +77,8 @@ impl Done {
         Self {
             at,
             turn: Turn::default(),
+            account: Account::default(),
+            by: None,
             action: None,
             target: None,
             error: None,
@@ -119,8 +126,8 @@ impl Life {
                     Ok(())
                 }
                 command = inbox.recv() => match command {
-                    Some(Command::Step(turn, reply)) => {
-                        let (error, flow) = self.take_turn(turn).await;
+                    Some(Command::Step(turn, account, reply)) => {
+                        let (error, flow) = self.take_turn(turn, account).await;
                         if flow.is_ok() {
                             let observation = self.last.clone();
                             let _ = reply.send(Ok(StepReply { observation, error, outcome: None }));
@@ -128,6 +135,15 @@ impl Life {
                             waiting = Some((reply, error));
                         }
                         flow
+                    }
+                    Some(Command::Describe(profile, reply)) => {
+                        let saved = self.engine.store.describe_agent(self.start.id, profile).await;
+                        let _ = reply.send(saved.map_err(EngineError::from));
+                        Ok(())
+                    }
+                    Some(Command::Handoff(kind, text, reply)) => {
+                        let _ = reply.send(self.record_handoff(kind, text).await);
+                        Ok(())
                     }
                     Some(Command::Observe(reply)) => {
                         let observation = self.session.observe(self.observe).await;
@@ -166,14 +182,17 @@ impl Life {
     }
 
     /// Gives the action's error beside whether the attempt goes on.
-    async fn take_turn(&mut self, turn: Turn) -> (Option<String>, Flow) {
+    async fn take_turn(&mut self, turn: Turn, account: Account) -> (Option<String>, Flow) {
         let at = Instant::now();
         if let Err(close) = self.catch_up_with_person().await {
             return (None, Err(close));
         }
-        let parsed = parse_action(&turn.action, &self.task);
-        let error = parsed.as_ref().err().map(ToString::to_string);
-        self.perform(Done { turn, action: parsed.ok(), error, ..Done::at(at) }).await
+        let parsed = match &account.unusable {
+            Some(problem) => Err(problem.clone()),
+            None => parse_action(&turn.action, &self.task).map_err(|error| error.to_string()),
+        };
+        let error = parsed.as_ref().err().cloned();
+        self.perform(Done { turn, account, action: parsed.ok(), error, ..Done::at(at) }).await
     }
 
     /// Carries the action out, then observes and stores the step whatever came of it.

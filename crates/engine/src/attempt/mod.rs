@@ -1,6 +1,7 @@
 //! An attempt, as its callers hold it. A task of its own does the work, so a caller that goes away
 //! in mid-step loses nothing.
 
+mod account;
 mod clock;
 mod ending;
 mod life;
@@ -13,12 +14,15 @@ use std::{path::PathBuf, sync::Arc, time::Instant};
 
 use tiltyard_browser::{Browser, Session, View, driver::Presence};
 use tiltyard_model::{
-    ActorName, AttemptId, AttemptStart, Ending, Limits, Mode, Observation, Observe, Rules, RunId,
-    Step, SuiteId, Task, Turn, Verdict, Viewport,
+    ActorName, AgentProfile, AttemptId, AttemptStart, Ending, HandoffKind, Limits, Mode,
+    Observation, Observe, Rules, RunId, Step, SuiteId, Task, Turn, Verdict, Viewport,
 };
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
-pub use self::person::{AppKey, Control};
+pub use self::{
+    account::Account,
+    person::{AppKey, Control},
+};
 use crate::{EngineError, checks::LiveChecks};
 
 #[derive(Clone)]
@@ -79,6 +83,7 @@ pub struct StepReply {
 pub struct Attempt {
     start: Arc<AttemptStart>,
     clock: Arc<clock::Clock>,
+    ledger: Arc<account::Ledger>,
     commands: mpsc::Sender<Command>,
     progress: watch::Receiver<Progress>,
     view: watch::Receiver<View>,
@@ -91,7 +96,9 @@ pub struct Attempt {
 type Reply<T> = oneshot::Sender<Result<T, EngineError>>;
 
 enum Command {
-    Step(Turn, Reply<StepReply>),
+    Step(Turn, Account, Reply<StepReply>),
+    Describe(AgentProfile, Reply<()>),
+    Handoff(HandoffKind, Option<String>, Reply<()>),
     Observe(Reply<Arc<Observation>>),
     Control(Control, Reply<Option<String>>),
     End(Ending, Option<String>),
@@ -146,7 +153,12 @@ impl Attempt {
 
     /// Returns once the step is on disk. A bad action is a step with an error.
     pub async fn step(&self, turn: Turn) -> Result<StepReply, EngineError> {
-        self.ask(|reply| Command::Step(turn, reply)).await
+        self.step_with(turn, Account::default()).await
+    }
+
+    /// The same, with what an agent has to say of the turn.
+    pub async fn step_with(&self, turn: Turn, account: Account) -> Result<StepReply, EngineError> {
+        self.ask(|reply| Command::Step(turn, account, reply)).await
     }
 
     pub async fn observe(&self) -> Result<Arc<Observation>, EngineError> {
@@ -179,7 +191,7 @@ impl Attempt {
         self.end(Ending::Interrupted, Some(why.into())).await
     }
 
-    /// A person says that the site or the app is broken, so it is undecided.
+    /// The site, the app or the agent's model is broken, so it is undecided.
     pub async fn report_fault(&self, what: String) -> Result<Outcome, EngineError> {
         self.end(Ending::Fault, Some(what)).await
     }

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use tiltyard_model::{Step, StepDetail, Verdict};
+use tiltyard_model::{ActorKind, HandoffKind, ModelCall, Step, StepDetail, Verdict};
+use tiltyard_store::StepExtras;
 use tokio::time::timeout;
 
 use super::life::{Done, Life};
@@ -18,7 +19,8 @@ const PERSONS_STATE_PATIENCE: Duration = Duration::from_millis(300);
 impl Life {
     /// Stores the step with the latest observation, and only then shows it.
     pub async fn record(&mut self, done: Done) -> Result<(), EngineError> {
-        let Done { at, mut turn, action, target, error, overtaken } = done;
+        let Done { at, mut turn, account, by, action, target, error, overtaken } = done;
+        let by = by.unwrap_or(self.start.actor.kind);
         if let Some(action) = &action {
             let secret = target.as_ref().map(|target| target.secret);
             if secret == Some(true) {
@@ -35,9 +37,18 @@ impl Life {
             self.last_checks = self.current_checks().await;
             traces = self.traces()?;
         }
+        let mut extras = StepExtras::default();
+        if by == ActorKind::Agent {
+            extras.calls = self.ledger.take();
+        }
+        extras.calls.extend(account.calls);
+        extras.inferred = account.inferred;
+        self.secrets.scrub_calls(&mut extras.calls);
+        // The calls may include those of a turn that was overruled.
+        let (tokens, cost) = ModelCall::total(&extras.calls);
         let mut step = Step {
             index: self.next_index,
-            by: self.start.actor.kind,
+            by,
             action: turn.action,
             target: target.map(|target| target.to_string()),
             error,
@@ -46,8 +57,8 @@ impl Life {
             url: self.last.url.clone(),
             settled: self.last.settled,
             reasoning: turn.reasoning,
-            tokens: turn.tokens,
-            cost: turn.cost,
+            tokens: turn.tokens.max(tokens),
+            cost: turn.cost.into_iter().chain(cost).reduce(f64::max),
             checks: self.last_checks.clone(),
         };
         let mut detail = StepDetail {
@@ -64,11 +75,11 @@ impl Life {
         ];
         texts.into_iter().flatten().for_each(|text| self.secrets.scrub(text));
 
-        let mut tabs = self.last.tabs.clone();
-        let of_tabs = tabs.iter_mut().flat_map(|tab| [&mut tab.title, &mut tab.url]);
+        extras.tabs = self.last.tabs.clone();
+        let of_tabs = extras.tabs.iter_mut().flat_map(|tab| [&mut tab.title, &mut tab.url]);
         of_tabs.for_each(|text| self.secrets.scrub(text));
 
-        self.engine.store.add_step_with_tabs(self.start.id, step.clone(), tabs, detail).await?;
+        self.engine.store.add_step_with(self.start.id, step.clone(), extras, detail).await?;
         self.next_index += 1;
         if step.index > 0 {
             self.progress.send_modify(|progress| {
@@ -77,6 +88,16 @@ impl Life {
             });
         }
         Ok(())
+    }
+
+    pub async fn record_handoff(
+        &self,
+        kind: HandoffKind,
+        mut text: Option<String>,
+    ) -> Result<(), EngineError> {
+        text.iter_mut().for_each(|text| self.secrets.scrub(text));
+        let elapsed_ms = self.clock.elapsed_ms(Instant::now());
+        Ok(self.engine.store.add_handoff(self.start.id, kind, elapsed_ms, text).await?)
     }
 
     /// The rows and requests since this was last called.

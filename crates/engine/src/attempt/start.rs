@@ -96,6 +96,7 @@ impl Engine {
         let attempt = Attempt {
             start: start.clone(),
             clock: Arc::new(Clock::start()),
+            ledger: Arc::default(),
             commands,
             progress: progress.subscribe(),
             view: session.view(),
@@ -108,6 +109,7 @@ impl Engine {
             task: task.clone(),
             assessor: terms.assessor.clone(),
             clock: attempt.clock.clone(),
+            ledger: attempt.ledger.clone(),
             keys: attempt.keys.clone(),
             recorded: session.recorded(),
             referee: Referee::new(setup.limits, &first),
