@@ -6,7 +6,7 @@ import { isCollapsed, isShown } from "./visibility.js";
 
 const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
 const ROWS = "tr, [role=row]";
-const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
+const TABLE_CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
 const MOST_TABLE_ROWS = 2000;
 const MOST_TABLE_COLUMNS = 100;
 
@@ -56,7 +56,7 @@ function withInnerTables(table) {
 /** @param {Element} table The shown cells of its own shown rows. */
 function cellsByRow(table) {
   const rows = outermostIn(table, `${ROWS}, ${TABLES}`).filter((row) => row.matches(ROWS));
-  return rows.map((row) => outermostIn(row, CELLS)).filter((cells) => cells.length > 0);
+  return rows.map((row) => outermostIn(row, TABLE_CELLS)).filter((cells) => cells.length > 0);
 }
 
 /**
