@@ -36,8 +36,8 @@ async fn helped_attempt(store: &Store) -> AttemptId {
 async fn an_agents_record_is_kept_merged_and_deleted_with_its_attempt() {
     let (source, there) = fresh();
     let id = helped_attempt(&there).await;
-    assert_says(there.add_handoff(id, HandoffKind::Resumed, 30, None).await, "has ended");
-    assert_says(there.describe_agent(id, profile()).await, "has ended");
+    assert_says(there.add_handoff(id, HandoffKind::Resumed, 30, None).await, "already ended");
+    assert_says(there.describe_agent(id, profile()).await, "already ended");
     let (data, here) = fresh();
     merge(&here, &[source.path()]).await;
 

@@ -144,7 +144,7 @@ async fn older_formats_merge_as_they_would_open_and_stay_as_they_are() {
         let oldest = history.last().unwrap().id;
         assert_eq!(here.verdicts(oldest).await.unwrap(), opened.0.verdicts(oldest).await.unwrap());
         assert_eq!(here.tree(oldest, 0).await.unwrap(), opened.0.tree(oldest, 0).await.unwrap());
-        assert_eq!(here.rulings(oldest).await.unwrap().len(), usize::from(version == 3));
+        assert_eq!(here.rulings(oldest).await.unwrap().len(), usize::from(version >= 3));
     }
 }
 
