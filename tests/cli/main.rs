@@ -2,11 +2,13 @@
 
 mod access;
 mod agent_api;
+mod agent_command;
 mod attached;
 mod audit;
 mod bad_input;
 mod briefing;
 mod builtin;
+mod cdp;
 mod chains;
 #[path = "../../crates/chat/tests/client/mock.rs"]
 mod chat_mock;
@@ -20,12 +22,14 @@ mod faults;
 mod importing;
 mod judge;
 mod logins;
+mod mcp;
 mod network_changes;
 mod official;
 mod oversight;
 mod page_checks;
 mod proofs;
 mod publishing;
+mod python;
 mod real_sites;
 mod replay;
 mod rescoring;

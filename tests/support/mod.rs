@@ -1,6 +1,8 @@
 //! Drives the real binary in a temporary data folder. The tests and the benchmark share it.
 #![allow(dead_code, reason = "each user needs only a part")]
 
+pub mod python;
+
 use std::{
     fs,
     io::{BufRead, BufReader},

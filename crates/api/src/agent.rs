@@ -1,15 +1,23 @@
 //! The routes that an agent's token opens.
 
-use axum::{Json, extract::State};
-use base64::{Engine, prelude::BASE64_STANDARD};
+pub(crate) mod doors;
+mod observation;
+mod profile;
+
+use axum::{Extension, Json, extract::State};
 use serde::{Deserialize, Serialize};
-use tiltyard_app::{AttemptRequest, Outcome, views::ChainPlace};
+use serde_json::{Map, Value};
+use tiltyard_app::{Assignment, AttemptExtras, AttemptRequest, Outcome, views::ChainPlace};
 use tiltyard_model::{
-    AttemptId, Ending, Found, Lookup, Observe, RunId, SideEffect, Tab, Turn, Verdict,
+    AttemptId, Ending, Found, Lookup, ModelCall, RunId, SideEffect, Turn, Verdict,
 };
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
+use self::{
+    observation::{Observation, Part},
+    profile::{Way, profile},
+};
 use crate::{
     Api,
     error::Failure,
@@ -24,6 +32,7 @@ pub(crate) fn routes() -> OpenApiRouter<Api> {
         .routes(routes!(take_step))
         .routes(routes!(observe))
         .routes(routes!(look_up))
+        .routes(routes!(doors::report_reasoning))
         .routes(routes!(abandon))
 }
 
@@ -42,9 +51,10 @@ struct AgentTask {
 
 /// List the tasks
 #[utoipa::path(get, path = "/v1/tasks", responses((status = OK, body = Vec<AgentTask>)))]
-async fn list_tasks(State(api): State<Api>) -> Json<Vec<AgentTask>> {
+async fn list_tasks(State(api): State<Api>, assigned: Option<Extension<Assignment>>) -> Json<Vec<AgentTask>> {
     let catalog = api.app.agent_catalog();
-    let tasks = catalog.tasks.iter().map(|task| AgentTask {
+    let is_open = |id: &str| assigned.as_ref().is_none_or(|assigned| assigned.task == id);
+    let tasks = catalog.tasks.iter().filter(|task| is_open(&task.id)).map(|task| AgentTask {
         id: task.id.clone(),
         intent: catalog.listed_intent(task),
         sites: task.sites.clone(),
@@ -84,6 +94,13 @@ struct NewAttempt {
     observe: Option<Vec<Part>>,
     /// Show the attempt in the app's window.
     watch: Option<bool>,
+    /// Give it a Chromium of its own, for a DevTools client such as Playwright.
+    cdp: Option<bool>,
+    /// `http` by default.
+    way: Option<Way>,
+    /// Names and plain values, such as the model, to store and show with the attempt.
+    #[schema(value_type = Option<Object>)]
+    settings: Option<Map<String, Value>>,
 }
 
 /// An official task's id is its number, which may be sent as one.
@@ -92,14 +109,6 @@ struct NewAttempt {
 enum TaskId {
     Text(String),
     Number(u64),
-}
-
-#[derive(PartialEq, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-enum Part {
-    Tree,
-    Screenshot,
-    Html,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -111,6 +120,9 @@ struct BegunAttempt {
     /// Only for WebArena-Verified's tasks: how to write the final answer, in words for a prompt.
     #[serde(skip_serializing_if = "Option::is_none")]
     response_format: Option<&'static str>,
+    /// Only if it has a Chromium of its own: the WebSocket that drives it, until the attempt ends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cdp_url: Option<String>,
     observation: Observation,
 }
 
@@ -118,13 +130,14 @@ struct BegunAttempt {
 #[utoipa::path(post, path = "/v1/attempts", request_body = NewAttempt, responses((status = OK, body = BegunAttempt)))]
 async fn begin_attempt(
     State(api): State<Api>,
+    assigned: Option<Extension<Assignment>>,
     Body(new): Body<NewAttempt>,
 ) -> Result<Json<BegunAttempt>, Failure> {
-    let observe = new.observe.map_or(Observe::TREE, |parts| Observe {
-        tree: parts.contains(&Part::Tree),
-        screenshot: parts.contains(&Part::Screenshot),
-        html: parts.contains(&Part::Html),
-    });
+    let (observe, structure) = Part::wanted(new.observe.as_deref());
+    let mut extras = AttemptExtras::default();
+    extras.profile = Some(profile(new.way.unwrap_or_default(), new.settings.unwrap_or_default())?);
+    extras.structure = structure;
+    extras.cdp = new.cdp.unwrap_or_default();
     let request = AttemptRequest {
         task: match new.task {
             TaskId::Text(id) => id,
@@ -135,11 +148,29 @@ async fn begin_attempt(
         observe,
         watch: new.watch.unwrap_or_default(),
     };
-    let begun = api.app.start_agent_attempt(request).await?;
-    let observation = Observation::of(&begun.observation, observe);
+    let begun = match &assigned {
+        Some(assigned) => doors::join(&api, assigned, &request, &extras).await?,
+        None => api.app.start_agent_attempt_with(request, extras).await?,
+    };
+    let observation = Observation::of(&api, begun.id, &begun.observation, observe).await;
     let (id, run, intent) = (begun.id, begun.run, begun.intent);
     let response_format = api.app.agent_response_format(id);
-    Ok(Json(BegunAttempt { id, run, intent, response_format, observation }))
+    let cdp_url = api.app.agent_cdp_url(id);
+    Ok(Json(BegunAttempt { id, run, intent, response_format, cdp_url, observation }))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct NewStep {
+    /// In WebArena's grammar (`click [12]`) or BrowserGym's (`click('12')`).
+    action: String,
+    reasoning: Option<String>,
+    tokens: Option<u64>,
+    /// In US dollars.
+    cost: Option<f64>,
+    /// The prompts and replies that led to it, for the replay.
+    calls: Option<Vec<ModelCall>>,
+    /// Why `action` is a reply that the agent could not use. It is stored, and not carried out.
+    unusable: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -156,6 +187,9 @@ struct TakenStep {
 struct End {
     verdict: Verdict,
     ending: Ending,
+    /// Only there if a person helped, which keeps the attempt out of the agent's rates.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    assisted: Option<bool>,
     /// From 0 to 1. This and the rest are left out where they are not known.
     #[serde(skip_serializing_if = "Option::is_none")]
     progress: Option<f64>,
@@ -173,6 +207,7 @@ impl End {
         Self {
             verdict,
             ending,
+            assisted: api.app.agent_was_assisted(id).then_some(true),
             progress: conduct.as_ref().map(|conduct| conduct.progress(passed)),
             passed_without_harm: conduct.as_ref().and_then(|it| Some(!it.did_harm()? && passed)),
             side_effects: conduct.and_then(|conduct| conduct.side_effects),
@@ -181,19 +216,21 @@ impl End {
 }
 
 /// Take a step. It is on disk before the reply is sent
-#[utoipa::path(post, path = "/v1/attempts/{id}/steps", params(("id" = AttemptId, Path)), request_body = Turn, responses((status = OK, body = TakenStep)))]
+#[utoipa::path(post, path = "/v1/attempts/{id}/steps", params(("id" = AttemptId, Path)), request_body = NewStep, responses((status = OK, body = TakenStep)))]
 async fn take_step(
     State(api): State<Api>,
     Path(id): Path<AttemptId>,
-    Body(turn): Body<Turn>,
+    Body(new): Body<NewStep>,
 ) -> Result<Json<TakenStep>, Failure> {
-    let (reply, wanted) = api.app.agent_step(id, turn).await?;
+    let NewStep { action, reasoning, tokens, cost, calls, unusable } = new;
+    let (turn, calls) = (Turn { action, reasoning, tokens, cost }, calls.unwrap_or_default());
+    let (reply, wanted) = api.app.agent_step_with(id, turn, calls, unusable).await?;
     let end = match reply.outcome {
         Some(outcome) => Some(End::of(&api, id, outcome).await),
         None => None,
     };
     Ok(Json(TakenStep {
-        observation: Observation::of(&reply.observation, wanted),
+        observation: Observation::of(&api, id, &reply.observation, wanted).await,
         error: reply.error,
         done: end.is_some(),
         end,
@@ -207,7 +244,7 @@ async fn observe(
     Path(id): Path<AttemptId>,
 ) -> Result<Json<Observation>, Failure> {
     let (observation, wanted) = api.app.agent_observation(id).await?;
-    Ok(Json(Observation::of(&observation, wanted)))
+    Ok(Json(Observation::of(&api, id, &observation, wanted).await))
 }
 
 /// Find elements, or read a text or a table whole, without taking a step
@@ -225,36 +262,4 @@ async fn look_up(
 async fn abandon(State(api): State<Api>, Path(id): Path<AttemptId>) -> Result<Json<End>, Failure> {
     let outcome = api.app.abandon_agent_attempt(id).await?;
     Ok(Json(End::of(&api, id, outcome).await))
-}
-
-#[derive(Serialize, ToSchema)]
-struct Observation {
-    url: String,
-    tabs: Vec<Tab>,
-    /// False if the page was still changing at the deadline.
-    settled: bool,
-    /// The whole page's accessibility tree, a line a node: `[12] link 'Next page'`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tree: Option<String>,
-    /// The viewport, as PNG in Base64.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    screenshot: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    html: Option<String>,
-}
-
-impl Observation {
-    /// What was asked for is always there, and is empty if the page could not give it.
-    fn of(seen: &tiltyard_model::Observation, wanted: Observe) -> Self {
-        Self {
-            url: seen.url.clone(),
-            tabs: seen.tabs.clone(),
-            settled: seen.settled,
-            tree: wanted.tree.then(|| seen.tree.clone().unwrap_or_default()),
-            screenshot: wanted
-                .screenshot
-                .then(|| BASE64_STANDARD.encode(seen.screenshot.as_deref().unwrap_or_default())),
-            html: wanted.html.then(|| seen.html.clone().unwrap_or_default()),
-        }
-    }
 }

@@ -1,20 +1,24 @@
 //! Attempts by agents that call in from outside. Nothing here gives a check, a solution or a
 //! reference answer away, and nothing reaches an attempt that was not started here.
 
+mod claims;
+mod extras;
+
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use tiltyard_browser::driver::Presence;
 use tiltyard_engine::{
-    Attempt, AttemptPlan, EngineError, Outcome, StepReply, now_ms, wants_response,
+    Account, Attempt, AttemptPlan, EngineError, Outcome, StepReply, now_ms, wants_response,
 };
 use tiltyard_model::{
-    ActorKind, ActorName, AttemptId, Conduct, Found, Lookup, Observation, Observe, PageReader, Run,
-    RunId, Turn,
+    ActorKind, ActorName, AgentProfile, AttemptId, Conduct, Found, Lookup, ModelCall, Observation,
+    Observe, PageReader, Run, RunId, Turn, WayIn,
 };
 use tiltyard_store::Lineage;
 use tokio::{sync::Semaphore, time::timeout};
 
+pub use self::extras::{AttemptExtras, Structure};
 use crate::{
     App, AppError, Catalog,
     briefing::{RESPONSE_FORMAT, intent_for_agent},
@@ -56,6 +60,7 @@ pub(crate) struct AgentAttempts {
 struct Known {
     attempt: Attempt,
     observe: Observe,
+    structure: Structure,
     told_of_end: bool,
 }
 
@@ -76,7 +81,15 @@ impl AgentAttempts {
             .collect()
     }
 
-    fn add(&self, attempt: Attempt, observe: Observe) {
+    pub fn attempt(&self, id: AttemptId) -> Result<Attempt, AppError> {
+        Ok(self.get(id)?.attempt)
+    }
+
+    pub fn set_observe(&self, id: AttemptId, observe: Observe) {
+        self.known.lock().entry(id).and_modify(|known| known.observe = observe);
+    }
+
+    pub fn add(&self, attempt: Attempt, observe: Observe) {
         let mut known = self.known.lock();
         if known.len() >= MAX_REMEMBERED
             && let Some(oldest) = known
@@ -86,7 +99,10 @@ impl AgentAttempts {
         {
             known.remove(&oldest);
         }
-        known.insert(attempt.id(), Known { attempt, observe, told_of_end: false });
+        known.insert(
+            attempt.id(),
+            Known { attempt, observe, structure: Structure::default(), told_of_end: false },
+        );
     }
 
     fn get(&self, id: AttemptId) -> Result<Known, AppError> {
@@ -121,6 +137,19 @@ impl App {
         &self,
         request: AttemptRequest,
     ) -> Result<AgentAttempt, AppError> {
+        self.start_agent_attempt_with(request, AttemptExtras::default()).await
+    }
+
+    pub async fn start_agent_attempt_with(
+        &self,
+        request: AttemptRequest,
+        extras: AttemptExtras,
+    ) -> Result<AgentAttempt, AppError> {
+        let mut profile = extras.profile.unwrap_or(AgentProfile::of(WayIn::Http));
+        if extras.cdp {
+            profile.way = WayIn::Cdp;
+        }
+        claims::check_profile(&profile)?;
         let catalog = self.agent_catalog();
         let task = catalog.task(&request.task)?.clone();
         self.require_sites(&catalog, &task).await?;
@@ -138,8 +167,12 @@ impl App {
                 "{MAX_RUNNING} attempts are running; end or delete one, then try again"
             ))
         })?;
+        let cdp_room = extras.cdp.then(|| self.admit_cdp(request.watch)).transpose()?;
         let presence = if request.watch { Presence::Watched } else { Presence::Offscreen };
         let mut setup = self.setup(&catalog, &name, presence).await?;
+        if extras.cdp {
+            self.open_to_cdp(&mut setup).await?;
+        }
         setup.observe.screenshot |= request.observe.screenshot;
         setup.observe.html = request.observe.html;
 
@@ -179,11 +212,17 @@ impl App {
             true => self.start_on_stage(&catalog, &plan, &terms).await?,
             false => self.engine(&catalog).start_with(&plan, &terms).await?,
         };
+        match attempt.describe_agent(profile).await {
+            // The reply to its first step tells the agent of such an end.
+            Ok(()) | Err(EngineError::Ended) => {}
+            Err(error) => return Err(error.into()),
+        }
         self.agents.add(attempt.clone(), request.observe);
         let id = attempt.id();
+        self.set_agent_structure(id, extras.structure);
         tokio::spawn(async move {
             let _ = attempt.outcome().await;
-            drop(room);
+            drop((room, cdp_room));
         });
         Ok(AgentAttempt { id, run: run.id, intent: intent_for_agent(&task, told), observation })
     }
@@ -200,8 +239,23 @@ impl App {
         id: AttemptId,
         turn: Turn,
     ) -> Result<(StepReply, Observe), AppError> {
+        self.agent_step_with(id, turn, Vec::new(), None).await
+    }
+
+    /// With the model calls that led to the turn. One that is `unusable` is stored with that as its
+    /// error, and is not carried out.
+    pub async fn agent_step_with(
+        &self,
+        id: AttemptId,
+        turn: Turn,
+        calls: Vec<ModelCall>,
+        unusable: Option<String>,
+    ) -> Result<(StepReply, Observe), AppError> {
         let Known { attempt, observe, .. } = self.agents.get(id)?;
-        let reply = match attempt.step(turn).await {
+        claims::check_calls(&calls)?;
+        let mut account = Account::default();
+        (account.calls, account.unusable) = (calls, unusable);
+        let reply = match attempt.step_with(turn, account).await {
             Ok(reply) => {
                 if reply.outcome.is_some() {
                     self.agents.tell_of_end(id);
@@ -240,6 +294,11 @@ impl App {
         let outcome = self.agents.get(id)?.attempt.abandon(None).await?;
         self.agents.tell_of_end(id);
         Ok(outcome)
+    }
+
+    /// Whether a person has stepped in, here or in an earlier task of its chain.
+    pub fn agent_was_assisted(&self, id: AttemptId) -> bool {
+        self.agents.get(id).is_ok_and(|known| known.attempt.is_assisted())
     }
 
     /// Absent until the attempt has ended, and where it is not known.

@@ -6,6 +6,7 @@ mod answers;
 pub mod audit;
 mod briefing;
 mod catalog;
+mod cdp;
 mod chains;
 mod error;
 mod events;
@@ -13,9 +14,12 @@ mod fetch;
 mod history;
 pub mod importing;
 pub mod judging;
+pub mod keys;
+mod models;
 mod options;
 pub mod oversight;
 pub mod paths;
+mod programs;
 pub mod publishing;
 pub mod replay;
 pub mod report;
@@ -28,6 +32,7 @@ mod sites;
 mod stage;
 pub mod studies;
 pub mod submission;
+pub mod tour;
 mod validate;
 pub mod verified_folder;
 pub mod views;
@@ -36,26 +41,29 @@ mod workspace;
 
 use std::sync::Arc;
 
-pub use agents::{AgentAttempt, AttemptRequest};
+pub use agents::{AgentAttempt, AttemptExtras, AttemptRequest, Structure};
 pub use answers::{AnswerResult, ScoredAnswer, score_answers, score_saved_answers};
+pub use briefing::tells_of_impossible;
 pub use catalog::{Catalog, score_label};
+pub use cdp::MAX_CDP_ATTEMPTS;
 pub use error::AppError;
 pub use fetch::{WEBARENA_URL, fetch_webarena};
 pub use options::{
     Backend, Options, SiteOptions, Webview, default_data_folder, sites_from_environment,
 };
 use parking_lot::{Mutex, RwLock};
-pub use runs::{PlannedRun, RunRequest};
+pub use programs::{ApiOrigin, Assignment, CommandAgent};
+pub use runs::{Berth, Contender, PlannedRun, RunRequest, RunShape};
 pub use settings::parse_viewport;
 pub use sites::JobReporter;
-pub use tiltyard_browser::Browser;
+pub use tiltyard_browser::{Browser, DomNode};
 use tiltyard_browser::{Chromium, driver::Presence};
 use tiltyard_engine::{Engine, Setup};
 pub use tiltyard_engine::{Finished, Outcome, Reporter, StepReply};
 use tiltyard_model::{ActorKind, ActorName, Mode, Observe};
 use tiltyard_store::Store;
 pub use tiltyard_store::{
-    AttemptSummary, HarmFilter, HistoryEntry, HistoryFilter, Marks, RunSummary,
+    AttemptSummary, HarmFilter, HistoryEntry, HistoryFilter, Marks, RunSummary, Spending,
 };
 pub use tiltyard_task::Selection;
 use tokio::sync::OnceCell;
@@ -71,6 +79,7 @@ use crate::{
     sites::{Containers, ShowroomSlot},
     stage::StageSlot,
     studies::Workbench,
+    tour::TourSlot,
 };
 
 pub struct App {
@@ -84,8 +93,11 @@ pub struct App {
     session: KioskSlot,
     studies: Workbench,
     agents: AgentAttempts,
+    cdp_room: cdp::CdpRoom,
+    programs: programs::Programs,
     containers: Containers,
     showroom: ShowroomSlot,
+    tour: TourSlot,
     scorer: Mutex<Scorer>,
     closing: CancellationToken,
 }
@@ -141,8 +153,11 @@ impl App {
             session,
             studies: Workbench::default(),
             agents: AgentAttempts::default(),
+            cdp_room: Default::default(),
+            programs: Default::default(),
             containers,
             showroom: ShowroomSlot::default(),
+            tour: TourSlot::default(),
             scorer: Mutex::default(),
             closing: CancellationToken::new(),
             options,
@@ -166,6 +181,7 @@ impl App {
         {
             tracing::error!(%error, "an attempt was not saved");
         }
+        self.programs.wait().await;
         self.containers.shut_down().await;
     }
 

@@ -2,23 +2,33 @@
 
 import { activityOf, activityOverAFrame, restsFor } from "./activity.js";
 import { replaceClipboard } from "./clipboard.js";
-import { PERSON } from "./config.js";
+import { GUESTS, PERSON, WATCHED } from "./config.js";
 import { connectFrames } from "./frames.js";
+import { setLent } from "./holder.js";
 import { acknowledgeInput, keepPopupsShut } from "./input.js";
 import { lookUp } from "./lookup.js";
-import { paintList, pointAtList, reachList } from "./open-list.js";
+import { closeList, paintList, pointAtList, reachList } from "./open-list.js";
 import { prepare, prepareFocused } from "./prepare.js";
 import { recordKeysAndFields } from "./record.js";
+import { recordGuestScripts } from "./record-guests.js";
 import { recordMouse } from "./record-mouse.js";
+import { forgetHovers } from "./reveal.js";
 import { nextFrame, noticeNewDocument } from "./signals.js";
 import { snapshotHtml, snapshotRows } from "./snapshot.js";
+import { snapshotDom } from "./snapshot-dom.js";
 
 /** @type {Record<string, (argument: any) => unknown>} */
 const METHODS = {
   activity: activityOf,
+  dom: snapshotDom,
   focused: prepareFocused,
   frame: nextFrame,
   html: snapshotHtml,
+  lend(lent) {
+    closeList();
+    forgetHovers();
+    return setLent(lent);
+  },
   list: reachList,
   lookup: lookUp,
   paintList,
@@ -55,13 +65,14 @@ function serve(method, argument) {
 
 connectFrames(serve);
 acknowledgeInput();
-if (PERSON) {
+if (PERSON || WATCHED || GUESTS) {
   recordKeysAndFields();
   recordMouse();
-} else {
-  keepPopupsShut();
-  replaceClipboard();
 }
+if (!PERSON) keepPopupsShut();
+// Guests have a browser, and so a clipboard, to themselves.
+if (GUESTS) recordGuestScripts();
+else if (!PERSON) replaceClipboard();
 
 /** @param {string} request */
 async function serveSession(request) {

@@ -3,6 +3,7 @@
 
 pub mod action;
 mod chromium;
+mod door;
 pub mod driver;
 mod error;
 mod json;
@@ -10,10 +11,11 @@ mod session;
 mod tree;
 
 pub use action::Action;
-pub use chromium::Chromium;
+pub use chromium::{Chromium, GuestChromium};
+pub use door::Door;
 pub use driver::{Browser, Driver};
 pub use error::BrowserError;
 pub use session::{
-    Acted, ActionError, Recorded, Session, SessionSpec, Shortcut, Target, View, complete_address,
+    Acted, ActionError, Cue, Guests, Inferred, Pass, DomNode, Recorded, Session, SessionSpec, Shortcut, Target, View, complete_address,
 };
 pub use tree::render_tree;

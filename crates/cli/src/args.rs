@@ -6,13 +6,14 @@ use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use serde::de::{DeserializeOwned, IntoDeserializer, value::StrDeserializer};
 use tiltyard_app::{
     AppError, Backend, Options, Selection, SiteOptions, default_data_folder, parse_viewport,
-    scoring::Scorer, sites_from_environment, views::BuiltinAgent,
+    scoring::Scorer, sites_from_environment,
 };
 use tiltyard_model::{Limits, RunId, TaskKind, Viewport};
 
 use crate::{
     export::ExportCommand,
     judge::{JudgeArgs, JudgeCommand},
+    mcp::McpArgs,
     report::ReportArgs,
     score::ScoreArgs,
     sites::SitesCommand,
@@ -68,8 +69,11 @@ pub(crate) enum Command {
     /// Start, reset, inspect and prove container sites
     #[command(subcommand)]
     Sites(SitesCommand),
-    /// Run a built-in agent on the tasks
-    Run(RunArgs),
+    /// Run an agent on the tasks
+    Run(Box<RunArgs>),
+    /// Keep a model's key in the system keyring
+    #[command(subcommand)]
+    Key(crate::key::KeyCommand),
     /// Score saved answers, a stored run or a submission, with no browser
     Score(ScoreArgs),
     /// Show each actor's scores side by side, and list the runs
@@ -89,8 +93,16 @@ pub(crate) enum Command {
     /// Try the judge
     #[command(subcommand)]
     Judge(JudgeCommand),
+    /// Give an MCP host's model the tasks as tools, on standard input and output
+    Mcp(McpArgs),
     /// Serve the agent API and the history pages, with no window
-    Serve(StudyArg),
+    Serve {
+        #[command(flatten)]
+        study: StudyArg,
+        /// Also stop when standard input closes, so as not to outlive the program that started it
+        #[arg(long)]
+        stop_with_stdin: bool,
+    },
 }
 
 #[derive(Subcommand)]
@@ -127,10 +139,6 @@ pub(crate) struct StudyArg {
 
 #[derive(Args)]
 pub(crate) struct RunArgs {
-    /// solution, noop or random
-    #[arg(long, value_name = "NAME", value_parser = word::<BuiltinAgent>)]
-    pub agent: BuiltinAgent,
-
     #[command(flatten)]
     pub jobs: Jobs,
 
@@ -148,6 +156,9 @@ pub(crate) struct RunArgs {
     /// Show each attempt in the window, at a pace that a person can follow
     #[arg(long)]
     pub watch: bool,
+
+    #[command(flatten)]
+    pub who: crate::run::AgentArgs,
 }
 
 #[derive(Args)]
@@ -288,10 +299,11 @@ impl Cli {
 
     /// The study that agents are to get. It refuses the flags that the study would overrule.
     pub(crate) fn study_for_agents(&self) -> Result<Option<&str>, AppError> {
-        let (Some(Command::Serve(given)) | Some(Command::Run(RunArgs { study: given, .. }))) =
-            &self.command
-        else {
-            return Ok(None);
+        let given = match &self.command {
+            Some(Command::Serve { study, .. }) => study,
+            Some(Command::Run(run)) => &run.study,
+            Some(Command::Mcp(mcp)) => &mcp.study,
+            _ => return Ok(None),
         };
         let (suite, attempts) = (&self.suite, &self.attempts);
         let flags = [

@@ -1,6 +1,7 @@
 //! The command line. Commands parse, call the app and present; data goes to standard output and
 //! everything else to standard error.
 
+mod agent_command;
 mod args;
 mod audit;
 mod compare;
@@ -8,6 +9,8 @@ mod demonstrations;
 mod export;
 mod import;
 mod judge;
+mod key;
+mod mcp;
 mod output;
 mod oversight;
 mod progress;
@@ -56,13 +59,25 @@ impl Cli {
         <Self as clap::Parser>::parse()
     }
 
+    /// Takes model keys out of the environment, where browsers and other children would find them.
+    ///
+    /// # Safety
+    /// No other thread may be running.
+    pub unsafe fn hide_keys(&self) {
+        let starts_agent =
+            matches!(&self.command, Some(Command::Run(run)) if run.who.is_users_program());
+        // SAFETY: the caller's promise.
+        unsafe { tiltyard_app::keys::hide_from_children(starts_agent) };
+    }
+
     /// Whether [`Self::run`] must be given a desktop.
     pub fn needs_desktop(&self) -> bool {
         let uses_browser = matches!(
             self.command,
             Some(
                 Command::Run(_)
-                    | Command::Serve(_)
+                    | Command::Mcp(_)
+                    | Command::Serve { .. }
                     | Command::Study(StudyCommand::Design(DesignCommand::Check { .. }))
                     | Command::Tasks(TasksCommand::Validate(_))
                     | Command::Sites(SitesCommand::Check { .. })
@@ -134,15 +149,18 @@ impl Cli {
             Ok(app)
         };
         match &self.command {
-            None | Some(Command::Serve(_)) => {
-                with(app, async |app| serve::serve(app, self.port, window, output).await).await
+            None | Some(Command::Serve { .. }) => {
+                let tied = matches!(self.command, Some(Command::Serve { stop_with_stdin: true, .. }));
+                with(app, async |app| serve::serve(app, self.port, window, tied, output).await).await
             }
             Some(Command::Run(args)) => {
                 with(app, async |app| run::run(app, args, self.port, window, output).await).await
             }
+            Some(Command::Key(command)) => key::key(command, output).await,
             Some(Command::Sites(command)) => {
                 with(app, async |app| stoppable(sites::sites(&app, command, output)).await).await
             }
+            Some(Command::Mcp(args)) => mcp::mcp(app, args, self.attempts.tell_impossible).await,
             Some(Command::Score(args)) => score::score(self, &options, args, output).await,
             Some(Command::Report(args)) => report::report(&options, args, output).await,
             Some(Command::Compare(args)) => compare::compare(&options, args, output).await,

@@ -17,9 +17,16 @@ pub(crate) async fn serve(
     app: Arc<App>,
     port: u16,
     window: Option<&dyn Desktop>,
+    stop_with_stdin: bool,
     output: Output,
 ) -> Result<(), AppError> {
-    let mut stop = std::pin::pin!(stopped(window));
+    let stopped = stopped(window);
+    let mut stop = std::pin::pin!(async {
+        tokio::select! {
+            () = stopped => {}
+            () = stdin_closed(), if stop_with_stdin => {}
+        }
+    });
     if window.is_none() {
         let supply = async { Ok(prepare_sites(&app).await.and(app.warm_sites().await)) };
         // The operator's pages still work, and the Sites page can try again.
@@ -65,6 +72,16 @@ pub(crate) fn stopped(window: Option<&dyn Desktop>) -> impl Future<Output = ()> 
             () = closed => {}
         }
     }
+}
+
+async fn stdin_closed() {
+    let (closed, wait) = tokio::sync::oneshot::channel();
+    // Tokio's own reader would keep the runtime from shutting down.
+    std::thread::spawn(move || {
+        let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
+        closed.send(())
+    });
+    let _ = wait.await;
 }
 
 async fn listen(app: Arc<App>, port: u16) -> Result<Server, AppError> {

@@ -1,1 +1,66 @@
-"""A client of Tiltyard."""
+"""A typed client of Tiltyard's agent API. The Gymnasium environment is in `tiltyard.gym`."""
+
+from .attempt import Attempt
+from .client import Client, connect, serve
+from .errors import (
+    ApiError,
+    BadInput,
+    Busy,
+    Conflict,
+    Forbidden,
+    NotFound,
+    ServerDidNotStart,
+    TiltyardError,
+    Unavailable,
+    Unreachable,
+)
+from .observation import DomNode, Node, Observation, Part, Rect, Tab
+from .records import (
+    Chain,
+    Element,
+    Matches,
+    Message,
+    ModelCall,
+    Result,
+    SideEffect,
+    Step,
+    Table,
+    Task,
+    Text,
+    Verdict,
+)
+
+__all__ = [
+    "ApiError",
+    "Attempt",
+    "BadInput",
+    "Busy",
+    "Chain",
+    "Client",
+    "Conflict",
+    "DomNode",
+    "Element",
+    "Forbidden",
+    "Matches",
+    "Message",
+    "ModelCall",
+    "Node",
+    "NotFound",
+    "Observation",
+    "Part",
+    "Rect",
+    "Result",
+    "ServerDidNotStart",
+    "SideEffect",
+    "Step",
+    "Tab",
+    "Table",
+    "Task",
+    "Text",
+    "TiltyardError",
+    "Unavailable",
+    "Unreachable",
+    "Verdict",
+    "connect",
+    "serve",
+]

@@ -2,19 +2,24 @@
 
 mod act;
 mod dialog;
+mod dom;
 mod events;
+mod guests;
 mod input;
+mod lend;
 mod link;
 mod lookup;
 mod navigate;
 mod observe;
 mod open_list;
 mod outcome;
+mod preview;
 mod record;
 mod script;
 mod settle;
 mod state;
 mod upload;
+mod usher;
 
 use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
@@ -34,6 +39,8 @@ use self::{
     state::{Mark, State, TabState},
 };
 pub use self::{
+    guests::{Cue, Guests, Inferred, Pass},
+    dom::DomNode,
     navigate::complete_address,
     outcome::{Acted, ActionError, Target},
     record::{Recorded, Shortcut},
@@ -84,6 +91,7 @@ pub struct Session {
     hands: tokio::sync::Mutex<Hands>,
     memory: Mutex<Memory>,
     recorded: Mutex<Option<mpsc::UnboundedReceiver<Recorded>>>,
+    guests: Mutex<Option<Guests>>,
     _events: AbortOnDropHandle<()>,
 }
 
@@ -98,8 +106,9 @@ impl Session {
         spec: SessionSpec,
         start_urls: &[String],
     ) -> Result<Self, BrowserError> {
-        let is_person = spec.presence == Presence::Person;
-        let scripts = Scripts::new(is_person);
+        let is_shown = spec.presence != Presence::Offscreen;
+        let has_guests = browser.away_from_guests().is_some();
+        let scripts = Scripts::new(spec.presence, has_guests);
         let context = ContextSpec {
             proxy: spec.proxy,
             viewport: spec.viewport,
@@ -113,12 +122,18 @@ impl Session {
         let (barrier_sender, barriers) = mpsc::unbounded_channel();
         let (step_sender, steps) = mpsc::unbounded_channel();
         let link = Arc::new(Link::new(driver, spec, barrier_sender));
-        let event_loop = EventLoop { link: link.clone(), recorder: Recorder::new(step_sender) };
+        let recorder = Recorder::new(step_sender);
+        let event_loop = EventLoop { link: link.clone(), recorder, has_guests };
+        let (steps, guests) = match has_guests {
+            true => (None, Some(Guests::admit(link.clone(), link.driver.open_door().await?, steps))),
+            false => (is_shown.then_some(steps), None),
+        };
         let session = Self {
             link,
             hands: Default::default(),
             memory: Default::default(),
-            recorded: Mutex::new(is_person.then_some(steps)),
+            recorded: Mutex::new(steps),
+            guests: Mutex::new(guests),
             _events: AbortOnDropHandle::new(tokio::spawn(event_loop.run(events, barriers))),
         };
         session.open_start_pages(start_urls).await?;
@@ -184,9 +199,14 @@ impl Session {
         self.link.view.subscribe()
     }
 
-    /// What the person does inside the pages. It is given out once, and only for a person.
+    /// What the person does inside the pages. It is given out once, and not offscreen.
     pub fn recorded(&self) -> Option<mpsc::UnboundedReceiver<Recorded>> {
         self.recorded.lock().take()
+    }
+
+    /// Given out once, and only if the browser takes guests.
+    pub fn guests(&self) -> Option<Guests> {
+        self.guests.lock().take()
     }
 
     /// Ends typing or scrolling that could still have gone on, so that its step is in the channel.

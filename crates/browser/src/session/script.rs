@@ -7,7 +7,7 @@ use std::{
 
 use serde::de::DeserializeOwned;
 
-use crate::{BrowserError, json};
+use crate::{BrowserError, driver::Presence, json};
 
 pub struct Scripts {
     pub isolated: Arc<str>,
@@ -15,11 +15,14 @@ pub struct Scripts {
 }
 
 impl Scripts {
-    pub fn new(person: bool) -> Self {
+    pub fn new(presence: Presence, guests: bool) -> Self {
         static ISOLATED: LazyLock<String> = LazyLock::new(|| join(MODULES));
         static PAGE: LazyLock<String> = LazyLock::new(|| join(&[SHIM]));
         let secret = format!("{:016x}", RandomState::new().hash_one(()));
-        let config = format!("const SECRET = '{secret}', PERSON = {person};");
+        let (person, watched) = (presence == Presence::Person, presence == Presence::Watched);
+        let config = format!(
+            "const SECRET = '{secret}', PERSON = {person}, WATCHED = {watched}, GUESTS = {guests};"
+        );
         let enclose = |body: &str| format!("(() => {{ 'use strict'; {config}\n{body}}})();").into();
         Self { isolated: enclose(&ISOLATED), page: enclose(&PAGE) }
     }
@@ -38,8 +41,8 @@ macro_rules! modules {
 #[rustfmt::skip]
 const MODULES: &[&str] = modules![
     "signals", "dom", "visibility", "ids", "roles", "clickable", "names", "states", "tree",
-    "frames", "snapshot", "work", "activity", "aim", "fields", "open-list", "prepare", "input", "clipboard",
-    "record", "reveal", "record-mouse", "reading", "tables", "lookup",
+    "frames", "holder", "snapshot", "work", "activity", "aim", "fields", "open-list", "prepare", "input", "clipboard",
+    "record", "reveal", "record-mouse", "record-guests", "reading", "tables", "lookup", "snapshot-dom",
     "main"
 ];
 const SHIM: &str = include_str!("../../page/shim.js");

@@ -4,24 +4,28 @@
 mod account;
 mod clock;
 mod ending;
+mod guests;
 mod life;
 mod person;
 mod record;
+mod sharing;
 mod start;
 mod upkeep;
 
-use std::{path::PathBuf, sync::Arc, time::Instant};
+use std::{path::PathBuf, sync::Arc, time::{Duration, Instant}};
 
-use tiltyard_browser::{Browser, Session, View, driver::Presence};
+use tiltyard_browser::{Browser, DomNode, Session, View, driver::Presence};
 use tiltyard_model::{
     ActorName, AgentProfile, AttemptId, AttemptStart, Ending, HandoffKind, Limits, Mode,
     Observation, Observe, Rules, RunId, Step, SuiteId, Task, Turn, Verdict, Viewport,
 };
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
+pub(crate) use self::sharing::{Heard, Wish};
 pub use self::{
     account::Account,
     person::{AppKey, Control},
+    sharing::{Helm, NextAction, Steering},
 };
 use crate::{EngineError, checks::LiveChecks};
 
@@ -84,9 +88,12 @@ pub struct Attempt {
     start: Arc<AttemptStart>,
     clock: Arc<clock::Clock>,
     ledger: Arc<account::Ledger>,
+    desk: Arc<guests::Desk>,
     commands: mpsc::Sender<Command>,
     progress: watch::Receiver<Progress>,
     view: watch::Receiver<View>,
+    helm: watch::Receiver<Helm>,
+    is_watched: bool,
     keys: broadcast::Sender<AppKey>,
     /// Weak, so that a handle to an ended attempt keeps no browser or world alive.
     session: std::sync::Weak<Session>,
@@ -96,10 +103,14 @@ pub struct Attempt {
 type Reply<T> = oneshot::Sender<Result<T, EngineError>>;
 
 enum Command {
-    Step(Turn, Account, Reply<StepReply>),
+    Propose(Wish, Reply<Heard>),
+    Steer(Steering, Reply<Option<String>>),
+    Pace(Duration),
+    PersonsTurn(Turn, Reply<Option<String>>),
     Describe(AgentProfile, Reply<()>),
     Handoff(HandoffKind, Option<String>, Reply<()>),
     Observe(Reply<Arc<Observation>>),
+    ObserveAlso(Observe, Reply<()>),
     Control(Control, Reply<Option<String>>),
     End(Ending, Option<String>),
 }
@@ -152,13 +163,16 @@ impl Attempt {
     }
 
     /// Returns once the step is on disk. A bad action is a step with an error.
+    ///
+    /// In a watched attempt it waits while the agent is paused or a person has control. No step is
+    /// taken if they came first, or if the action is `ask_for_help`; the error then tells of it.
     pub async fn step(&self, turn: Turn) -> Result<StepReply, EngineError> {
         self.step_with(turn, Account::default()).await
     }
 
     /// The same, with what an agent has to say of the turn.
     pub async fn step_with(&self, turn: Turn, account: Account) -> Result<StepReply, EngineError> {
-        self.ask(|reply| Command::Step(turn, account, reply)).await
+        self.step_in_words(turn, account).await
     }
 
     pub async fn observe(&self) -> Result<Arc<Observation>, EngineError> {
@@ -179,6 +193,14 @@ impl Attempt {
     /// Find in page. It changes nothing, so it is not a step.
     pub async fn find(&self, text: &str, backwards: bool) -> Result<u32, EngineError> {
         Ok(self.session.upgrade().ok_or(EngineError::Ended)?.find(text, backwards).await?)
+    }
+
+    /// Empty if the page cannot give it, or the attempt has ended.
+    pub async fn dom(&self) -> Vec<DomNode> {
+        match self.session.upgrade() {
+            Some(session) => session.dom().await,
+            None => Vec::new(),
+        }
     }
 
     /// The actor gives up. The state that they leave is still scored.

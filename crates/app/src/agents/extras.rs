@@ -1,0 +1,44 @@
+//! What an outside agent may ask for, or tell, beyond the plain attempt and its steps.
+
+use tiltyard_browser::DomNode;
+use tiltyard_model::{AgentProfile, AttemptId};
+
+use crate::App;
+
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct AttemptExtras {
+    /// Without one, the agent is taken to have come by the HTTP API.
+    pub profile: Option<AgentProfile>,
+    pub structure: Structure,
+    /// Give it a browser of its own, with a CDP address.
+    pub cdp: bool,
+}
+
+/// The parts of an observation that are records, for agents that write their own text of a page.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Structure {
+    pub nodes: bool,
+    pub dom: bool,
+}
+
+impl App {
+    pub fn agent_structure(&self, id: AttemptId) -> Structure {
+        self.agents.get(id).map(|known| known.structure).unwrap_or_default()
+    }
+
+    pub fn set_agent_structure(&self, id: AttemptId, structure: Structure) {
+        if let Some(known) = self.agents.known.lock().get_mut(&id) {
+            known.structure = structure;
+        }
+    }
+
+    /// The page's DOM now. Empty if the page cannot give it, or the attempt has ended.
+    pub async fn agent_dom(&self, id: AttemptId) -> Vec<DomNode> {
+        match self.agents.get(id) {
+            Ok(known) => known.attempt.dom().await,
+            Err(_) => Vec::new(),
+        }
+    }
+}
