@@ -10,8 +10,8 @@ use reqwest::{StatusCode, header::HeaderMap, redirect::Policy};
 use serde_json::Value;
 
 use crate::{
-    Api, ChatError, Endpoint, ErrorKind, Key, Patience, Reply, Request, dialect::Dialect, excerpt,
-    rejection::Rejection, retry::Retry, wire,
+    Api, ChatError, Endpoint, ErrorKind, Key, Objection, Patience, Reply, Request,
+    dialect::Dialect, excerpt, rejection::Rejection, retry::Retry, wire,
 };
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -65,22 +65,36 @@ impl Client {
 
     /// A refusal and a reply that was cut off are replies too: see [`Reply::finish`].
     pub async fn send(&self, request: &Request) -> Result<Reply, ChatError> {
+        self.send_noting(request, |_, _| {}).await
+    }
+
+    /// The same, and `note` hears of each try that failed and the wait before the next.
+    pub async fn send_noting(
+        &self,
+        request: &Request,
+        mut note: impl FnMut(&ChatError, Duration),
+    ) -> Result<Reply, ChatError> {
         self.check_key()?;
-        let mut retried = 0;
+        // Rate limits are counted apart, so that waiting one out uses up no other retry.
+        let (mut limited, mut failed) = (0, 0);
         loop {
             let Failure(mut error, retry) = match self.negotiate(request).await {
                 Ok(reply) => return Ok(reply),
                 Err(failure) => failure,
             };
-            let Some(wait) = self.patience.wait(error.kind, retry, retried) else {
-                if retried > 0 {
-                    error.cause += &format!(", on the last of {} tries", retried + 1);
+            let tries = limited + failed + 1;
+            let retried =
+                if error.kind == ErrorKind::RateLimit { &mut limited } else { &mut failed };
+            let Some(wait) = self.patience.wait(error.kind, retry, *retried) else {
+                if tries > 1 {
+                    error.cause += &format!(", on the last of {tries} tries");
                 }
                 return Err(error);
             };
             tracing::info!("{}; trying again in {wait:.1?}", error.cause);
+            note(&error, wait);
             tokio::time::sleep(wait).await;
-            retried += 1;
+            *retried += 1;
         }
     }
 
@@ -106,9 +120,11 @@ impl Client {
                 }
             }
             let rejection = Rejection::read(response.status, &response.body);
+            let objection = Objection::of(&rejection, request);
             dialect = dialect
                 .avoiding(&rejection, api, request)
-                .ok_or_else(|| self.rejected(&rejection, &response.headers))?;
+                .filter(|_| objection.is_none())
+                .ok_or_else(|| self.rejected(&rejection, objection, &response.headers))?;
         }
     }
 
@@ -150,9 +166,15 @@ impl Client {
         })
     }
 
-    fn rejected(&self, rejection: &Rejection, headers: &HeaderMap) -> Failure {
-        let kind = rejection.kind();
+    fn rejected(
+        &self,
+        rejection: &Rejection,
+        objection: Option<Objection>,
+        headers: &HeaderMap,
+    ) -> Failure {
+        let kind = if objection.is_some() { ErrorKind::Rejected } else { rejection.kind() };
         let retry = match kind {
+            _ if objection.is_some() => Retry::Never,
             ErrorKind::Quota | ErrorKind::Redirect => Retry::Never,
             _ => Retry::of(rejection.status, headers, SystemTime::now()),
         };
@@ -168,7 +190,7 @@ impl Client {
             (_, Retry::After(wait)) => cause += &format!(" and asked for a wait of {wait:.0?}"),
             _ => {}
         }
-        Failure(kind.because(cause), retry)
+        Failure(ChatError { kind, cause, objection }, retry)
     }
 
     fn garbled(&self, flaw: &str) -> Failure {

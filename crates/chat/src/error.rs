@@ -1,5 +1,7 @@
 //! Why there is no reply: a kind for programs, and for people the cause and the next step.
 
+use crate::Objection;
+
 /// Its text holds no key.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}; {}", .kind.next_step())]
@@ -7,6 +9,8 @@
 pub struct ChatError {
     pub kind: ErrorKind,
     pub cause: String,
+    /// Of some rejected requests: what would have to change.
+    pub objection: Option<Objection>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,12 +44,12 @@ impl ErrorKind {
     }
 
     pub(crate) fn because(self, cause: String) -> ChatError {
-        ChatError { kind: self, cause }
+        ChatError { kind: self, cause, objection: None }
     }
 
     fn next_step(self) -> &'static str {
         match self {
-            Self::Key => "set that variable to a key that may use this model",
+            Self::Key => "set a key that may use this model",
             Self::Quota => "add credit or raise the account's spending limit",
             Self::NotFound => "check the model's name, the address and the API",
             Self::Redirect => "redirects are not followed, so give the final address",

@@ -5,6 +5,8 @@ mod dialect;
 mod endpoint;
 mod error;
 mod key;
+mod keyring;
+mod objection;
 mod rejection;
 mod retry;
 mod wire;
@@ -13,6 +15,8 @@ pub use client::Client;
 pub use endpoint::{Api, Endpoint};
 pub use error::{ChatError, ErrorKind};
 pub use key::Key;
+pub use keyring::{KeyringError, KeyringSlot};
+pub use objection::Objection;
 pub use retry::Patience;
 use serde::Serialize;
 
@@ -26,11 +30,14 @@ pub struct Request {
     pub top_p: Option<f64>,
     /// A model's hidden reasoning counts towards it.
     pub max_tokens: u32,
+    /// PNGs, which go with the last message.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub images: Vec<Vec<u8>>,
 }
 
 impl Request {
     pub fn new(messages: Vec<Message>, max_tokens: u32) -> Self {
-        Self { system: None, messages, temperature: None, top_p: None, max_tokens }
+        Self { system: None, messages, temperature: None, top_p: None, max_tokens, images: Vec::new() }
     }
 }
 

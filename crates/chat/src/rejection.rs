@@ -17,6 +17,8 @@ pub(crate) struct Rejection {
     pub status: u16,
     /// The server's words, which may quote the key.
     pub message: String,
+    /// llama.cpp gives it with a prompt that is too long.
+    pub context_size: Option<u32>,
     /// The error's type, codes and parameter.
     codes: String,
 }
@@ -43,6 +45,7 @@ impl Rejection {
         Self {
             status: inner.unwrap_or(status),
             message,
+            context_size: error["n_ctx"].as_u64().and_then(|size| size.try_into().ok()),
             codes: codes.into_iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "),
         }
     }

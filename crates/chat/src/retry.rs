@@ -16,6 +16,8 @@ pub struct Patience {
     /// For one try, up to the last byte of its reply.
     pub timeout: Duration,
     pub retries: u32,
+    /// Beyond `retries`, for a rate limit.
+    pub more_rate_limit_retries: u32,
     /// It doubles with each retry.
     pub first_wait: Duration,
     /// If the server asks for a longer wait, the request fails at once.
@@ -27,6 +29,7 @@ impl Default for Patience {
         Self {
             timeout: Duration::from_secs(120),
             retries: 5,
+            more_rate_limit_retries: 0,
             first_wait: Duration::from_millis(500),
             longest_wait: Duration::from_secs(120),
         }
@@ -62,6 +65,7 @@ impl Patience {
         let most = match kind {
             ErrorKind::Timeout => self.retries.min(1),
             ErrorKind::Unreachable => self.retries.min(2),
+            ErrorKind::RateLimit => self.retries.saturating_add(self.more_rate_limit_retries),
             _ => self.retries,
         };
         // Requests that failed together must not return together.

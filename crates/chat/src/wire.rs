@@ -1,5 +1,6 @@
 //! The JSON of a request and of a reply, in both APIs.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::{Api, Endpoint, Finish, Reply, Request, Usage, dialect::Dialect};
@@ -7,6 +8,11 @@ use crate::{Api, Endpoint, Finish, Reply, Request, Usage, dialect::Dialect};
 pub(crate) fn body(endpoint: &Endpoint, request: &Request, dialect: Dialect) -> Value {
     let mut body = json!({ "model": endpoint.model() });
     let mut messages: Vec<Value> = request.messages.iter().map(|message| json!(message)).collect();
+    if let Some(last) = messages.last_mut().filter(|_| !request.images.is_empty()) {
+        let images = request.images.iter().map(|png| image(endpoint.api(), png));
+        let text = json!({ "type": "text", "text": last["content"].take() });
+        last["content"] = images.chain([text]).collect();
+    }
     match (&request.system, endpoint.api()) {
         (Some(system), Api::OpenAi) => {
             messages.insert(0, json!({ "role": "system", "content": system }));
@@ -23,6 +29,20 @@ pub(crate) fn body(endpoint: &Endpoint, request: &Request, dialect: Dialect) -> 
         body["top_p"] = top_p.into();
     }
     body
+}
+
+fn image(api: Api, png: &[u8]) -> Value {
+    let data = BASE64_STANDARD.encode(png);
+    match api {
+        Api::OpenAi => {
+            let url = format!("data:image/png;base64,{data}");
+            json!({ "type": "image_url", "image_url": { "url": url } })
+        }
+        Api::Anthropic => {
+            let source = json!({ "type": "base64", "media_type": "image/png", "data": data });
+            json!({ "type": "image", "source": source })
+        }
+    }
 }
 
 /// `None` if it is not a reply of this API.

@@ -1,0 +1,84 @@
+//! The links on the page in view.
+
+use std::collections::HashMap;
+
+use tiltyard_model::{Found, FoundElement, Lookup, Node, NodeId, Sight};
+
+use super::address;
+use crate::{Part, Parts, text::one_line};
+
+const LINKS: &str = "a[href]";
+const NAVIGATION: &str = ":is(nav, header, [role=navigation], [role=menubar]) a[href]";
+const MOST_LINKS: usize = 600;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct SeenLink {
+    pub id: NodeId,
+    pub label: String,
+    /// Unknown past the limit of a lookup.
+    pub address: Option<String>,
+    pub in_navigation: bool,
+}
+
+/// There are none for an agent that sees only screenshots.
+pub(crate) async fn survey(sight: Sight<'_>, parts: Parts) -> Vec<SeenLink> {
+    if !parts.has_ids() {
+        return Vec::new();
+    }
+    let anchors = query(sight, LINKS).await;
+    let mut links = if parts.has(Part::Tree) {
+        in_tree(&sight.observation.nodes)
+    } else {
+        let navigation = query(sight, NAVIGATION).await;
+        let link = |anchor: &FoundElement| SeenLink {
+            id: anchor.id,
+            label: one_line(attribute(anchor, "aria-label").unwrap_or(&anchor.text)),
+            address: None,
+            in_navigation: navigation.iter().any(|it| it.id == anchor.id),
+        };
+        anchors.iter().map(link).collect()
+    };
+    let addresses: HashMap<NodeId, &str> =
+        anchors.iter().filter_map(|it| Some((it.id, attribute(it, "href")?))).collect();
+    let here = address::key(&sight.observation.url);
+    for link in &mut links {
+        link.address = addresses.get(&link.id).map(|&it| it.to_owned());
+    }
+    let leads_away = |it: &String| address::is_web(it) && address::key(it) != here;
+    links.retain(|link| !link.label.is_empty() && link.address.as_ref().is_none_or(leads_away));
+    links.truncate(MOST_LINKS);
+    links
+}
+
+async fn query(sight: Sight<'_>, selector: &str) -> Vec<FoundElement> {
+    match sight.page.look_up(&Lookup::Query { selector: selector.into() }).await {
+        Ok(Found::Elements { elements, .. }) => elements,
+        _ => Vec::new(),
+    }
+}
+
+fn attribute<'a>(element: &'a FoundElement, name: &str) -> Option<&'a str> {
+    element.attributes.iter().find(|it| it.0 == name).map(|it| it.1.as_str())
+}
+
+fn in_tree(nodes: &[Node]) -> Vec<SeenLink> {
+    let mut links = Vec::new();
+    let mut navigation_depth: Option<u16> = None;
+    for node in nodes {
+        navigation_depth = navigation_depth.filter(|&depth| node.depth > depth);
+        let is_paging = node.role == "navigation" && node.name.to_lowercase().starts_with("pag");
+        match node.role.as_str() {
+            "navigation" | "banner" | "menubar" | "menu" if !is_paging => {
+                navigation_depth.get_or_insert(node.depth);
+            }
+            "link" => links.push(SeenLink {
+                id: node.id,
+                label: one_line(&node.name),
+                address: None,
+                in_navigation: navigation_depth.is_some(),
+            }),
+            _ => {}
+        }
+    }
+    links
+}
