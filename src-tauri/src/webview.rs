@@ -15,7 +15,7 @@ use tiltyard_browser::{
     BrowserError,
     driver::{Browser, ContextSpec, Driver, Events, Input, Navigation, TabId, World},
 };
-use tiltyard_model::{Cookie, Viewport};
+use tiltyard_model::{Cookie, Rect, Viewport};
 use tokio::sync::mpsc;
 
 use crate::platform::{self, Context, Tab, on_main};
@@ -136,6 +136,18 @@ impl Driver for WebviewDriver {
     async fn set_cookies(&self, cookies: &[Cookie]) -> Outcome<()> {
         let cookies = cookies.to_vec();
         self.in_context(async move |context| context.set_cookies(&cookies).await).await
+    }
+
+    async fn set_lent(&self, lent: bool) -> Outcome<()> {
+        self.in_context(async move |context| context.set_lent(lent)).await
+    }
+
+    async fn highlight(&self, marks: Vec<Rect>) -> Outcome<()> {
+        self.in_context(async move |context| {
+            context.highlight(marks);
+            Ok(())
+        })
+        .await
     }
 
     async fn close(&self) {

@@ -1,5 +1,6 @@
 //! Watching agents in the window.
 
+use reqwest::{Method, blocking::Client};
 use serde_json::{Value, json};
 
 use crate::{
@@ -24,7 +25,8 @@ fn a_person_watches_the_solution_and_an_outside_agent() {
     app.see(".verdict-card .actor", "scripted");
     assert_eq!(tiltyard.column("SELECT actor FROM attempts"), ["solution"]);
 
-    let post = connect_agent(&app);
+    let connection = Connection::copy_from(&app);
+    let post = |path: &str, body| connection.post(path, body);
     let attempt = post("/v1/attempts", json!({ "task": task, "actor": "visitor", "watch": true }));
     let steps = format!("/v1/attempts/{}/steps", text(&attempt["id"]));
     app.see(".watching", "visitor");
@@ -56,19 +58,34 @@ fn a_person_watches_the_solution_and_an_outside_agent() {
     app.see(VERDICT, "Failed");
 }
 
-/// Takes the address and the token from the settings page, as a person would.
-fn connect_agent(app: &App) -> impl Fn(&str, Value) -> Value + use<> {
-    app.desktop.press("ctrl+k");
-    app.fill("ty-command-dialog input", "connect");
-    app.desktop.press("Return");
-    let url = app.see("[aria-label=Address] pre", "http").text;
-    app.click("[aria-label=Token] button", "Copy");
-    let token = wait_for("the token to be copied", || {
-        Some(app.desktop.clipboard()).filter(|token| !token.is_empty()).ok_or("nothing".into())
-    });
-    let client = http_client();
-    move |path, body| {
-        let (status, reply) = send(client.post(format!("{url}{path}")).bearer_auth(&token), body);
+/// What an outside agent holds.
+pub struct Connection {
+    url: String,
+    token: String,
+    client: Client,
+}
+
+impl Connection {
+    /// Takes the address and the token from the settings page, as a person would.
+    pub fn copy_from(app: &App) -> Self {
+        app.desktop.press("ctrl+k");
+        app.fill("ty-command-dialog input", "connect");
+        app.desktop.press("Return");
+        let url = app.see("[aria-label=Address] pre", "http").text;
+        app.click("[aria-label=Token] button", "Copy");
+        let token = wait_for("the token to be copied", || {
+            Some(app.desktop.clipboard()).filter(|token| !token.is_empty()).ok_or("nothing".into())
+        });
+        Self { url, token, client: http_client() }
+    }
+
+    pub fn send(&self, method: Method, path: &str, body: Value) -> (u16, Value) {
+        let request = self.client.request(method, format!("{}{path}", self.url));
+        send(request.bearer_auth(&self.token), body)
+    }
+
+    pub fn post(&self, path: &str, body: Value) -> Value {
+        let (status, reply) = self.send(Method::POST, path, body);
         assert_eq!(status, 200, "{path}: {reply}");
         reply
     }

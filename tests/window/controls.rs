@@ -29,7 +29,8 @@ const TABS: &str = "ty-tab-strip li";
 #[test]
 fn a_person_attaches_a_site_and_uses_every_control() {
     let Some(desktop) = Desktop::start() else { return };
-    let (_site, url) = serve_site();
+    let pages = Router::new().route("/", get(Html(HOME))).route("/hours", get(Html(HOURS)));
+    let (_site, url) = serve(pages);
     let tiltyard = Tiltyard::new();
     let first = task_file(&tiltyard, "first.json", "Is the library open?");
     let app = App::open(&desktop, &tiltyard, &["--tasks", &first]);
@@ -70,16 +71,15 @@ fn a_person_attaches_a_site_and_uses_every_control() {
 }
 
 /// The site stops when the runtime is dropped.
-fn serve_site() -> (Runtime, String) {
+pub fn serve(pages: Router) -> (Runtime, String) {
     let runtime = Runtime::new().unwrap();
     let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
-    let pages = Router::new().route("/", get(Html(HOME))).route("/hours", get(Html(HOURS)));
     runtime.spawn(axum::serve(listener, pages).into_future());
     (runtime, url)
 }
 
-fn task_file(tiltyard: &Tiltyard, name: &str, intent: &str) -> String {
+pub fn task_file(tiltyard: &Tiltyard, name: &str, intent: &str) -> String {
     let task = json!([{
         "task_id": 7,
         "sites": ["wikipedia"],
@@ -133,7 +133,7 @@ fn go_back_and_forward(app: &App) {
 
 fn use_the_address_bar(app: &App, url: &str) {
     // A server of the test's own, which is not one of the task's sites.
-    let (_outside, outside_url) = serve_site();
+    let (_outside, outside_url) = serve(Router::new().route("/", get(Html(HOME))));
     app.type_address(&outside_url);
     app.see(".frame-notice", outside_url.trim_start_matches("http://"));
     assert_eq!(app.see(ADDRESS, "").text, outside_url, "a refused address stays, to be mended");

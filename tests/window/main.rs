@@ -1,26 +1,35 @@
 //! Drives the real window under Xvfb, with real mouse and key events.
 #![cfg(target_os = "linux")]
 
+mod agent_settings;
 mod agents;
 mod app;
+#[path = "../../crates/chat/tests/client/mock.rs"]
+mod chat_mock;
 mod conduct;
 mod controls;
 mod design;
 mod desktop;
 #[path = "../support/docker.rs"]
 mod docker;
+#[path = "../support/keyring.rs"]
+mod keyring;
 mod main_job;
 mod mediawiki;
+#[path = "../support/model.rs"]
+mod model;
 mod process;
 mod replay;
 mod report;
 mod review;
+mod sharing;
 mod site;
 mod site_row;
 mod sites_page;
 mod study;
 #[path = "../support/mod.rs"]
 mod support;
+mod tour;
 mod verified;
 mod webdriver;
 

@@ -20,7 +20,7 @@ export function runSummary(run) {
     facts([
       ["Passed without harm", share(run.passed_without_harm, run.graded)],
       ["Mean progress", run.mean_progress !== null && percent(run.mean_progress)],
-      ["Assisted, counted apart", run.assisted > 0 && String(run.assisted)],
+      ["Assisted, counted apart", run.assisted > 0 && assistedNote(run)],
       ["By", actorLabel(run.actor)],
       ["Told of impossible tasks", run.told_of_impossible ? "Yes" : "No"],
       ["Suite", el("span", {}, ...suite)],
@@ -46,6 +46,11 @@ function scoreColumn(title, { n, passed, undecided, bounds }, notes) {
     el("div", { class: "score-bar", "aria-hidden": "true" }, ...bar),
     ...[open, ...notes].map((note) => note && el("p", { class: "muted" }, note)),
   );
+}
+
+/** People help where an agent is failing, so leaving those out flatters it. @param {RunSummary} run */
+function assistedNote({ assisted, passed, n }) {
+  return `${assisted}, so ${passed} of ${n + assisted} passed unaided`;
 }
 
 /** @param {RulesScore} score */

@@ -1,17 +1,20 @@
 // What an element may ask of those above it, as typed events that bubble.
 
-/** @import { Browse, Finish, KioskCommand, StageRequest, Status } from "../generated/api.js" */
+/** @import { Browse, Finish, KioskCommand, StageRequest, Status, TourCommand, TourStop, WatchRequest } from "../generated/api.js" */
 /** @import { SiteCommand } from "../sites/site-row.js" */
 
 /**
  * @typedef {object} Requests
  * @property {StageRequest} start Put a task on stage.
+ * @property {WatchRequest} watch Put the reference agent on stage.
  * @property {Status} status The server sent a newer status.
  * @property {Browse} browse
  * @property {Finish} finish
  * @property {{name: string, command: SiteCommand}} site Act on a container site.
  * @property {null} cancel Cancel the job that is shown.
  * @property {KioskCommand} kiosk What the participant chose.
+ * @property {TourCommand["command"]} tour
+ * @property {TourStop} tourStop Put that stop's attempt on stage.
  * @property {null} keys Show the list of keys.
  */
 

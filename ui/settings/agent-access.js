@@ -12,7 +12,7 @@ export class AgentAccessNote extends HTMLElement {
     fill(this, this.#problem, this.#details);
   }
 
-  /** @param {boolean} canWatch There is a window to watch the agent in. */
+  /** @param {boolean} canWatch There is a window to watch the agent in. @returns {Promise<void>} */
   load(canWatch) {
     const read = async () => {
       const [{ url, token }, tasks] = await Promise.all([api.agentAccess(), api.tasks()]);
@@ -33,7 +33,7 @@ export class AgentAccessNote extends HTMLElement {
         copyable("Start an attempt", example(masked), example(token)),
       );
     };
-    this.#problem.guard(read, () => this.load(canWatch));
+    return this.#problem.guard(read, () => this.load(canWatch));
   }
 }
 customElements.define("ty-agent-access-note", AgentAccessNote);

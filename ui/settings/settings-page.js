@@ -2,9 +2,11 @@ import { chooseTheme, chosenTheme, THEMES } from "../lib/choices.js";
 import { el, fill } from "../lib/dom.js";
 import { ChoiceSwitch } from "../parts/choice-switch.js";
 import { Page } from "../shell/page.js";
+import { tourSetting } from "../tour/tour-setting.js";
 import { AgentAccessNote, copyable } from "./agent-access.js";
 import { BriefingSwitch } from "./briefing-switch.js";
 import { PreferencesForm } from "./preferences-form.js";
+import { ReferenceForm } from "./reference-form.js";
 import { setting } from "./setting.js";
 
 /** @import { Status } from "../generated/api.js" */
@@ -14,6 +16,7 @@ export class SettingsPage extends Page {
   #hasWindow = false;
   #version = el("span", { class: "muted" });
   #preferences = new PreferencesForm();
+  #reference = new ReferenceForm();
   #theme = new ChoiceSwitch("Theme", THEMES, chooseTheme);
   #folder = el("div");
   #briefing = new BriefingSwitch();
@@ -24,10 +27,12 @@ export class SettingsPage extends Page {
     const parts = [
       el("header", { class: "cluster" }, ...heading),
       this.#preferences,
+      this.#reference,
       el(
         "div",
         { class: "card" },
         setting("theme", "Theme", "For Tiltyard's own pages.", this.#theme),
+        tourSetting(this),
         setting("data", "Data", "Every attempt is stored here, on this machine.", this.#folder),
         setting(
           "impossible",
@@ -56,14 +61,16 @@ export class SettingsPage extends Page {
   }
 
   /** @param {Route} route */
-  enter({ id }) {
+  async enter({ id }) {
     this.#theme.value = chosenTheme();
-    this.#agent.load(this.#hasWindow);
-    this.#briefing.load();
+    const loads = [this.#agent.load(this.#hasWindow), this.#briefing.load(), this.#reference.load()];
     const subject = this.querySelector(`[data-setting="${CSS.escape(id)}"]`);
     this.scrollTop = 0;
     subject?.scrollIntoView();
     subject?.querySelector("input")?.focus();
+    // What loads takes room, and so moves the subject.
+    await Promise.all(loads);
+    subject?.scrollIntoView();
   }
 }
 customElements.define("ty-settings-page", SettingsPage);

@@ -41,6 +41,11 @@ const KEYS = {
     Reload: "F5",
     "Finish, from the answer box": "Ctrl Enter",
   },
+  "Watching an agent": {
+    "Pause or resume": "P",
+    "Take one step": "S",
+    "Take over, or go to the hand-back note": "Ctrl H",
+  },
 };
 
 /** @param {string} group */

@@ -13,14 +13,14 @@ export class AttemptTimer extends HTMLElement {
     this.stop();
   }
 
-  /** @param {number} elapsedMs @param {number | null} limitSeconds */
-  run(elapsedMs, limitSeconds) {
+  /** @param {number} elapsedMs @param {number | null} limitSeconds @param {boolean} [counts] */
+  run(elapsedMs, limitSeconds, counts = true) {
     const startedAt = performance.now() - elapsedMs;
     const limit = limitSeconds === null ? "" : ` / ${clock(limitSeconds * 1000)}`;
     const show = () => {
       const elapsed = performance.now() - startedAt;
       setText(this, clock(elapsed) + limit);
-      this.#tick = setTimeout(show, 1000 - (elapsed % 1000));
+      if (counts) this.#tick = setTimeout(show, 1000 - (elapsed % 1000));
     };
     this.stop();
     show();

@@ -6,6 +6,7 @@ import { focusSite, focusUi } from "../lib/window.js";
 import { iconButton, textInput } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { FindBar } from "./find-bar.js";
+import { personHolds } from "./holder.js";
 import { SiteDialog } from "./site-dialog.js";
 import { addressOf, TabStrip } from "./tab-strip.js";
 
@@ -69,20 +70,22 @@ export class BrowserFrame extends HTMLElement {
   set stage(stage) {
     const before = this.#stage;
     this.#stage = stage;
-    if (before?.id !== stage.id) this.#findBar.reset();
+    if (before?.id !== stage.id || !personHolds(stage)) this.#findBar.reset();
     if (before?.id !== stage.id || placeOf(before) !== placeOf(stage)) {
       this.#refusal = "";
       // A page that finishes loading must not take away an address that is being typed.
       this.#editing &&= before?.id === stage.id && this.#addressHasFocus();
     }
+    this.#editing &&= personHolds(stage);
     const { tabs, dialog, can_go_back, can_go_forward, loading } = stage.browser;
-    const isPerson = stage.actor.kind === "human";
+    const isPerson = personHolds(stage);
     this.#tabs.tabs = tabs;
     this.#controls.disabled = !isPerson || dialog !== null;
     this.siteArea.disabled = !isPerson;
     this.#back.disabled = !can_go_back;
     this.#forward.disabled = !can_go_forward;
     this.toggleAttribute("data-loading", loading);
+    this.toggleAttribute("data-lent", stage.control?.state === "person");
     this.#dialog.show(dialog, isPerson);
     this.#showAddress();
     this.#showNotice();

@@ -12,7 +12,7 @@ export class SiteDialog extends HTMLElement {
 
   /** @param {DialogView | null} dialog @param {boolean} canAnswer */
   show(dialog, canAnswer) {
-    const shown = JSON.stringify(dialog);
+    const shown = JSON.stringify([dialog, canAnswer]);
     if (shown === this.#shown) return;
     this.#shown = shown;
     if (!dialog) return fill(this);

@@ -5,10 +5,13 @@ import { focusSite, focusUi, placeSite } from "../lib/window.js";
 import { emptyState } from "../parts/pieces.js";
 import { Page } from "../shell/page.js";
 import { BrowserFrame } from "./browser-frame.js";
+import { personHolds } from "./holder.js";
 import { StagePanel } from "./stage-panel.js";
 
 /** @import { AppShortcut, Stage } from "../generated/api.js" */
 /** @import { Rect } from "../lib/window.js" */
+
+/** @typedef {HTMLElement & {stage: Stage | null, keyPressed?(event: KeyboardEvent): void}} Panel */
 
 /** In fortieths, the usual viewports come to whole pixels, so zooming leaves their size exact. */
 const SCALE_STEPS = 40;
@@ -34,7 +37,7 @@ export class StagePage extends Page {
   );
   #resizes = new ResizeObserver(() => this.#place());
 
-  /** @param {HTMLElement & {stage: Stage | null}} [panel] What stands beside the site. */
+  /** @param {Panel} [panel] What stands beside the site. */
   constructor(panel = new StagePanel()) {
     super();
     this.#panel = panel;
@@ -71,7 +74,7 @@ export class StagePage extends Page {
 
   async enter() {
     await this.#place();
-    if (this.#stage?.actor.kind === "human" && !this.#stage.browser.dialog) focusSite();
+    if (this.#stage && personHolds(this.#stage) && !this.#stage.browser.dialog) focusSite();
   }
 
   leave() {
@@ -81,7 +84,9 @@ export class StagePage extends Page {
 
   /** @param {KeyboardEvent} event */
   keyPressed(event) {
-    if (this.#stage) this.#frame.keyPressed(event);
+    if (!this.#stage) return;
+    this.#frame.keyPressed(event);
+    this.#panel.keyPressed?.(event);
   }
 
   /** @param {AppShortcut} shortcut */

@@ -3,12 +3,14 @@ import { el, fill } from "../lib/dom.js";
 import { MODES } from "../lib/format.js";
 import { onRequest, request } from "../lib/requests.js";
 import { attemptLink, currentRoute } from "../lib/route.js";
-import { button, iconButton } from "../parts/controls.js";
-import { actorLabel, chainTag, loading, logo, sharedStateTag, tag } from "../parts/pieces.js";
+import { iconButton } from "../parts/controls.js";
+import { chainTag, loading, logo, sharedStateTag, tag } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
 import { AnswerForm } from "./answer-form.js";
 import { AttemptTimer } from "./attempt-timer.js";
 import { LiveChecks } from "./live-checks.js";
+import { NextAction } from "./next-action.js";
+import { SharedControl } from "./shared-control.js";
 import { StepFeed } from "./step-feed.js";
 
 /** @import { Finish, Stage } from "../generated/api.js" */
@@ -21,8 +23,10 @@ export class StagePanel extends HTMLElement {
   #checks = new LiveChecks();
   #steps = new StepFeed();
   #answer = new AnswerForm();
-  #watching = el("div", { class: "watching" });
-  #endings = el("fieldset", {}, this.#answer, this.#watching);
+  #next = new NextAction();
+  #control = new SharedControl();
+  #yourself = el("details", { class: "finish-yourself" }, el("summary", {}, "Finish it yourself"));
+  #endings = el("fieldset", {}, this.#control, this.#yourself);
   #progress = el("div", { class: "finishing" });
   #problem = new ProblemNote();
 
@@ -36,7 +40,7 @@ export class StagePanel extends HTMLElement {
     fill(
       this,
       el("header", {}, logo(), el("span", { class: "spacer" }), this.#timer, keys),
-      el("div", { class: "panel-body" }, this.#task, this.#checks, this.#steps),
+      el("div", { class: "panel-body" }, this.#task, this.#checks, this.#next, this.#steps),
       el("footer", {}, this.#problem, this.#endings, this.#progress),
     );
   }
@@ -48,9 +52,18 @@ export class StagePanel extends HTMLElement {
       return;
     }
     if (stage.id !== this.#attempt) this.#begin(stage);
-    this.#timer.run(stage.elapsed_ms, stage.limits.seconds);
+    this.#timer.run(stage.elapsed_ms, stage.limits.seconds, stage.control?.clock_runs);
+    this.#next.control = stage.control;
+    this.#control.stage = stage;
+    this.#yourself.hidden = stage.control?.state !== "person";
+    this.#yourself.open &&= !this.#yourself.hidden;
     this.#checks.checks = stage.checks;
     this.#steps.stage = stage;
+  }
+
+  /** @param {KeyboardEvent} event */
+  keyPressed(event) {
+    this.#control.keyPressed(event);
   }
 
   /** @param {Stage} stage */
@@ -65,13 +78,8 @@ export class StagePanel extends HTMLElement {
       el("p", { class: "intent" }, intent),
     );
     this.#answer.hidden = true;
+    (actor.kind === "human" ? this.#endings : this.#yourself).append(this.#answer);
     this.#complete(stage);
-    this.#watching.hidden = actor.kind === "human";
-    fill(
-      this.#watching,
-      el("div", {}, el("h2", { class: "caption" }, "Watching"), actorLabel(actor)),
-      button("Stop", () => this.#finish({ how: "abandon" }), { icon: "stop" }),
-    );
   }
 
   /** The attempt's own page knows its marks, and what form its answer takes. @param {Stage} stage */
@@ -83,7 +91,7 @@ export class StagePanel extends HTMLElement {
       for (const mark of marks) if (mark) this.#task.append(mark);
       const wantsResponse = "wants_response" in detail && detail.wants_response === true;
       this.#answer.begin(stage.id, stage.draft, wantsResponse);
-      this.#answer.hidden = stage.actor.kind !== "human";
+      this.#answer.hidden = false;
     };
     await this.#problem.guard(show, () => this.#complete(stage));
   }

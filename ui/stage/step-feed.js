@@ -14,16 +14,16 @@ export class StepFeed extends HTMLElement {
   }
 
   /** @param {Stage} stage */
-  set stage({ steps, limits, actor }) {
+  set stage({ steps, limits, actor, control }) {
     const taken = steps.at(-1)?.index ?? 0;
     const waiting =
       actor.kind === "human"
         ? "What you do in the site is recorded here."
         : "Waiting for the agent's first action.";
-    setText(
-      this.#count,
-      limits.steps === null ? `${taken}` : `${taken} of at most ${limits.steps}`,
-    );
+    const own = control?.agent_steps ?? taken;
+    const count = limits.steps === null ? `${own}` : `${own} of at most ${limits.steps}`;
+    const helped = steps.some((step) => step.by !== actor.kind) && taken > own;
+    setText(this.#count, helped ? `${count}, and ${taken - own} by you` : count);
     setText(this.#none, taken === 0 ? waiting : "");
 
     const list = this.#list;
@@ -32,7 +32,14 @@ export class StepFeed extends HTMLElement {
       list,
       steps,
       (step) => step.index,
-      (step) => el("li", {}, stepLine(step), step.reasoning && el("q", {}, step.reasoning)),
+      (step) =>
+        el(
+          "li",
+          { "data-helped": step.by !== actor.kind },
+          stepLine(step),
+          step.by !== actor.kind && el("q", {}, "By you"),
+          step.reasoning && el("q", {}, step.reasoning),
+        ),
     );
     if (following) list.scrollTop = list.scrollHeight;
   }

@@ -12,7 +12,7 @@ export const TASK_COLUMNS = [
   ["Site", "task-sites"],
   ["People", "task-tally figure"],
   ["Agents", "task-tally figure"],
-  ["Solution", "task-watch figure"],
+  ["Watch an agent", "task-watch figure"],
 ];
 
 const COVERS =
@@ -52,7 +52,7 @@ function unavailable(sites, state) {
 
 /**
  * @param {{task: TaskEntry, showKind: boolean, remedy: Remedy | null}} row
- * @param {(agent: BuiltinAgent | null) => unknown} start
+ * @param {(agent: BuiltinAgent | "reference" | null) => unknown} start
  */
 export function taskRow({ task, showKind, remedy }, start) {
   const available = remedy === null;
@@ -75,13 +75,18 @@ export function taskRow({ task, showKind, remedy }, start) {
     title: "A script written for this task plays it in the site. It is not a model.",
   });
   watch.append(tag("scripted"));
+  const reference = button("Reference agent", () => start("reference"), {
+    look: "quiet",
+    icon: "agent",
+    title: "Watch the reference agent attempt it, with the model in Settings.",
+  });
   return openableRow(
     { "data-task": task.id, "data-unavailable": !available },
     el("td", {}, el("button", opener, task.intent), about),
     el("td", { class: "muted" }, task.sites.join(", ")),
     tallyCell(task, "human"),
     tallyCell(task, "agent"),
-    el("td", { class: "figure" }, task.has_solution && available && watch),
+    el("td", { class: "figure" }, task.has_solution && available && watch, available && reference),
   );
 }
 

@@ -237,9 +237,11 @@ export class TasksPage extends Page {
         .map((task) => ({ task, showKind, remedy: remedyFor(task, this.#packs, attachable) })),
       ({ task }) => task.id,
       (row) =>
-        taskRow(row, (agent) =>
-          request(this, "start", { task: row.task.id, mode: chosenMode(), agent }),
-        ),
+        taskRow(row, (agent) => {
+          const wanted = { task: row.task.id, mode: chosenMode() };
+          if (agent === "reference") request(this, "watch", wanted);
+          else request(this, "start", { ...wanted, agent });
+        }),
     );
     this.#more.hidden = shown.length <= this.#rowsWanted;
     this.toggleAttribute("data-searching", text.trim() !== "");

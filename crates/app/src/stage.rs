@@ -1,5 +1,10 @@
 //! The one attempt that the window shows: a person's, or an agent's that a person watches.
 
+mod reference;
+mod script;
+mod view;
+mod watching;
+
 use std::{
     sync::{
         Arc,
@@ -8,23 +13,19 @@ use std::{
     time::Duration,
 };
 
-use tiltyard_browser::{
-    Action, View, complete_address,
-    driver::{DialogKind, Presence},
-};
-use tiltyard_engine::{Attempt, AttemptPlan, Control, EngineError, Terms, drive, wants_response};
+use tiltyard_browser::{Action, complete_address, driver::Presence};
+use tiltyard_engine::{Attempt, AttemptPlan, Control, EngineError, Terms, wants_response};
 use tiltyard_model::{ActorKind, ActorName, AttemptId, Mode, Observation, Turn};
 use tiltyard_store::Lineage;
 use tokio::{sync::watch, time::timeout};
 
+pub(crate) use self::{script::Script, view::stage_view, watching::Cast};
 use crate::{
     App, AppError, Catalog,
-    views::{
-        AttemptDetail, Browse, BrowserView, DialogView, Finish, LiveCheck, Stage, StageRequest,
-    },
+    views::{AttemptDetail, Browse, Finish, Stage, StageRequest},
 };
 
-/// Slow enough for a person to follow a scripted agent.
+/// How long an agent's action is shown first: enough for a person to see it, and to pause.
 pub(crate) const WATCHED_PACE: Duration = Duration::from_millis(900);
 
 /// Another attempt may hold an attached site for minutes, which nobody should wait for unawares.
@@ -70,14 +71,38 @@ impl StageSlot {
 
 impl App {
     pub async fn begin_stage(&self, request: &StageRequest) -> Result<Stage, AppError> {
-        if request.agent.is_none() && self.is_scripted() {
+        self.begin_stage_on(&self.catalog(), request).await
+    }
+
+    pub(crate) async fn begin_stage_on(
+        &self,
+        catalog: &Catalog,
+        StageRequest { task, mode, agent }: &StageRequest,
+    ) -> Result<Stage, AppError> {
+        if let Some(agent) = agent {
+            let cast = Cast::scripted(agent.name(), agent.actor(catalog.task(task)?, 0)?);
+            return self.watch_agent(catalog, task, cast, *mode).await;
+        }
+        if self.is_scripted() {
             let problem = "with `--scripted`, tasks are attempted only in a study's session: \
                            anywhere else they would be stored as a person's";
             return Err(AppError::Conflict(problem.into()));
         }
-        let catalog = self.catalog();
-        let task = catalog.task(&request.task)?.clone();
-        self.require_sites(&catalog, &task).await?;
+        let (plan, terms) = self.plan_stage(catalog, task, None, *mode).await?;
+        let (attempt, _) = self.start_on_stage(catalog, &plan, &terms).await?;
+        Ok(stage_view(&attempt))
+    }
+
+    /// For the agent of this name, or else for the person.
+    async fn plan_stage(
+        &self,
+        catalog: &Catalog,
+        task: &str,
+        agent: Option<&str>,
+        mode: Mode,
+    ) -> Result<(AttemptPlan, Terms), AppError> {
+        let task = catalog.task(task)?.clone();
+        self.require_sites(catalog, &task).await?;
         // The attempt in the window may be the one that holds the site.
         drop(self.stage.claim()?);
         timeout(TURN_PATIENCE, catalog.sites.wait_for_turn(&task)).await.map_err(|_| {
@@ -85,31 +110,24 @@ impl App {
                            a time; try again when it has ended";
             AppError::Busy(problem.into())
         })?;
-        let agent = request.agent.map(|agent| agent.actor(&task, 0)).transpose()?;
-        let mut setup = match request.agent {
-            Some(agent) => self.setup(&catalog, agent.name(), Presence::Watched).await?,
+        let mut setup = match agent {
+            Some(name) => self.setup(catalog, name, Presence::Watched).await?,
             None => {
                 let actor = self.person();
-                let setup = self.setup(&catalog, "", Presence::Person).await?;
+                let setup = self.setup(catalog, "", Presence::Person).await?;
                 tiltyard_engine::Setup { actor, limits: self.options.person_limits, ..setup }
             }
         };
-        setup.mode = request.mode;
+        setup.mode = mode;
         let lineage =
             Lineage::Alone { actor: setup.actor.clone(), suite_hash: catalog.id.hash.clone() };
         // A person is always offered to say that it cannot be done.
         let told = agent.is_none() || self.briefing().tell_impossible;
-        let (terms, unready) = self.terms(&catalog, &task.id, &lineage, told).await?;
-        if let Some(unready) = unready {
-            return Err(unready.refusal(&task.id));
+        let (terms, unready) = self.terms(catalog, &task.id, &lineage, told).await?;
+        match unready {
+            Some(unready) => Err(unready.refusal(&task.id)),
+            None => Ok((AttemptPlan { task, slot: None, setup }, terms)),
         }
-        let plan = AttemptPlan { task, slot: None, setup };
-        let (attempt, first) = self.start_on_stage(&catalog, &plan, &terms).await?;
-        if let Some(agent) = agent {
-            let attempt = attempt.clone();
-            tokio::spawn(async move { drive(&attempt, first, agent, WATCHED_PACE).await });
-        }
-        Ok(stage_view(&attempt))
     }
 
     /// Gives the reason if the command did not work.
@@ -151,17 +169,18 @@ impl App {
             Finish::Infeasible { reason } => Action::Infeasible(checked_answer(&reason)?.into()),
             Finish::Abandon => {
                 let attempt = self.staged(id)?;
-                match attempt.start().actor.kind {
-                    ActorKind::Human => attempt.abandon(None).await?,
-                    ActorKind::Agent => attempt.interrupt("An onlooker stopped the agent.").await?,
+                match person_holds(&attempt) {
+                    true => attempt.abandon(None).await?,
+                    false => attempt.interrupt("An onlooker stopped the agent.").await?,
                 };
                 return self.attempt_detail(id).await;
             }
         };
         let attempt = self.persons_attempt(id)?;
-        match attempt.step(Turn::of(action.to_string())).await {
+        match attempt.step_as_person(Turn::of(action.to_string())).await {
+            Ok(Some(refusal)) => return Err(AppError::Conflict(refusal)),
             // If a limit came first, its verdict stands.
-            Ok(_) | Err(EngineError::Ended) => attempt.outcome().await?,
+            Ok(None) | Err(EngineError::Ended) => attempt.outcome().await?,
             Err(error) => return Err(error.into()),
         };
         self.attempt_detail(id).await
@@ -175,6 +194,9 @@ impl App {
     ) -> Result<(Attempt, Arc<Observation>), AppError> {
         let _starting = self.stage.claim()?;
         let (attempt, first) = self.engine(catalog).start_with(plan, terms).await?;
+        if attempt.helm().is_some() {
+            attempt.set_pace(WATCHED_PACE).await;
+        }
         self.stage.shown.send_replace(Some(attempt.clone()));
         Ok((attempt, first))
     }
@@ -190,61 +212,21 @@ impl App {
 
     fn attempt_in_view(&self, id: AttemptId) -> Result<Attempt, AppError> {
         Some(self.persons_attempt(id)?)
-            .filter(|attempt| !attempt.is_on_break())
+            // An agent's clock stands while a person has control, and that is no break.
+            .filter(|attempt| attempt.helm().is_some() || !attempt.is_on_break())
             .ok_or_else(|| AppError::Conflict("the site cannot be used during a break".into()))
     }
 
     fn persons_attempt(&self, id: AttemptId) -> Result<Attempt, AppError> {
-        Some(self.staged(id)?)
-            .filter(|attempt| attempt.start().actor.kind == ActorKind::Human)
-            .ok_or_else(|| {
-                AppError::Conflict("an agent holds this attempt; it can only be stopped".into())
-            })
+        Some(self.staged(id)?).filter(person_holds).ok_or_else(|| {
+            AppError::Conflict("an agent holds this attempt; take over first".into())
+        })
     }
 }
 
-pub(crate) fn stage_view(attempt: &Attempt) -> Stage {
-    let start = attempt.start();
-    let mut progress = attempt.progress().borrow().clone();
-    let checks = match start.conditions.mode {
-        Mode::Practice => {
-            let checks = start.task.checks.iter().zip(progress.checks);
-            Some(
-                checks
-                    .map(|(check, verdict)| LiveCheck { label: check.label.clone(), verdict })
-                    .collect(),
-            )
-        }
-        Mode::Measured => {
-            progress.steps.iter_mut().for_each(|step| step.checks.clear());
-            None
-        }
-    };
-    Stage {
-        id: start.id,
-        task: start.task.id.clone(),
-        intent: start.task.intent.clone(),
-        actor: start.actor.clone(),
-        mode: start.conditions.mode,
-        viewport: start.conditions.viewport,
-        limits: start.conditions.limits,
-        ended: attempt.has_ended(),
-        elapsed_ms: attempt.elapsed_ms(),
-        steps: progress.steps,
-        draft: progress.draft,
-        browser: browser_view(attempt.view().borrow().clone()),
-        checks,
-    }
-}
-
-fn browser_view(view: View) -> BrowserView {
-    let View { tabs, can_go_back, can_go_forward, loading, dialog, notice } = view;
-    let dialog = dialog.map(|dialog| DialogView {
-        can_dismiss: dialog.kind != DialogKind::Alert,
-        default_text: (dialog.kind == DialogKind::Prompt).then_some(dialog.default_text),
-        message: dialog.message,
-    });
-    BrowserView { tabs, can_go_back, can_go_forward, loading, dialog, notice }
+fn person_holds(attempt: &Attempt) -> bool {
+    attempt.start().actor.kind == ActorKind::Human
+        || attempt.helm().is_some_and(|it| it.person_holds)
 }
 
 fn checked_answer(answer: &str) -> Result<&str, AppError> {

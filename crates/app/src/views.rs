@@ -1,6 +1,7 @@
 //! What the operator's pages send and receive. The UI's types are generated from these.
 
 mod conduct;
+mod control;
 
 use std::collections::BTreeMap;
 
@@ -14,6 +15,7 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 pub use self::conduct::*;
+pub use self::control::*;
 pub use crate::sites::views::*;
 
 #[derive(Debug, Clone, Serialize, TS, ToSchema)]
@@ -116,6 +118,8 @@ pub struct Stage {
     pub browser: BrowserView,
     /// Absent in measured mode.
     pub checks: Option<Vec<LiveCheck>>,
+    /// Absent in a person's own attempt.
+    pub control: Option<SharedControl>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS, ToSchema)]
@@ -202,7 +206,7 @@ pub enum Finish {
     Infeasible {
         reason: String,
     },
-    /// Also stops a watched agent.
+    /// While a watched agent has control, it stops that agent instead.
     Abandon,
 }
 

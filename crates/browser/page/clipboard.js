@@ -2,11 +2,12 @@
 // attempts, and in the window with whoever is at the machine.
 
 import { focusedElement, isSecret } from "./dom.js";
-import { listenTrusted, post } from "./signals.js";
+import { listenToAgent } from "./holder.js";
+import { post } from "./signals.js";
 
 export function replaceClipboard() {
   for (const type of /** @type {const} */ (["copy", "cut"])) {
-    listenTrusted(type, (event) => {
+    listenToAgent(type, (event) => {
       event.preventDefault();
       const text = selectedText();
       if (!text) return;
@@ -14,7 +15,7 @@ export function replaceClipboard() {
       if (type === "cut") document.execCommand("delete");
     });
   }
-  listenTrusted("paste", (event) => {
+  listenToAgent("paste", (event) => {
     event.preventDefault();
     event.stopImmediatePropagation();
     post({ kind: "paste" });

@@ -6,3 +6,9 @@ export const SECRET = String();
 
 /** A person is at the screen: record what they do, and leave native popups alone. */
 export const PERSON = Boolean();
+
+/** An agent is being watched, so its pages may be lent to a person; see `holder.js`. */
+export const WATCHED = Boolean();
+
+/** An outside program drives the page, and its steps are recorded as a person's would be. */
+export const GUESTS = Boolean();

@@ -1,8 +1,8 @@
 // The page's side of synthesized input: it says when input has arrived, since input and script
 // calls are not ordered, and keeps native popups shut, since no observation could show them.
 
-import { PERSON } from "./config.js";
 import { asPickedInput, elementAt, focusedElement, originOf } from "./dom.js";
+import { listenToAgent } from "./holder.js";
 import { closeList, isListOpen, toggleList } from "./open-list.js";
 import { listenTrusted, post } from "./signals.js";
 
@@ -17,25 +17,30 @@ export function acknowledgeInput() {
     ["keyup", "key_up"],
     ["beforeinput", "text"],
   ];
-  if (!PERSON) {
-    arrivals.push(["pointermove", "mouse_move"], ["drag", "mouse_move"], ["wheel", "wheel"]);
-  }
+  /** A person's are too many to tell of. @type {[keyof WindowEventMap, string][]} */
+  const movements = [
+    ["pointermove", "mouse_move"],
+    ["drag", "mouse_move"],
+    ["wheel", "wheel"],
+  ];
+  for (const [type, input] of movements)
+    listenToAgent(type, () => post({ kind: "arrived", input }));
   for (const [type, input] of arrivals) listenTrusted(type, () => post({ kind: "arrived", input }));
 }
 
 export function keepPopupsShut() {
-  listenTrusted("mousedown", (event) => {
+  listenToAgent("mousedown", (event) => {
     const hit = elementAt([event.clientX, event.clientY]);
     if (!isDropDown(hit)) return closeList();
     event.preventDefault();
     hit.focus();
     toggleList(hit);
   });
-  listenTrusted("focusout", closeList);
-  listenTrusted("click", (event) => {
+  listenToAgent("focusout", closeList);
+  listenToAgent("click", (event) => {
     if (hasPicker(originOf(event))) event.preventDefault();
   });
-  listenTrusted("keydown", (event) => {
+  listenToAgent("keydown", (event) => {
     const { key, altKey } = event;
     const opens = key === " " || key === "F4" || (altKey && key.startsWith("Arrow"));
     const focused = focusedElement();

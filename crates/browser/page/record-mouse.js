@@ -1,8 +1,10 @@
 // Records a person's clicks, drags and scrolling. Clicks come from pointer events, so the clicks
 // that a browser adds for a label or an implicit submit are never seen.
 
+import { GUESTS } from "./config.js";
 import { asInput, controlOf, elementAt, isTextField, lineageOf, onShadowRoot } from "./dom.js";
 import { frameOrigin } from "./frames.js";
+import { listenToPerson, personHolds } from "./holder.js";
 import { numberDocument } from "./ids.js";
 import { record } from "./record.js";
 import { forgetHovers, hoversRevealing, watchHovers } from "./reveal.js";
@@ -44,23 +46,24 @@ let origin = [0, 0];
 export function recordMouse() {
   watchHovers();
   listenForElement("dblclick", (element) => doubleClickListeners.add(element));
-  listenTrusted("pointerover", async () => {
+  listenToPerson("pointerover", async () => {
     record("point", null, {});
     origin = await frameOrigin();
   });
-  listenTrusted("pointerdown", onPress);
-  listenTrusted("mousedown", ({ detail }) => {
+  listenToPerson("pointerdown", onPress);
+  listenToPerson("mousedown", ({ detail }) => {
     if (pressed) pressed.clicks = detail;
   });
-  listenTrusted("pointerup", onRelease);
-  listenTrusted("drop", onDrop);
-  listenTrusted("pointermove", ({ buttons }) => {
+  listenToPerson("pointerup", onRelease);
+  listenToPerson("drop", onDrop);
+  listenToPerson("pointermove", ({ buttons }) => {
     if (scrolling?.until === Infinity && buttons === 0) scrolling.until = Date.now() + 100;
   });
-  listenTrusted("keydown", () => {
+  listenToPerson("keydown", () => {
     scrolling = null;
   });
-  listenTrusted("wheel", onWheel);
+  listenToPerson("wheel", onWheel);
+  // Whoever scrolls, so that a person who takes over is not given the agent's distance.
   listenTrusted("scroll", onScroll);
   onShadowRoot((root) => root.addEventListener("scroll", onScroll, true));
 }
@@ -191,12 +194,16 @@ function onDrop(event) {
 /** @param {WheelEvent} event */
 function onWheel(event) {
   const at = pointOf(event);
+  const recordTurn = () =>
+    record("scroll", null, { at: inTopFrame(at), by: [event.deltaX, event.deltaY] });
+  // A guest's script may scroll at any time, and its wheel turns by just what it asked for.
+  if (GUESTS) return recordTurn();
   scrolling = { at, until: Date.now() + WHEEL_EFFECT_MS };
   // A page that takes the wheel for itself, as a map does, scrolls nothing.
   setTimeout(() => {
     if (!event.defaultPrevented) return;
     scrolling = null;
-    record("scroll", null, { at: inTopFrame(at), by: [event.deltaX, event.deltaY] });
+    recordTurn();
   });
 }
 
@@ -207,7 +214,7 @@ function onScroll({ target }) {
   const [left, top] = scrollPositions.get(scroller) ?? [0, 0];
   const { scrollLeft, scrollTop } = scroller;
   scrollPositions.set(scroller, [scrollLeft, scrollTop]);
-  if (!scrolling || Date.now() > scrolling.until) return;
+  if (!scrolling || !personHolds() || Date.now() > scrolling.until) return;
   scrolling.until = Math.max(scrolling.until, Date.now() + 100);
   record("scroll", null, {
     at: inTopFrame(scrolling.at),

@@ -1,6 +1,7 @@
 // What the recorders share, and the recording of keys and fields. Each event is posted at once, so
 // that none is lost with the page; the session joins them into steps.
 
+import { GUESTS } from "./config.js";
 import {
   asInput,
   asPickedInput,
@@ -10,9 +11,10 @@ import {
   squeeze,
   textIn,
 } from "./dom.js";
+import { listenToPerson } from "./holder.js";
 import { numberDocument } from "./ids.js";
 import { roleOf, WIDGETS } from "./roles.js";
-import { listenTrusted, post } from "./signals.js";
+import { post } from "./signals.js";
 import { describe } from "./tree.js";
 
 /** @import { Target } from "./tree.js" */
@@ -50,9 +52,9 @@ export function record(did, target, details, time = Date.now()) {
 }
 
 export function recordKeysAndFields() {
-  listenTrusted("keydown", onKey);
-  listenTrusted("input", onInput);
-  listenTrusted("focusout", () => {
+  listenToPerson("keydown", onKey);
+  listenToPerson("input", onInput);
+  listenToPerson("focusout", () => {
     if (fieldInUse) post({ kind: "field_left" });
     fieldInUse = null;
   });
@@ -80,7 +82,7 @@ function onKey(event) {
   const chord = [...held.filter(Boolean), name].join("+");
 
   const shortcut = SHORTCUTS.get(chord);
-  if (shortcut) {
+  if (shortcut && !GUESTS) {
     event.preventDefault();
     event.stopImmediatePropagation();
     return post({ kind: "shortcut", shortcut });
@@ -106,7 +108,7 @@ function onKey(event) {
 }
 
 /** @param {Event} event */
-function onInput(event) {
+export function onInput(event) {
   const field = originOf(event);
   if (field instanceof HTMLSelectElement) {
     const labels = [...field.options].map((option) => squeeze(option.label));

@@ -2,7 +2,7 @@
 
 import { onChanges } from "./activity.js";
 import { elementAt, lineageOf } from "./dom.js";
-import { listenTrusted } from "./signals.js";
+import { listenToPerson } from "./holder.js";
 import { runningSince } from "./work.js";
 
 /** @import { Point } from "./dom.js" */
@@ -20,7 +20,7 @@ let hovers = [];
 let changedByHover = new WeakMap();
 
 export function watchHovers() {
-  listenTrusted("pointerover", ({ clientX, clientY, buttons }) => {
+  listenToPerson("pointerover", ({ clientX, clientY, buttons }) => {
     const hovered = elementAt([clientX, clientY]);
     if (!hovered || buttons !== 0) return;
     hovers = [...hovers.slice(-200), { hovered, point: [clientX, clientY], time: Date.now() }];

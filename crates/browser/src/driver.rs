@@ -4,10 +4,10 @@
 use std::{net::SocketAddr, path::PathBuf, sync::Arc};
 
 use async_trait::async_trait;
-use tiltyard_model::{Cookie, Geolocation, Viewport};
+use tiltyard_model::{Cookie, Geolocation, Rect, Viewport};
 use tokio::sync::mpsc;
 
-use crate::BrowserError;
+use crate::{BrowserError, Door};
 
 #[async_trait]
 pub trait Browser: Send + Sync {
@@ -17,6 +17,12 @@ pub trait Browser: Send + Sync {
     /// A context with no tabs that shares no storage with any other. If the browser has quit, this
     /// starts it again.
     async fn open(&self, spec: ContextSpec) -> Result<(Arc<dyn Driver>, Events), BrowserError>;
+
+    /// Only a browser whose contexts [take guests](Driver::open_door) has this: another one, for
+    /// all that they must not see.
+    fn away_from_guests(&self) -> Option<Arc<dyn Browser>> {
+        None
+    }
 }
 
 /// Ends when the context is closed or the browser has quit.
@@ -41,7 +47,8 @@ pub struct ContextSpec {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Presence {
     Offscreen,
-    /// Shown in the window, with the real mouse and keyboard locked out.
+    /// Shown in the window, with the real mouse and keyboard locked out unless it is
+    /// [lent](Driver::set_lent).
     Watched,
     /// Shown in the window and operated by a person, with native menus and file choosers.
     /// Script dialogs are still reported and wait for [`Driver::answer_dialog`].
@@ -104,6 +111,23 @@ pub trait Driver: Send + Sync {
     /// Each replaces the cookie of the same name, domain and path.
     async fn set_cookies(&self, _cookies: &[Cookie]) -> Result<(), BrowserError> {
         Err(BrowserError::Backend("it cannot set the cookies of an open context".into()))
+    }
+
+    /// Lets a person operate a watched context's tabs as they are, or locks them out again. While
+    /// they are lent, each new document has `globalThis.tiltyardLent` true in the isolated world.
+    async fn set_lent(&self, _lent: bool) -> Result<(), BrowserError> {
+        Err(BrowserError::Backend("it has no window in which a person could act".into()))
+    }
+
+    /// Shows these places of the viewport to whoever watches, instead of the last ones. One with no
+    /// size is a point. Neither the page nor a screenshot may have any of it.
+    async fn highlight(&self, _marks: Vec<Rect>) -> Result<(), BrowserError> {
+        Ok(())
+    }
+
+    /// Lets outside programs drive the tabs. It is called once, before the first tab is opened.
+    async fn open_door(&self) -> Result<Door, BrowserError> {
+        Err(BrowserError::Backend("it has no address for outside programs".into()))
     }
 
     /// Frees the context and its tabs. Dropping the driver does the same in the background.

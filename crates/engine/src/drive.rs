@@ -2,12 +2,12 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tiltyard_model::{Actor, Agent, Handback, HandoffKind, Move, Observation, Sight};
+use tiltyard_model::{Actor, Agent, Ending, Move, Observation, Sight, Turn};
 
-use crate::{Account, Attempt, EngineError, Outcome};
-
-/// An agent that keeps asking when nobody answers would never take a step, nor reach a limit.
-const MOST_UNANSWERED: u32 = 5;
+use crate::{
+    Account, Attempt, EngineError, Outcome,
+    attempt::{Heard, Wish},
+};
 
 #[derive(Debug, Clone)]
 pub struct Driven {
@@ -16,7 +16,7 @@ pub struct Driven {
     pub fatal: Option<String>,
 }
 
-/// `pace` is a pause before each turn, for onlookers.
+/// `pace` is a pause in each turn, for onlookers. A watched attempt shows the chosen action in it.
 pub async fn drive(
     attempt: &Attempt,
     first: Arc<Observation>,
@@ -34,34 +34,36 @@ pub async fn drive_agent(
     pace: Duration,
 ) -> Result<Driven, EngineError> {
     let (mut observation, mut error, mut handback) = (first, None, None);
-    let (mut fatal, mut unanswered) = (None, 0);
+    let mut fatal = None;
+    let pause = if attempt.helm().is_some() { Duration::ZERO } else { pace };
+    attempt.set_pace(pace - pause).await;
     let outcome = loop {
-        if !pace.is_zero()
-            && let Ok(outcome) = tokio::time::timeout(pace, attempt.outcome()).await
+        if !pause.is_zero()
+            && let Ok(outcome) = tokio::time::timeout(pause, attempt.outcome()).await
         {
             break outcome;
         }
         let mut sight = Sight::new(&observation, attempt);
         (sight.error, sight.handback) = (error.as_deref(), handback.as_ref());
-        let (turn, unusable) = match attempt.consult(&mut *agent, sight).await {
-            Some(Move::Act(turn)) => (turn, None),
-            Some(Move::Unusable { turn, problem }) => (turn, Some(problem)),
-            Some(Move::AskForHelp(question)) if unanswered < MOST_UNANSWERED => {
-                let _ = attempt.note_handoff(HandoffKind::AskedForHelp, Some(question)).await;
-                (error, handback, unanswered) = (None, Some(Handback::default()), unanswered + 1);
-                continue;
+        let wish = match attempt.consult(&mut *agent, sight).await {
+            Some(Move::Act(turn)) => Wish::Step(turn, Account::default()),
+            Some(Move::Unusable { turn, problem }) => {
+                Wish::Step(turn, Account { unusable: Some(problem), ..Account::default() })
             }
-            Some(Move::AskForHelp(why) | Move::GiveUp(why)) => {
-                break attempt.abandon(Some(why)).await;
+            Some(Move::AskForHelp(question)) => {
+                let turn = Turn::of(format!("ask_for_help [{question}]"));
+                Wish::Help(question, turn)
             }
-            Some(Move::Outage(cause)) => break attempt.report_fault(cause).await,
-            Some(Move::Fatal(cause)) => break attempt.interrupt(fatal.insert(cause)).await,
+            Some(Move::GiveUp(why)) => Wish::End(Ending::Abandoned, why),
+            Some(Move::Outage(cause)) => Wish::End(Ending::Fault, cause),
+            Some(Move::Fatal(cause)) => Wish::End(Ending::Interrupted, fatal.insert(cause).clone()),
             _ => break attempt.outcome().await,
         };
-        match attempt.step_with(turn, Account { unusable, ..Account::default() }).await {
-            Ok(reply) if reply.outcome.is_none() => {
-                (observation, error) = (reply.observation, reply.error);
-                (handback, unanswered) = (None, 0);
+        match attempt.propose(wish).await {
+            Ok(Heard { reply, handback: heard }) if reply.outcome.is_none() => {
+                (observation, error, handback) = (reply.observation, reply.error, heard);
+                // A person came first, and may have mended the cause.
+                fatal = None;
             }
             _ => break attempt.outcome().await,
         }

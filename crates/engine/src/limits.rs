@@ -17,13 +17,27 @@ pub(crate) struct Referee {
     limits: Limits,
     /// `None` is an action that could not be parsed.
     actions: Vec<Option<Action>>,
+    /// Those before a person's help, which now count only as steps.
+    earlier_steps: usize,
     page: u64,
     idle_repeats: u32,
 }
 
 impl Referee {
     pub fn new(limits: Limits, first: &Observation) -> Self {
-        Self { limits, actions: Vec::new(), page: fingerprint(first), idle_repeats: 0 }
+        Self {
+            limits,
+            actions: Vec::new(),
+            earlier_steps: 0,
+            page: fingerprint(first),
+            idle_repeats: 0,
+        }
+    }
+
+    /// After a person's help, an action that failed before may well be the right one.
+    pub fn start_afresh(&mut self, observation: &Observation) {
+        let earlier_steps = self.earlier_steps + self.actions.len();
+        *self = Self { earlier_steps, ..Self::new(self.limits, observation) };
     }
 
     /// Counts a step, and tests the limits in WebArena's order.
@@ -45,7 +59,8 @@ impl Referee {
     }
 
     fn steps(&self) -> Option<LimitHit> {
-        let limit = self.limits.steps.filter(|&limit| self.actions.len() >= limit as usize)?;
+        let taken = self.earlier_steps + self.actions.len();
+        let limit = self.limits.steps.filter(|&limit| taken >= limit as usize)?;
         Some(LimitHit {
             ending: Ending::StepLimit,
             detail: format!("The limit of {limit} steps was reached."),
@@ -115,6 +130,20 @@ mod tests {
     fn webarena_gives_no_turn_after_the_thirtieth_action() {
         let steps = [("click [1]", "a"), ("click [2]", "b")].repeat(20);
         assert_eq!(first_hit(Limits::WEBARENA, &steps), hit(30, "Reach max steps 30"));
+    }
+
+    #[test]
+    fn help_ends_a_row_of_repeats_but_gives_no_more_steps() {
+        let (page, click) = (Observation::default(), Action::parse("click [1]").unwrap());
+        let mut referee = Referee::new(Limits { steps: Some(4), ..Limits::WEBARENA }, &page);
+        let endings = [false, true, false, false].map(|is_helped| {
+            let hit = referee.after(Some(&click), &page);
+            if is_helped {
+                referee.start_afresh(&page);
+            }
+            hit.map(|hit| hit.ending)
+        });
+        assert_eq!(endings, [None, None, None, Some(Ending::StepLimit)]);
     }
 
     #[test]

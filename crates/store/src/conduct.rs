@@ -47,6 +47,12 @@ pub(crate) fn begin(
 ) -> Result<(), StoreError> {
     db.prepare_cached("UPDATE attempts SET told_of_impossible = ? WHERE id = ?")?
         .execute(params![terms.told_of_impossible, Word(id)])?;
+    // What a person did for the task before it is still in this one's world.
+    db.prepare_cached(
+        "UPDATE attempts SET assisted = 1
+         WHERE id = ? AND (SELECT assisted FROM attempts AS earlier WHERE earlier.id = ?)",
+    )?
+    .execute(params![Word(id), terms.follows.map(Word)])?;
     if let Some(trial) = &terms.trial {
         begin_trial(db, id, trial)?;
     }

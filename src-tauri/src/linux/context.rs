@@ -12,14 +12,14 @@ use tiltyard_browser::{
     BrowserError,
     driver::{ContextSpec, Event, Presence, TabId},
 };
-use tiltyard_model::Cookie;
+use tiltyard_model::{Cookie, Rect};
 use tokio::sync::mpsc::UnboundedSender;
 use webkit2gtk::{
     self as wk, CookieManagerExt, DownloadExt, GeolocationManagerExt, WebContextExt,
     WebsiteDataManagerExt,
 };
 
-use super::{CONTEXTS, Tab, contexts, failed, stage};
+use super::{CONTEXTS, Tab, contexts, failed, scripts::Loan, stage};
 
 pub struct Context {
     id: u64,
@@ -27,6 +27,11 @@ pub struct Context {
     pub(super) web: wk::WebContext,
     /// Where its tabs go if a person operates them. Otherwise each is in an offscreen window.
     pub(super) stage: Option<gtk::Fixed>,
+    /// A watched agent's tabs are in the window for now, and a person operates them.
+    pub(super) lent: Cell<bool>,
+    pub(super) loan: Loan,
+    /// Where a watched agent is about to act.
+    pub(super) marks: RefCell<Vec<Rect>>,
     pub(super) shown: Cell<Option<TabId>>,
     events: RefCell<Option<UnboundedSender<(TabId, Event)>>>,
     tabs: RefCell<Vec<Rc<Tab>>>,
@@ -51,6 +56,9 @@ impl Context {
             web,
             stage: stage::container().filter(|_| spec.presence == Presence::Person),
             spec,
+            lent: Cell::default(),
+            loan: Loan::new(),
+            marks: RefCell::default(),
             shown: Cell::default(),
             events: RefCell::new(Some(events)),
             tabs: RefCell::default(),
@@ -90,10 +98,15 @@ impl Context {
     pub fn show_tab(&self, id: TabId) -> Result<(), BrowserError> {
         self.shown.set(Some(self.tab(id)?.id));
         stage::arrange();
-        if self.stage.is_some() {
+        if self.stage.is_some() || self.lent.get() {
             stage::focus_site();
         }
         Ok(())
+    }
+
+    pub fn highlight(&self, marks: Vec<Rect>) {
+        self.marks.replace(marks);
+        stage::redraw_mirror();
     }
 
     pub fn close_tab(&self, id: TabId) -> Result<(), BrowserError> {
@@ -146,6 +159,7 @@ impl Context {
         self.last_tab.set(self.last_tab.get() + 1);
         let tab = Tab::new(self, TabId(self.last_tab.get()), opener)?;
         self.tabs.borrow_mut().push(tab.clone());
+        tab.follow_loan(self);
         stage::arrange();
         Ok(tab)
     }

@@ -30,13 +30,15 @@
     event.stopImmediatePropagation();
   };
 
+  const isLent = () => Reflect.get(globalThis, "tiltyardLent") === true;
+
   /**
    * @template {keyof WindowEventMap} Type
    * @param {Type} type
    * @param {(event: WindowEventMap[Type]) => void} handle
    */
   const on = (type, handle) =>
-    addEventListener(type, (event) => event.isTrusted && handle(event), true);
+    addEventListener(type, (event) => event.isTrusted && !isLent() && handle(event), true);
 
   on("dragstart", (event) => {
     swallow(event);

@@ -3,7 +3,9 @@
 
 mod attention;
 mod context;
+mod highlight;
 mod input;
+mod lending;
 mod loading;
 mod prompts;
 mod scripts;

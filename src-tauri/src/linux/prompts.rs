@@ -78,19 +78,26 @@ impl Tab {
             let allowed = has_position && request.is::<wk::GeolocationPermissionRequest>();
             handled(|| if allowed { request.allow() } else { request.deny() })
         });
-        if self.offscreen.is_none() {
-            return keep_editing_menu(view);
-        }
 
+        // Asked each time, since a watched agent's tab can be lent to a person.
+        let is_seated = || self.handler(|tab, ()| tab.is_seated());
         let hold_chooser = self.handler(|tab, chooser: wk::FileChooserRequest| {
-            tab.emit(Event::FileChooser { multiple: chooser.selects_multiple() });
-            tab.prompts.file_chooser.replace(Some(chooser));
+            !tab.is_seated()
+                && handled(|| {
+                    tab.emit(Event::FileChooser { multiple: chooser.selects_multiple() });
+                    tab.prompts.file_chooser.replace(Some(chooser));
+                })
         });
-        view.connect_run_file_chooser(move |_, chooser| handled(|| hold_chooser(chooser.clone())));
-        view.connect_context_menu(|_, _, _, _| true);
-        view.connect_show_option_menu(|_, menu, _, _| handled(|| menu.close()));
-        view.connect_run_color_chooser(|_, chooser| handled(|| chooser.finish()));
-        view.connect_authenticate(|_, request| handled(|| request.cancel()));
+        view.connect_run_file_chooser(move |_, chooser| hold_chooser(chooser.clone()));
+        let seated = is_seated();
+        view.connect_context_menu(move |_, _, _, _| !seated(()));
+        keep_editing_menu(view);
+        let seated = is_seated();
+        view.connect_show_option_menu(move |_, menu, _, _| !seated(()) && handled(|| menu.close()));
+        let seated = is_seated();
+        view.connect_run_color_chooser(move |_, it| !seated(()) && handled(|| it.finish()));
+        let seated = is_seated();
+        view.connect_authenticate(move |_, request| !seated(()) && handled(|| request.cancel()));
     }
 }
 

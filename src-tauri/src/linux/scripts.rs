@@ -58,26 +58,46 @@ impl Family {
     }
 }
 
+/// What a watched agent's pages have only while they are lent to a person.
+pub struct Loan {
+    flag: wk::UserScript,
+    style: wk::UserStyleSheet,
+}
+
+impl Loan {
+    pub fn new() -> Self {
+        let (frames, time) =
+            (wk::UserContentInjectedFrames::AllFrames, wk::UserScriptInjectionTime::Start);
+        let flag = wk::UserScript::for_world(SET_LENT, frames, time, WORLD, &[], &[]);
+        Self { flag, style: current_match_style() }
+    }
+}
+
 impl Tab {
+    /// Tabs of a family share these, and none may get them twice.
+    pub(super) fn mark_as_lent(&self, Loan { flag, style }: &Loan, lent: bool) {
+        for content in self.family.content.borrow().iter() {
+            content.remove_script(flag);
+            content.remove_style_sheet(style);
+            if lent {
+                content.add_script(flag);
+                content.add_style_sheet(style);
+            }
+        }
+    }
+
     pub(super) fn install_scripts(&self, context: &Context) {
         let Some(content) = self.view.user_content_manager() else { return };
         let (frames, time) =
             (wk::UserContentInjectedFrames::AllFrames, wk::UserScriptInjectionTime::Start);
-        for (world, source) in sources(context) {
+        for (world, source) in sources(context, false) {
             content.add_script(&match world {
                 Some(world) => wk::UserScript::for_world(source, frames, time, world, &[], &[]),
                 None => wk::UserScript::new(source, frames, time, &[], &[]),
             });
         }
         if context.stage.is_some() {
-            let level = wk::UserStyleLevel::User;
-            content.add_style_sheet(&wk::UserStyleSheet::new(
-                CURRENT_MATCH,
-                frames,
-                level,
-                &[],
-                &[],
-            ));
+            content.add_style_sheet(&current_match_style());
         }
         let family = Rc::downgrade(&self.family);
         content.connect_script_message_received(Some(WORLD), move |_, message| {
@@ -104,25 +124,32 @@ impl Tab {
             && found.to_str() == "undefined"
         {
             self.family.note_commit(self.id);
-            for (world, source) in sources(&context) {
+            for (world, source) in sources(&context, true) {
                 let _ = run(world, source).await;
             }
         }
     }
 }
 
-fn sources(context: &Context) -> Vec<(Option<&'static str>, &str)> {
+/// A document that gets them late has also missed the flag of a loan.
+fn sources(context: &Context, is_late: bool) -> Vec<(Option<&'static str>, &str)> {
     let for_agents = [include_str!("drag.js"), include_str!("selection.js")];
     let for_agents = for_agents.into_iter().filter(|_| context.stage.is_none());
     let isolated = [DEFINE_POST, &context.spec.isolated_script].into_iter().chain(for_agents);
+    let isolated = isolated.chain(context.lent.get().then_some(SET_LENT).filter(|_| is_late));
     let in_page = [(None, &*context.spec.page_script)];
     in_page.into_iter().chain(isolated.map(|source| (Some(WORLD), source))).collect()
 }
 
 /// A search's current match is the selection, which is faint while the search box has the focus.
 /// No selector tells that state: `:window-inactive` needs the whole window to be inactive.
-const CURRENT_MATCH: &str =
-    "::selection { background: #ff9632 !important; color: #000 !important }";
+fn current_match_style() -> wk::UserStyleSheet {
+    let rule = "::selection { background: #ff9632 !important; color: #000 !important }";
+    let frames = wk::UserContentInjectedFrames::AllFrames;
+    wk::UserStyleSheet::new(rule, frames, wk::UserStyleLevel::User, &[], &[])
+}
+
+const SET_LENT: &str = "globalThis.tiltyardLent = true;";
 
 /// Strings cross as JSON, because WebKit cuts a bare one short at a NUL.
 const DEFINE_POST: &str = "{

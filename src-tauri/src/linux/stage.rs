@@ -2,7 +2,8 @@
 //!
 //! A person's tabs are widgets in the app's window, on top of the UI. All others are in offscreen
 //! windows, and the app's window shows only a live picture of a watched one. So the real mouse and
-//! keyboard cannot reach an agent's page, and the agent never takes the focus from the person.
+//! keyboard cannot reach an agent's page, and the agent never takes the focus from the person. A
+//! person who takes over [borrows](super::lending) the tabs.
 
 use std::{
     cell::{Cell, OnceCell},
@@ -18,7 +19,7 @@ use tauri::webview::PlatformWebview;
 use tiltyard_browser::driver::Presence;
 use webkit2gtk::{self as wk, WebViewExt};
 
-use super::{Tab, attention, contexts, input, prompts, snapshot};
+use super::{Tab, attention, contexts, highlight, input, prompts, snapshot};
 use crate::layout::{Area, Placement};
 
 pub fn adopt_window(ui: PlatformWebview) -> Result<(), &'static str> {
@@ -74,6 +75,19 @@ pub fn focus_site() {
     }
 }
 
+/// Gives the UI the focus, and its page an event of this name.
+pub(super) fn tell_ui(event: &'static str) {
+    focus_ui();
+    if let Some(stage) = stage() {
+        let script = format!("dispatchEvent(new Event('{event}'))");
+        stage.ui.evaluate_javascript(&script, None, None, gtk::gio::Cancellable::NONE, drop);
+    }
+}
+
+pub(super) fn redraw_mirror() {
+    stage().inspect(|stage| stage.mirror.queue_draw());
+}
+
 pub(super) fn container() -> Option<gtk::Fixed> {
     stage().map(|stage| stage.container.clone())
 }
@@ -88,7 +102,7 @@ pub(super) fn arrange() {
         let placed = stage.area.get().and_then(|it| Placement::within(it, text_scale(), viewport));
         for tab in context.tabs() {
             let is_shown = shown.as_ref().is_some_and(|shown| Rc::ptr_eq(shown, &tab));
-            if tab.offscreen.is_none() {
+            if tab.is_seated() {
                 stage.seat(&tab, placed, is_shown);
             } else if is_shown {
                 mirrored = placed;
@@ -114,7 +128,7 @@ pub(super) fn offscreen_window() -> (gtk::Fixed, gtk::OffscreenWindow) {
     handle_spare_keys(&container);
     window.add(&container);
     window.connect_local("damage-event", false, |_| {
-        stage().inspect(|stage| stage.mirror.queue_draw());
+        redraw_mirror();
         Some(false.into())
     });
     (container, window)
@@ -156,7 +170,7 @@ thread_local! {
 }
 
 /// A hidden view would stop drawing frames and taking input, so it is moved out of sight instead.
-const OUT_OF_SIGHT: i32 = -20_000;
+pub(super) const OUT_OF_SIGHT: i32 = -20_000;
 
 impl Stage {
     /// A tab that leaves the screen keeps its size, so that its page notices nothing.
@@ -178,7 +192,7 @@ impl Stage {
     }
 }
 
-fn allocate(view: &wk::WebView, x: i32, y: i32, (width, height): (i32, i32)) {
+pub(super) fn allocate(view: &wk::WebView, x: i32, y: i32, (width, height): (i32, i32)) {
     view.set_size_request(width, height);
     // GTK insists on measuring a widget before it is allocated.
     view.preferred_size();
@@ -195,10 +209,13 @@ fn shown_tab() -> Option<Rc<Tab>> {
 }
 
 fn draw_shown_tab(mirror: &gtk::DrawingArea, canvas: &cairo::Context) -> Option<()> {
-    let window = shown_tab()?.offscreen.clone()?;
+    let tab = shown_tab()?;
+    let (window, context) = (tab.offscreen.as_ref()?, tab.context.upgrade()?);
     let scale = f64::from(mirror.allocated_width()) / f64::from(window.allocated_width());
     canvas.scale(scale, scale);
-    snapshot::paint_smoothly(canvas, &window.surface()?).ok()
+    snapshot::paint_smoothly(canvas, &window.surface()?).ok()?;
+    let marks = context.marks.borrow();
+    marks.iter().try_for_each(|mark| highlight::draw(canvas, *mark, context.spec.viewport)).ok()
 }
 
 /// WebKit zooms every page by the desktop's font resolution, unless that is within 2% of 96 dpi.

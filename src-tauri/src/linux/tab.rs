@@ -9,7 +9,7 @@ use gtk::{glib, prelude::*};
 use javascriptcore::ValueExt;
 use tiltyard_browser::{
     BrowserError,
-    driver::{Event, TabId, World},
+    driver::{Event, Presence, TabId, World},
 };
 use tokio::sync::{broadcast, mpsc};
 use webkit2gtk::{self as wk, FindControllerExt, SettingsExt, WebViewExt};
@@ -28,7 +28,7 @@ pub struct Tab {
     pub(super) id: TabId,
     pub(super) context: Weak<Context>,
     pub(super) view: wk::WebView,
-    /// `None` for a tab in the app's window.
+    /// `None` for a person's tab. One that is lent to a person has left this for the app's window.
     pub(super) offscreen: Option<gtk::OffscreenWindow>,
     /// The widget's pixels to one CSS pixel.
     pub(super) scale: Cell<f64>,
@@ -127,6 +127,9 @@ impl Tab {
         tab.install_scripts(context);
         tab.watch_loading();
         tab.intercept_prompts();
+        if context.spec.presence == Presence::Watched {
+            tab.pass_on_hands_key();
+        }
         // wry destroys the view of a page that closes itself.
         let closed = tab.handler(|tab, ()| tab.close_itself());
         tab.view.connect_destroy(move |_| closed(()));

@@ -21,6 +21,7 @@ use crate::{
 pub struct EventLoop {
     pub link: Arc<Link>,
     pub recorder: Recorder,
+    pub has_guests: bool,
 }
 
 /// What the page script posts.
@@ -30,6 +31,8 @@ enum Message {
     Arrived { input: Arrival },
     Gesture { time: u64, target: Option<Target>, gesture: Gesture },
     FieldLeft,
+    Touched,
+    DialogClosed,
     Copied { text: String },
     Paste,
     Shortcut { shortcut: Shortcut },
@@ -71,7 +74,10 @@ impl EventLoop {
         let handled = match event {
             Event::Opened { opener } => self.adopt(tab, opener).await,
             Event::Closed => self.forget(tab).await,
-            Event::Message(text) => read_json(&text).map(|message| self.hear(message)),
+            Event::Message(text) => match read_json(&text) {
+                Ok(Message::Touched) => self.follow_guest(tab).await,
+                read => read.map(|message| self.hear(tab, message)),
+            },
             event => {
                 self.link.update_tab(tab, |tab| tab.apply(event));
                 Ok(())
@@ -82,22 +88,38 @@ impl EventLoop {
         }
     }
 
-    fn hear(&mut self, message: Message) {
+    fn hear(&mut self, tab: TabId, message: Message) {
         match message {
             Message::Arrived { input } => {
                 self.link.update(|state| state.arrivals[input as usize] += 1);
             }
+            // A frame that was slow to hear of a hand-back would tell of the agent's input.
+            Message::Gesture { .. } | Message::Shortcut { .. } if !self.person_holds() && !self.has_guests => {}
             Message::Gesture { time, target, gesture } => {
                 let mark = Mark::at(time, &self.link.spec.traffic.borrow());
                 let at = mark.at;
                 self.link.update(|state| state.note_action(mark));
                 self.recorder.hear(gesture, target, at);
             }
+            Message::Touched => {}
+            Message::DialogClosed => drop(self.link.update_tab(tab, |tab| tab.dialog = None)),
             Message::Copied { text } => self.link.update(|state| state.clipboard = text),
             Message::Paste => self.link.update(|state| state.paste_wanted = true),
             Message::FieldLeft => self.recorder.flush_typing(),
             Message::Shortcut { shortcut } => self.recorder.pass_on(shortcut),
         }
+    }
+
+    fn person_holds(&self) -> bool {
+        self.link.spec.presence == Presence::Person || self.link.read(|state| state.lent)
+    }
+
+    /// A guest's script has set a field, perhaps in a tab that is behind.
+    async fn follow_guest(&mut self, tab: TabId) -> Result<(), BrowserError> {
+        if let Some(index) = self.link.turn_to(tab).await {
+            self.recorder.record(Action::FocusTab(index), None, Instant::now());
+        }
+        Ok(())
     }
 
     async fn adopt(&mut self, id: TabId, opener: Option<TabId>) -> Result<(), BrowserError> {
@@ -106,7 +128,7 @@ impl EventLoop {
             state.tabs.push(tab);
             state.tabs.len() - 1
         });
-        if self.link.spec.presence == Presence::Person {
+        if self.person_holds() {
             self.link.show(id).await?;
             // An agent's focus stays where it was, so it needs this step to follow.
             self.recorder.record(Action::FocusTab(index), None, Instant::now());

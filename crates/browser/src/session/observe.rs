@@ -38,6 +38,10 @@ impl Memory {
         }
     }
 
+    pub fn nodes(&self) -> &[Node] {
+        &self.last.nodes
+    }
+
     pub fn target(&self, id: NodeId) -> Option<Target> {
         let Node { role, name, .. } = self.last.nodes.iter().find(|node| node.id == id)?.clone();
         Some(Target { id, role, name, secret: self.last.secrets.contains(&id) })

@@ -18,6 +18,8 @@ pub struct State {
     pub active: Option<TabId>,
     /// The browser has quit, or the session is closed.
     pub gone: bool,
+    /// A person holds a watched agent's tabs.
+    pub lent: bool,
     /// How often the pages have acknowledged each kind of input.
     pub arrivals: [u64; Arrival::COUNT],
     /// What an agent has copied; see `clipboard.js`.

@@ -39,6 +39,10 @@ impl Ledger {
         std::mem::take(&mut self.calls.lock())
     }
 
+    pub fn leave(&self, calls: Vec<ModelCall>) {
+        self.calls.lock().extend(calls);
+    }
+
     /// Cuts the agent's thinking short, and waits for the calls that it had made by then.
     pub async fn close(&self) {
         self.closing.cancel();
@@ -51,7 +55,7 @@ struct Consulted<'a>(&'a mut dyn Agent, Arc<Ledger>);
 
 impl Drop for Consulted<'_> {
     fn drop(&mut self) {
-        self.1.calls.lock().extend(self.0.take_calls());
+        self.1.leave(self.0.take_calls());
     }
 }
 
@@ -66,7 +70,7 @@ impl Attempt {
 
     /// They are stored with the agent's next step, or else with the end.
     pub fn leave_calls(&self, calls: Vec<ModelCall>) {
-        self.ledger.calls.lock().extend(calls);
+        self.ledger.leave(calls);
     }
 
     pub async fn describe_agent(&self, profile: AgentProfile) -> Result<(), EngineError> {

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tiltyard_browser::{Action, BrowserError, Recorded, Session, Target};
+use tiltyard_browser::{Action, BrowserError, Guests, Pass, Recorded, Session, Target};
 use tiltyard_model::{
     ActorKind, AttemptStart, Ending, Observation, Observe, SharedAssessor, Task, Turn, Verdict,
 };
@@ -16,8 +16,13 @@ use tokio::{
 };
 
 use super::{
-    Account, AppKey, Command, Progress, Reply, StepReply, account::Ledger, clock::Clock,
-    ending::Close, person::Glimpse,
+    Account, AppKey, Command, Progress,
+    account::Ledger,
+    clock::Clock,
+    ending::Close,
+    guests::{Desk, next_cue},
+    person::Glimpse,
+    sharing::Sharing,
 };
 use crate::{
     Engine, EngineError,
@@ -43,6 +48,8 @@ pub(super) struct Life {
     pub network: Option<NetworkChecks>,
     pub session: Arc<Session>,
     pub recorded: Option<mpsc::UnboundedReceiver<Recorded>>,
+    pub guests: Option<Guests>,
+    pub desk: Arc<Desk>,
     pub live: Arc<LiveChecks>,
     pub watchers: JoinSet<()>,
     pub observe: Observe,
@@ -54,6 +61,7 @@ pub(super) struct Life {
     pub last: Arc<Observation>,
     pub last_checks: Vec<Verdict>,
     pub glimpse: Glimpse,
+    pub sharing: Sharing,
     pub next_index: u32,
 }
 
@@ -99,11 +107,10 @@ impl Life {
         let seconds = self.start.conditions.limits.seconds;
         let (side, clock) = (self.side.clone(), self.clock.clone());
         let mut died = Box::pin(async move { side.lease.died().await });
-        // An agent that waits for a step's reply hears of the end in that reply.
-        let mut waiting: Option<(Reply<StepReply>, Option<String>)> = None;
         let close = loop {
             let deadline =
                 seconds.and_then(|it| self.clock.deadline(Duration::from_secs(it.into())));
+            let gate_due = self.gate_due();
             let flow = tokio::select! {
                 biased;
                 cause = &mut died => {
@@ -120,23 +127,33 @@ impl Life {
                     Err(Close::out_of_time(seconds.unwrap_or_default(), &self.progress.borrow().draft))
                 }
                 recorded = next_recorded(&mut self.recorded) => self.follow_person(recorded).await,
+                cue = next_cue(&mut self.guests) => self.follow_guests(cue).await.map(drop),
                 () = until(self.glimpse.due) => self.take_glimpse().await,
                 () = until(self.keeper.due()) => {
                     self.keep_logins_alive().await;
                     Ok(())
                 }
+                () = until(gate_due) => Ok(()),
                 command = inbox.recv() => match command {
-                    Some(Command::Step(turn, account, reply)) => {
-                        let (error, flow) = self.take_turn(turn, account).await;
-                        if flow.is_ok() {
-                            let observation = self.last.clone();
-                            let _ = reply.send(Ok(StepReply { observation, error, outcome: None }));
-                        } else {
-                            waiting = Some((reply, error));
-                        }
-                        flow
+                    Some(Command::Propose(wish, reply)) => {
+                        self.sharing.propose(wish, reply);
+                        Ok(())
+                    }
+                    Some(Command::Steer(steering, reply)) => {
+                        let steered = self.steer(steering).await;
+                        self.publish_helm();
+                        steered.map(|refusal| drop(reply.send(Ok(refusal))))
+                    }
+                    Some(Command::Pace(pace)) => {
+                        self.sharing.pace = pace;
+                        Ok(())
+                    }
+                    Some(Command::PersonsTurn(turn, reply)) => {
+                        self.take_persons_turn(turn).await.map(|error| drop(reply.send(Ok(error))))
                     }
                     Some(Command::Describe(profile, reply)) => {
+                        self.sharing.note_way_in(profile.way);
+                        self.publish_helm();
                         let saved = self.engine.store.describe_agent(self.start.id, profile).await;
                         let _ = reply.send(saved.map_err(EngineError::from));
                         Ok(())
@@ -148,6 +165,12 @@ impl Life {
                     Some(Command::Observe(reply)) => {
                         let observation = self.session.observe(self.observe).await;
                         let _ = reply.send(observation.map(Arc::new).map_err(EngineError::from));
+                        Ok(())
+                    }
+                    Some(Command::ObserveAlso(parts, reply)) => {
+                        self.observe.screenshot |= parts.screenshot;
+                        self.observe.html |= parts.html;
+                        let _ = reply.send(Ok(()));
                         Ok(())
                     }
                     Some(Command::Control(control, reply)) => {
@@ -164,35 +187,39 @@ impl Life {
                     None => Err(Close::new(Ending::Interrupted, None)),
                 },
             };
-            if let Err(close) = flow {
+            if let Err(close) = async {
+                flow?;
+                self.tend_gate().await
+            }
+            .await
+            {
                 break close;
             }
         };
         // It holds the sites' copies.
         drop(died);
-        let observation = self.last.clone();
-        let outcome = self.finish(close).await;
-        if let Some((reply, error)) = waiting {
-            let _ = reply.send(outcome.map(|outcome| StepReply {
-                observation,
-                error,
-                outcome: Some(outcome),
-            }));
-        }
+        let farewell = self.close_gate();
+        farewell.give(self.finish(close).await);
     }
 
     /// Gives the action's error beside whether the attempt goes on.
-    async fn take_turn(&mut self, turn: Turn, account: Account) -> (Option<String>, Flow) {
+    pub async fn take_turn(&mut self, turn: Turn, account: Account) -> (Option<String>, Flow) {
         let at = Instant::now();
         if let Err(close) = self.catch_up_with_person().await {
             return (None, Err(close));
         }
+        let pass = match self.hold_guests().await {
+            Ok(pass) => pass,
+            Err(close) => return (None, Err(close)),
+        };
         let parsed = match &account.unusable {
             Some(problem) => Err(problem.clone()),
             None => parse_action(&turn.action, &self.task).map_err(|error| error.to_string()),
         };
         let error = parsed.as_ref().err().cloned();
-        self.perform(Done { turn, account, action: parsed.ok(), error, ..Done::at(at) }).await
+        let done = Done { turn, account, action: parsed.ok(), error, ..Done::at(at) };
+        let (error, flow) = self.perform(done).await;
+        (error, flow.map(|()| pass.into_iter().for_each(Pass::go_on)))
     }
 
     /// Carries the action out, then observes and stores the step whatever came of it.
@@ -245,14 +272,17 @@ impl Life {
         done.error = cause.or(done.error).or(broken.map(|error| error.to_string()));
 
         let error = done.error.clone();
-        let limit = self.referee.after(done.action.as_ref(), &self.last);
+        // The limits are the agent's, and one who helps it uses none of them up.
+        let counts = !self.sharing.person_holds();
+        let limit = counts.then(|| self.referee.after(done.action.as_ref(), &self.last)).flatten();
         let limit = limit.map(|hit| Close::at_limit(hit, &self.start.conditions));
         let unsaved = self.record(done).await.err().map(Close::from);
         (error, unsaved.or(answered).or(fault).or(limit).map_or(Ok(()), Err))
     }
 
+    /// Their own, or an agent's that they have taken over.
     pub fn is_persons(&self) -> bool {
-        self.start.actor.kind == ActorKind::Human
+        self.start.actor.kind == ActorKind::Human || self.sharing.person_holds()
     }
 
     pub fn active_url(&self) -> String {
@@ -273,7 +303,7 @@ async fn until(deadline: Option<Instant>) {
     }
 }
 
-/// Never resolves for an agent's attempt.
+/// Never resolves while an agent has control.
 pub(super) async fn next_recorded(
     recorded: &mut Option<mpsc::UnboundedReceiver<Recorded>>,
 ) -> Recorded {

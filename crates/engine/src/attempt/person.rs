@@ -6,9 +6,12 @@ use std::{
 };
 
 use tiltyard_browser::{Action, Recorded, Shortcut};
-use tiltyard_model::Observation;
+use tiltyard_model::{Observation, Turn};
 
-use super::life::{Done, Flow, Life, next_recorded};
+use super::{
+    Account,
+    life::{Done, Flow, Life, next_recorded},
+};
 
 /// A use of the browser's own controls.
 #[derive(Debug, Clone, PartialEq)]
@@ -32,6 +35,7 @@ pub(super) struct Glimpse {
     pub seen: Option<Arc<Observation>>,
 }
 
+const AGENT_HOLDS: &str = "the agent has control; take over first";
 const GLIMPSE_PAUSE: Duration = Duration::from_millis(120);
 
 impl Glimpse {
@@ -118,7 +122,7 @@ impl Life {
 
     /// Stores what the person has done so far, typing that is still under way included.
     pub(super) async fn catch_up_with_person(&mut self) -> Flow {
-        if self.recorded.is_some() {
+        if self.is_persons() {
             self.session.flush_recording().await;
         }
         while let Some(recorded) = self.queued() {
@@ -127,7 +131,18 @@ impl Life {
         Ok(())
     }
 
+    pub(super) async fn take_persons_turn(&mut self, turn: Turn) -> Flow<Option<String>> {
+        if self.sharing.locks_person_out() {
+            return Ok(Some(AGENT_HOLDS.into()));
+        }
+        let (error, flow) = self.take_turn(turn, Account::default()).await;
+        flow.map(|()| error)
+    }
+
     pub(super) async fn control(&mut self, control: Control) -> Flow<Option<String>> {
+        if self.sharing.locks_person_out() {
+            return Ok(Some(AGENT_HOLDS.into()));
+        }
         self.catch_up_with_person().await?;
         let (active, _) = self.active_tab();
         let actions = match control {

@@ -20,7 +20,10 @@ impl Life {
     /// Stores the step with the latest observation, and only then shows it.
     pub async fn record(&mut self, done: Done) -> Result<(), EngineError> {
         let Done { at, mut turn, account, by, action, target, error, overtaken } = done;
-        let by = by.unwrap_or(self.start.actor.kind);
+        let by = by.unwrap_or(if self.is_persons() { ActorKind::Human } else { ActorKind::Agent });
+        if by == ActorKind::Agent {
+            turn = self.desk.complete(turn);
+        }
         if let Some(action) = &action {
             let secret = target.as_ref().map(|target| target.secret);
             if secret == Some(true) {
@@ -82,6 +85,7 @@ impl Life {
         self.engine.store.add_step_with(self.start.id, step.clone(), extras, detail).await?;
         self.next_index += 1;
         if step.index > 0 {
+            self.sharing.note_step(&step);
             self.progress.send_modify(|progress| {
                 progress.steps.push(step);
                 progress.steps.drain(..progress.steps.len().saturating_sub(STEPS_SHOWN));

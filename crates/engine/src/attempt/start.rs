@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tiltyard_browser::{Session, SessionSpec};
+use tiltyard_browser::{Session, SessionSpec, driver::Presence};
 use tiltyard_model::{
     AttemptEnd, AttemptId, AttemptStart, Conditions, Ending, Evidence, Mode, Observation, Observe,
     SiteVersion,
@@ -16,7 +16,9 @@ use super::{
     Attempt, AttemptPlan, Outcome, Progress,
     clock::Clock,
     ending::undecided,
+    guests::Desk,
     life::{Done, Life},
+    sharing::Sharing,
 };
 use crate::{
     Engine, EngineError, Terms,
@@ -57,8 +59,8 @@ impl Engine {
         let AttemptPlan { task, setup, .. } = plan;
         let lease = self.sites.lease(task, setup.suite.seed.unwrap_or_default()).await?;
         lease.inherit(&terms.inherited)?;
-        let (browser, viewport) = (setup.browser.clone(), setup.viewport);
-        let device = Device { browser, viewport, geolocation: task.geolocation };
+        let browser = setup.browser.away_from_guests().unwrap_or_else(|| setup.browser.clone());
+        let device = Device { browser, viewport: setup.viewport, geolocation: task.geolocation };
         let side = Arc::new(Side { lease, device });
         let Opened { session, lookout, keeper, network, side_login } = match open(&side, plan).await
         {
@@ -70,6 +72,10 @@ impl Engine {
         let observe = Observe { tree: true, ..setup.observe };
         let first = Arc::new(session.observe(observe).await?);
 
+        let is_assisted = match terms.follows {
+            Some(earlier) => self.store.was_assisted(earlier).await?,
+            None => false,
+        };
         let start = Arc::new(describe(plan, side.lease.versions()));
         self.store.begin_attempt_with(&start, terms, side.lease.has_world()).await?;
         let progress = watch::Sender::new(Progress::default());
@@ -92,14 +98,20 @@ impl Engine {
             watchers.spawn(live.clone().follow_pages(logged_in, after_reads));
         }
 
+        let is_watched = setup.presence == Presence::Watched;
+        let sharing = Sharing::new(is_watched, is_assisted);
         let (commands, inbox) = mpsc::channel(16);
+        let guests = session.guests();
         let attempt = Attempt {
             start: start.clone(),
             clock: Arc::new(Clock::start()),
             ledger: Arc::default(),
+            desk: Arc::new(Desk::of(guests.as_ref())),
             commands,
             progress: progress.subscribe(),
             view: session.view(),
+            helm: sharing.subscribe(),
+            is_watched,
             keys: broadcast::Sender::new(8),
             session: Arc::downgrade(&session),
             live: Arc::downgrade(&live),
@@ -112,11 +124,14 @@ impl Engine {
             ledger: attempt.ledger.clone(),
             keys: attempt.keys.clone(),
             recorded: session.recorded(),
+            guests,
+            desk: attempt.desk.clone(),
             referee: Referee::new(setup.limits, &first),
             secrets: Secrets::default(),
             last: first.clone(),
             last_checks: Vec::new(),
             glimpse: Default::default(),
+            sharing,
             next_index: 0,
             start,
             side,

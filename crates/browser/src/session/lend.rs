@@ -1,0 +1,64 @@
+//! Lends a watched agent's tabs to the person at the window, and takes them back.
+
+use std::time::Duration;
+
+use tokio::time::{Instant, timeout_at};
+
+use super::{Session, input::Hands, link::promptly};
+use crate::{BrowserError, driver::World};
+
+/// A page that is slower still hears of the change before it gets any input.
+const TELLING_PATIENCE: Duration = Duration::from_secs(2);
+
+impl Session {
+    /// From now on the tabs take the real mouse and keyboard, and [`Session::recorded`] tells what
+    /// is done with them. If it fails, the agent still has them.
+    pub async fn lend_to_person(&self) -> Result<(), BrowserError> {
+        // Releasing what the agent holds down could complete a click, so it is only forgotten.
+        *self.hands.lock().await = Hands::default();
+        self.dismiss_choosers().await;
+        self.tell_pages(true).await;
+        self.link.catch_up(true).await;
+        self.link.update(|state| state.lent = true);
+        let lent = promptly(self.link.driver.set_lent(true)).await;
+        // Again, for a document that began between the two.
+        self.tell_pages(lent.is_ok()).await;
+        self.link.update(|state| state.lent = lent.is_ok());
+        lent
+    }
+
+    /// Locks the person out. Afterwards all that they did is in the recorder's channel.
+    pub async fn take_back(&self) -> Result<(), BrowserError> {
+        promptly(self.link.driver.set_lent(false)).await?;
+        self.flush_recording().await;
+        self.tell_pages(false).await;
+        self.link.catch_up(true).await;
+        self.link.update(|state| state.lent = false);
+        Ok(())
+    }
+
+    async fn dismiss_choosers(&self) {
+        let open: Vec<_> = self.link.update(|state| {
+            let tabs = state.tabs.iter_mut();
+            tabs.filter_map(|tab| tab.chooser.take().map(|_| tab.id)).collect()
+        });
+        for tab in open {
+            let _ = promptly(self.link.driver.choose_files(tab, Vec::new())).await;
+        }
+    }
+
+    /// Past the link's guard, since a page behind a dialog must hear of it too, once that closes.
+    async fn tell_pages(&self, lent: bool) {
+        const BODY: &str = "return globalThis.tiltyard?.(argument) ?? '';";
+        let request = format!(r#"["lend",{lent}]"#);
+        let (tabs, has_dialog): (Vec<_>, _) = self.link.read(|state| {
+            (state.tabs.iter().map(|tab| tab.id).collect(), state.dialog().is_some())
+        });
+        let patience = if has_dialog { Duration::ZERO } else { TELLING_PATIENCE };
+        let deadline = Instant::now() + patience;
+        for tab in tabs {
+            let told = self.link.driver.call(tab, World::Isolated, BODY, &request);
+            let _ = timeout_at(deadline, told).await;
+        }
+    }
+}
