@@ -13,12 +13,12 @@ def test_an_attempt_is_stored_with_all_that_the_agent_said(shop, data):
     task = next(task for task in shop.tasks() if task.id == NEWSLETTER)
     assert (task.sites, task.available, task.chain) == (["shop"], True, None)
     settings = {"model": "none", "temperature": 0.5, "vision": False, "unset": None}
-    parts = ["tree", "nodes", "screenshot", "html", "dom"]
+    parts = ["tree", "nodes", "screenshot", "html", "dom_nodes"]
     with shop.attempt(task, run=run, settings=settings, observe=parts) as attempt:
         page = attempt.observation
         field = page.find("textbox", "Newsletter email")
         assert f"[{field.id}] textbox 'Newsletter email'" in page.tree
-        assert [node.tag for node in page.dom if node.id == field.id] == ["input"]
+        assert [node.tag for node in page.dom_nodes if node.id == field.id] == ["input"]
         assert page.screenshot.startswith(b"\x89PNG") and "<form" in page.html
         assert field.id in [element.id for element in attempt.query("footer input").elements]
         assert "newsletter" in attempt.text().text.lower()

@@ -75,7 +75,7 @@ def test_the_dom_changes_no_id(site):
             attempt.step(f"click [{attempt.observation.find('generic', 'Card').id}]")
             return [node.id for node in attempt.observation.nodes]
 
-    assert ids("nodes", "dom") == ids("nodes")
+    assert ids("nodes", "dom_nodes") == ids("nodes")
 
 
 def check_awkward_page(env):

@@ -3,6 +3,7 @@
 import copy
 import json
 import os
+import shlex
 import socket
 import subprocess
 import sys
@@ -76,3 +77,20 @@ os.kill(os.getpid(), 9)
     wait_until(lambda: not listens(url))
     ending = "SELECT ending FROM attempts WHERE id = ?"
     wait_until(lambda: rows(data, ending, attempt) == [("interrupted",)])
+
+
+def test_under_agent_command_it_joins_and_leaves_the_end_to_the_programs_exit(site_args, tmp_path):
+    program = tmp_path / "agent.py"
+    program.write_text("""
+import os, pathlib, gymnasium
+with gymnasium.make("tiltyard.gym:tiltyard/task") as env:
+    obs, info = env.reset()
+    obs, *_ = env.step("scroll(0, 100)")
+assert info["attempt"] == os.environ["TILTYARD_ATTEMPT"]
+assert "BUTTON" in obs["dom_object"]["strings"] and obs["screenshot"].min() < 100
+pathlib.Path(os.environ["TILTYARD_ANSWER_FILE"]).write_text("42")
+""")
+    command = shlex.join([sys.executable, str(program)])
+    run = ["tiltyard", "run", "--json", *site_args, "--ids=0", "--agent-command", command]
+    result = json.loads(subprocess.check_output(run))
+    assert (result["verdict"], result["steps"]) == ("pass", 2), result

@@ -44,6 +44,8 @@ fn every_route_needs_its_own_credential() {
         "GET /v1/attempts/{id}/observation",
         "GET /v1/tasks",
         "POST /v1/attempts",
+        "POST /v1/attempts/{id}/lookups",
+        "POST /v1/attempts/{id}/reasoning",
         "POST /v1/attempts/{id}/steps",
         "POST /v1/runs",
     ];

@@ -3,22 +3,24 @@
 
 mod claims;
 mod extras;
+mod known;
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
-use parking_lot::Mutex;
 use tiltyard_browser::driver::Presence;
 use tiltyard_engine::{
-    Account, Attempt, AttemptPlan, EngineError, Outcome, StepReply, now_ms, wants_response,
+    Account, AttemptPlan, EngineError, Outcome, StepReply, now_ms, wants_response,
 };
 use tiltyard_model::{
     ActorKind, ActorName, AgentProfile, AttemptId, Conduct, Found, Lookup, ModelCall, Observation,
     Observe, PageReader, Run, RunId, Turn, WayIn,
 };
 use tiltyard_store::Lineage;
-use tokio::{sync::Semaphore, time::timeout};
+use tokio::time::timeout;
 
 pub use self::extras::{AttemptExtras, Structure};
+pub(crate) use self::known::AgentAttempts;
+use self::known::{Known, MAX_RUNNING};
 use crate::{
     App, AppError, Catalog,
     briefing::{RESPONSE_FORMAT, intent_for_agent},
@@ -27,10 +29,6 @@ use crate::{
     studies::refusal,
 };
 
-/// Each holds a browser context.
-const MAX_RUNNING: usize = 64;
-/// Ended attempts are remembered for a while, so that a late request hears how they ended.
-const MAX_REMEMBERED: usize = 1000;
 const TURN_DEADLINE: Duration = Duration::from_secs(5 * 60);
 
 pub struct AttemptRequest {
@@ -47,79 +45,6 @@ pub struct AgentAttempt {
     pub run: RunId,
     pub intent: String,
     pub observation: Arc<Observation>,
-}
-
-pub(crate) struct AgentAttempts {
-    known: Mutex<BTreeMap<AttemptId, Known>>,
-    room: Arc<Semaphore>,
-    /// Held while a later task of a chain starts, so that no two go on from the same attempt.
-    continuing: tokio::sync::Mutex<()>,
-}
-
-#[derive(Clone)]
-struct Known {
-    attempt: Attempt,
-    observe: Observe,
-    structure: Structure,
-    told_of_end: bool,
-}
-
-impl Default for AgentAttempts {
-    fn default() -> Self {
-        let room = Arc::new(Semaphore::new(MAX_RUNNING));
-        Self { known: Mutex::default(), room, continuing: Default::default() }
-    }
-}
-
-impl AgentAttempts {
-    pub fn running(&self) -> Vec<Attempt> {
-        let known = self.known.lock();
-        known
-            .values()
-            .map(|known| known.attempt.clone())
-            .filter(|attempt| !attempt.has_ended())
-            .collect()
-    }
-
-    pub fn attempt(&self, id: AttemptId) -> Result<Attempt, AppError> {
-        Ok(self.get(id)?.attempt)
-    }
-
-    pub fn set_observe(&self, id: AttemptId, observe: Observe) {
-        self.known.lock().entry(id).and_modify(|known| known.observe = observe);
-    }
-
-    pub fn add(&self, attempt: Attempt, observe: Observe) {
-        let mut known = self.known.lock();
-        if known.len() >= MAX_REMEMBERED
-            && let Some(oldest) = known
-                .values()
-                .find(|known| known.attempt.has_ended())
-                .map(|known| known.attempt.id())
-        {
-            known.remove(&oldest);
-        }
-        known.insert(
-            attempt.id(),
-            Known { attempt, observe, structure: Structure::default(), told_of_end: false },
-        );
-    }
-
-    fn get(&self, id: AttemptId) -> Result<Known, AppError> {
-        self.known.lock().get(&id).cloned().ok_or_else(|| {
-            AppError::NotFound(format!(
-                "there is no attempt {id} of yours here; start one with POST /v1/attempts"
-            ))
-        })
-    }
-
-    /// Whether this is the first that the agent hears of the end.
-    fn tell_of_end(&self, id: AttemptId) -> bool {
-        self.known
-            .lock()
-            .get_mut(&id)
-            .is_some_and(|known| !std::mem::replace(&mut known.told_of_end, true))
-    }
 }
 
 impl App {

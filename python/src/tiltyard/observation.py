@@ -4,7 +4,7 @@ import base64
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-Part = Literal["tree", "nodes", "screenshot", "html", "dom"]
+Part = Literal["tree", "nodes", "screenshot", "html", "dom_nodes"]
 
 
 class Rect(NamedTuple):
@@ -69,7 +69,7 @@ class Observation:
     screenshot: bytes = field(repr=False)
     """The viewport, as PNG."""
     html: str = field(repr=False)
-    dom: list[DomNode] = field(repr=False)
+    dom_nodes: list[DomNode] = field(repr=False)
 
     def find(self, role: str, name: str = "") -> Node:
         """The first of `nodes` that has this role, and this text in its name."""
@@ -89,7 +89,7 @@ def read_observation(data: dict[str, Any]) -> Observation:
         nodes=[_read_node(node) for node in data.get("nodes", ())],
         screenshot=base64.b64decode(data.get("screenshot", "")),
         html=data.get("html", ""),
-        dom=[_read_dom_node(node) for node in data.get("dom", ())],
+        dom_nodes=[_read_dom_node(node) for node in data.get("dom_nodes", ())],
     )
 
 

@@ -15,7 +15,7 @@ pub(super) enum Part {
     Screenshot,
     Html,
     Nodes,
-    Dom,
+    DomNodes,
 }
 
 impl Part {
@@ -23,7 +23,7 @@ impl Part {
     pub fn wanted(parts: Option<&[Self]>) -> (Observe, Structure) {
         let has = |part| parts.unwrap_or(&[Self::Tree]).contains(&part);
         let mut structure = Structure::default();
-        (structure.nodes, structure.dom) = (has(Self::Nodes), has(Self::Dom));
+        (structure.nodes, structure.dom) = (has(Self::Nodes), has(Self::DomNodes));
         let (tree, screenshot, html) = (has(Self::Tree), has(Self::Screenshot), has(Self::Html));
         (Observe { tree, screenshot, html }, structure)
     }
@@ -48,7 +48,7 @@ pub(super) struct Observation {
     nodes: Option<Vec<TreeNode>>,
     /// Every element and text, in document order.
     #[serde(skip_serializing_if = "Option::is_none")]
-    dom: Option<Vec<DomNode>>,
+    dom_nodes: Option<Vec<DomNode>>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -83,7 +83,7 @@ impl Observation {
                 .then(|| BASE64_STANDARD.encode(seen.screenshot.as_deref().unwrap_or_default())),
             html: wanted.html.then(|| seen.html.clone().unwrap_or_default()),
             nodes: structure.nodes.then(|| seen.nodes.iter().cloned().map(Into::into).collect()),
-            dom: if structure.dom { Some(api.app.agent_dom(id).await) } else { None },
+            dom_nodes: if structure.dom { Some(api.app.agent_dom(id).await) } else { None },
         }
     }
 }

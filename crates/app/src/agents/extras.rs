@@ -29,9 +29,7 @@ impl App {
     }
 
     pub fn set_agent_structure(&self, id: AttemptId, structure: Structure) {
-        if let Some(known) = self.agents.known.lock().get_mut(&id) {
-            known.structure = structure;
-        }
+        self.agents.set_structure(id, structure);
     }
 
     /// The page's DOM now. Empty if the page cannot give it, or the attempt has ended.

@@ -5,7 +5,8 @@ use serde_json::Value;
 use tiltyard_model::{NodeId, Rect};
 use utoipa::ToSchema;
 
-use super::Session;
+use super::{Session, link::Halt};
+use crate::BrowserError;
 
 /// An element or a text. Shadow roots are flattened, and a frame's document is its child.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -53,6 +54,9 @@ impl Session {
     pub async fn dom(&self) -> Vec<DomNode> {
         self.link.catch_up(false).await;
         let nodes = self.link.retry(|tab| self.link.ask(tab, "dom", Value::Null)).await;
-        nodes.inspect_err(|why| tracing::debug!(?why, "the DOM was not read")).unwrap_or_default()
+        if let Err(Halt::Browser(error @ BrowserError::Script(_))) = &nodes {
+            tracing::warn!("the page's DOM could not be read: {error}");
+        }
+        nodes.unwrap_or_default()
     }
 }

@@ -109,7 +109,7 @@ class TiltyardEnv(gymnasium.Env[Obs, str]):
         self._leave_attempt()
         self.task = (options or {}).get("task", self.task)
         self.attempt = self.client.attempt(
-            self.task, observe=["nodes", "screenshot", "dom"], **self._terms
+            self.task, observe=["nodes", "screenshot", "dom_nodes"], **self._terms
         )
         self._account, self._page, self._began = Account(), Page(), time.monotonic()
         self.chat.messages.clear()
@@ -233,7 +233,9 @@ def _score(attempt: Attempt) -> tuple[float, Info]:
         return 0.0, {}
     scored = asdict(result) | {"undecided": result.verdict == "undecided"}
     if scored["undecided"]:
-        cause = _UNDECIDED_CAUSES.get(result.ending, "a check could not be decided without a judge")
+        cause = _UNDECIDED_CAUSES.get(
+            result.ending, "a check was not decided, as when no judge answers"
+        )
         scored["cause"] = cause
         message = f"attempt {attempt.id} at {attempt.task} is undecided, not failed: {cause}"
         warnings.warn(message, UndecidedWarning, stacklevel=3)

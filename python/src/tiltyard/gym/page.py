@@ -21,8 +21,8 @@ class Page:
         self._dom: list[DomNode] = []
 
     def keys(self, seen: Observation) -> dict[str, Any]:
-        if seen.dom or seen.url != self._url:
-            self._url, self._dom = seen.url, seen.dom
+        if seen.dom_nodes or seen.url != self._url:
+            self._url, self._dom = seen.url, seen.dom_nodes
         properties = extra_element_properties(seen.nodes, self._dom)
         active = next((index for index, tab in enumerate(seen.tabs) if tab.active), 0)
         return {
