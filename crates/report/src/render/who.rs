@@ -9,8 +9,8 @@ use crate::analysis::{Cohort, CohortRole, ComparedSide, HUMANS, SCRIPTED};
 /// The keys of a [`Who`] in a data file.
 pub(super) const WHO: &str = "actor role source";
 
-/// The built-in agent that plays each task's scripted solution.
-const SOLUTION: &str = "solution";
+/// The built-in agents that have no model behind them.
+const SCRIPTED_AGENTS: [&str; 3] = ["solution", "noop", "random"];
 
 /// An agent of such a name could be taken for people.
 const POOL_NAMES: [&str; 3] = ["human", HUMANS, "people"];
@@ -80,13 +80,11 @@ impl Who {
     }
 
     pub fn marks(&self) -> Vec<&'static str> {
-        let plays_solutions = self.name.split(IN_RUN).next() == Some(SOLUTION);
+        let is_script = SCRIPTED_AGENTS.contains(&self.name.split(IN_RUN).next().unwrap_or(""));
         let remark = match self.role {
             CohortRole::Scripted => Some("not human data"),
             CohortRole::ScriptedParticipant => Some("scripted, not human data"),
-            CohortRole::Agent if plays_solutions && self.source == Source::Tiltyard => {
-                Some("scripted")
-            }
+            CohortRole::Agent if is_script && self.source == Source::Tiltyard => Some("scripted"),
             CohortRole::Agent if POOL_NAMES.contains(&self.name.to_lowercase().as_str()) => {
                 Some("an agent")
             }
