@@ -6,6 +6,8 @@ use tiltyard_cli::Cli;
 
 fn main() -> ExitCode {
     let cli = Cli::from_arguments();
+    // SAFETY: nothing has started a thread yet.
+    unsafe { cli.hide_keys() };
     ExitCode::from(if cli.needs_desktop() { desktop::run(cli) } else { cli.run(None) })
 }
 

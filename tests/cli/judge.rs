@@ -1,6 +1,6 @@
 //! The judge from the command line: its flags, its settings, its key and `judge check`.
 
-mod local_model;
+pub mod local_model;
 
 use std::{fs, path::Path, process::Command};
 
@@ -12,7 +12,7 @@ use crate::{
     support::{Ran, Tiltyard},
 };
 
-const KEY: &str = "sk-test-0123456789abcdef";
+pub const KEY: &str = "sk-test-0123456789abcdef";
 const PROMPT_FILE: &str =
     "same_answer = 'Is “{answer}” “{reference}”?'\nsame_reason = '{answer} or {reference}'";
 
@@ -22,7 +22,7 @@ fn fuzzy_task(tiltyard: &Tiltyard) -> String {
     tiltyard.file("tasks.json", json!([task]).to_string())
 }
 
-fn scoring(tiltyard: &Tiltyard, answers: &[&str], flags: &[&str]) -> Command {
+pub fn scoring(tiltyard: &Tiltyard, answers: &[&str], flags: &[&str]) -> Command {
     let lines = answers.iter().map(|answer| json!({ "task_id": 0, "answer": answer }).to_string());
     let answers = tiltyard.file("answers.jsonl", lines.collect::<Vec<_>>().join("\n"));
     let mut command =
@@ -38,12 +38,12 @@ fn verdicts(command: &mut Command) -> Vec<String> {
     ran.lines.iter().map(|line| crate::support::text(&line["verdict"])).collect()
 }
 
-fn save_settings(tiltyard: &Tiltyard, text: &str) {
+pub fn save_settings(tiltyard: &Tiltyard, text: &str) {
     fs::create_dir_all(tiltyard.data()).unwrap();
     fs::write(tiltyard.data().join("settings.toml"), text).unwrap();
 }
 
-fn all_bytes(path: &Path) -> Vec<u8> {
+pub fn all_bytes(path: &Path) -> Vec<u8> {
     match fs::read_dir(path) {
         Ok(entries) => entries.flat_map(|entry| all_bytes(&entry.unwrap().path())).collect(),
         Err(_) => fs::read(path).unwrap_or_default(),

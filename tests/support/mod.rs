@@ -69,6 +69,12 @@ impl Tiltyard {
         {
             command.env_remove(format!("TILTYARD_{name}"));
         }
+        // Nor their own model, their keys or their keyring.
+        for name in ["MODEL", "MODEL_URL", "MODEL_API", "MODEL_KEY"] {
+            command.env_remove(format!("TILTYARD_{name}"));
+        }
+        command.env_remove("OPENAI_API_KEY").env_remove("ANTHROPIC_API_KEY");
+        command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
         command
     }
 
@@ -86,8 +92,11 @@ impl Tiltyard {
 
     /// Starts `serve`, or the window, and signs in as the operator too.
     pub fn start(&self, args: &[&str]) -> Served {
-        let mut child =
-            self.command(args).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        Self::start_as(self.command(args))
+    }
+
+    pub fn start_as(mut command: Command) -> Served {
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut errors = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
         let link = errors.find_map(|line| {
             let link = line.strip_prefix("Operator link, good once: ").map(str::to_owned);

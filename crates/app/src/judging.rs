@@ -1,21 +1,23 @@
 //! Which judge is asked.
 
 use std::{
-    ops::RangeInclusive,
     path::{Path, PathBuf},
     sync::Arc,
-    time::Duration,
 };
 
 use serde::{Deserialize, Serialize};
-use tiltyard_chat::{Client, Endpoint, Key, Patience};
+use tiltyard_chat::{Client, Key, Patience};
 pub use tiltyard_judge::PromptAccuracy;
 use tiltyard_judge::{ModelJudge, Prompt, Setup};
 use tiltyard_model::Judge;
 
-use crate::{AppError, settings::Settings};
+use crate::{
+    AppError,
+    keys::JUDGE_VARIABLE,
+    models::{self, is_unchanged, within},
+    settings::Settings,
+};
 
-pub(crate) const KEY_VARIABLE: &str = "TILTYARD_JUDGE_KEY";
 const CACHE_FOLDER: &str = "judge-cache";
 const NAME_A_MODEL: &str =
     "name one with `--judge-model`, or as `model` under `[judge]` in settings.toml";
@@ -87,8 +89,7 @@ fn configure(data: &Path, options: &JudgeOptions) -> Result<Option<(Client, Setu
 
 impl JudgeSettings {
     fn under(self, options: &JudgeOptions, data: &Path) -> Self {
-        // The file's API is that of the file's address.
-        let is_same_server = options.url.is_none() || options.url == self.url;
+        let is_same_server = is_unchanged(&options.url, &self.url);
         Self {
             model: options.model.clone().or(self.model),
             url: options.url.clone().or(self.url),
@@ -107,14 +108,9 @@ impl JudgeSettings {
                 Ok(None)
             };
         };
-        let api = self.api.as_deref().map(str::parse).transpose()?;
-        let endpoint = Endpoint::new(model, self.url.as_deref(), api)?;
-        let key = Key::from_environment(KEY_VARIABLE, &endpoint)?;
-
-        let mut patience = Patience::default();
-        let timeout_s = within("timeout_s", self.timeout_s, 1..=3600)?;
-        patience.timeout = timeout_s.map_or(patience.timeout, |s| Duration::from_secs(s.into()));
-        patience.retries = within("retries", self.retries, 0..=20)?.unwrap_or(patience.retries);
+        let endpoint = models::endpoint(model, self.url.as_deref(), self.api.as_deref())?;
+        let key = Key::from_environment(JUDGE_VARIABLE, &endpoint)?.or_from_keyring(&endpoint);
+        let patience = models::patience(Patience::default(), self.timeout_s, self.retries)?;
 
         let mut setup = Setup::default();
         setup.prompt = self.prompt.as_deref().map(Prompt::read).transpose()?;
@@ -124,18 +120,5 @@ impl JudgeSettings {
 
         let client = Client::new(endpoint, key, patience).map_err(|error| error.to_string())?;
         Ok(Some((client, setup)))
-    }
-}
-
-fn within(
-    name: &str,
-    value: Option<u32>,
-    range: RangeInclusive<u32>,
-) -> Result<Option<u32>, String> {
-    match value {
-        Some(value) if !range.contains(&value) => {
-            Err(format!("`{name}` must be from {} to {}", range.start(), range.end()))
-        }
-        _ => Ok(value),
     }
 }

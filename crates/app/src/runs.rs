@@ -1,20 +1,19 @@
-//! Runs of the agents that ship with Tiltyard.
+//! Runs: an agent's attempts over a suite. This file plans one.
 
-use std::{collections::BTreeSet, sync::Arc, time::Duration};
+mod builtin;
+mod contender;
+mod execution;
+mod resuming;
 
-use futures_util::{StreamExt, stream};
-use sha2::{Digest, Sha256};
-use tiltyard_browser::driver::Presence;
-use tiltyard_engine::{
-    Attempt, AttemptPlan, EngineError, Finished, Outcome, Player, Reporter, Setup, drive, now_ms,
-};
-use tiltyard_model::{Actor, AttemptId, Observation, Rules, Run, RunId, Slot, Task, Verdict};
-use tiltyard_store::Lineage;
-use tokio_util::sync::CancellationToken;
+use std::{collections::BTreeSet, sync::Arc};
 
-use crate::{
-    App, AppError, Catalog, scoring::FairVerdicts, stage::WATCHED_PACE, views::BuiltinAgent,
-};
+use tiltyard_browser::{Chromium, driver::Presence};
+use tiltyard_engine::{Setup, now_ms};
+use tiltyard_model::{AttemptId, Rules, Run, RunId, Slot, Task, Verdict};
+use tiltyard_store::Spending;
+
+pub use self::contender::{Berth, Contender};
+use crate::{App, AppError, Catalog, scoring::FairVerdicts, views::BuiltinAgent};
 
 pub struct RunRequest {
     pub agent: BuiltinAgent,
@@ -24,6 +23,22 @@ pub struct RunRequest {
     pub resume: Option<RunId>,
     /// Show each attempt in the window.
     pub watch: bool,
+}
+
+/// How a run goes, whoever plays it. The fields are those of [`RunRequest`].
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct RunShape {
+    pub repeats: u32,
+    pub jobs: usize,
+    pub resume: Option<RunId>,
+    pub watch: bool,
+}
+
+impl Default for RunShape {
+    fn default() -> Self {
+        Self { repeats: 1, jobs: 1, resume: None, watch: false }
+    }
 }
 
 /// A run whose slots are on disk.
@@ -36,14 +51,26 @@ pub struct PlannedRun {
     /// The one of those notes that says how many tasks the run's rate leaves out, and why.
     pub left_out: Option<String>,
     told_of_impossible: bool,
-    agent: BuiltinAgent,
+    agent: Arc<dyn Contender>,
     jobs: usize,
     catalog: Arc<Catalog>,
     setup: Setup,
     fair: FairVerdicts,
+    /// Its attempts that are assisted, or could become so.
+    helpable: parking_lot::Mutex<Vec<tiltyard_engine::Attempt>>,
 }
 
 impl PlannedRun {
+    /// The actor's name.
+    pub fn actor(&self) -> &str {
+        &self.setup.actor.name
+    }
+
+    /// Whether an attempt that has been reported is in none of the run's rates, since it had help.
+    pub fn was_assisted(&self, attempt: AttemptId) -> bool {
+        self.helpable.lock().iter().any(|it| it.id() == attempt && it.is_assisted())
+    }
+
     /// Of an attempt that has just been reported, if its own rules are official ones.
     pub fn fair_verdict(&self, attempt: AttemptId) -> Option<Verdict> {
         let added = self.fair.lock().get(&attempt).copied();
@@ -57,17 +84,47 @@ impl App {
         self.plan_run_on(self.agent_catalog(), request).await
     }
 
+    /// The same, for any kind of agent.
+    pub async fn plan_run_by(
+        &self,
+        agent: Arc<dyn Contender>,
+        shape: RunShape,
+    ) -> Result<PlannedRun, AppError> {
+        self.plan(self.agent_catalog(), agent, shape).await
+    }
+
+    pub async fn run_spending(&self, run: RunId) -> Result<Spending, AppError> {
+        Ok(self.store.spending(run).await?)
+    }
+
     pub(crate) async fn plan_run_on(
         &self,
         catalog: Arc<Catalog>,
         request: &RunRequest,
     ) -> Result<PlannedRun, AppError> {
-        let (tasks, left_out) = self.runnable(&catalog, request.agent).await?;
+        let RunRequest { agent, repeats, jobs, resume, watch } = *request;
+        self.plan(catalog, Arc::new(agent), RunShape { repeats, jobs, resume, watch }).await
+    }
+
+    async fn plan(
+        &self,
+        catalog: Arc<Catalog>,
+        agent: Arc<dyn Contender>,
+        shape: RunShape,
+    ) -> Result<PlannedRun, AppError> {
+        let (tasks, left_out) = self.runnable(&catalog, &*agent).await?;
         let mut notes = Vec::from_iter(left_out.iter().cloned().chain(catalog.selection_note()));
         let tell = self.briefing().tell_impossible;
-        let presence = if request.watch { Presence::Watched } else { Presence::Offscreen };
-        let setup = self.setup(&catalog, request.agent.name(), presence).await?;
-        let mut jobs = if request.watch { 1 } else { request.jobs };
+        let presence = if shape.watch { Presence::Watched } else { Presence::Offscreen };
+        let setup = if agent.needs_shared_browser() {
+            self.setup(&catalog, agent.name(), presence).await?
+        } else {
+            // It is looked for, so that a missing one fails here, but never started.
+            let unstarted = Chromium::new(self.settings.lock().chromium.clone())?;
+            self.setup_in(Arc::new(unstarted), &catalog, agent.name(), presence)
+        };
+        let profile = agent.profile();
+        let mut jobs = if shape.watch { 1 } else { shape.jobs };
         if jobs > 1 && tasks.iter().any(|task| catalog.sites.takes_turns(task)) {
             notes.push(
                 "Attempts run one at a time, because some change a site that they would share."
@@ -75,10 +132,11 @@ impl App {
             );
             jobs = 1;
         }
-        let (id, slots) = match request.resume {
-            Some(id) => (id, self.pending_slots(id, &catalog, &setup, &tasks).await?),
+        let (id, slots) = match shape.resume {
+            Some(id) => (id, self.pending_slots(id, &catalog, &setup, &profile, &tasks).await?),
             None => {
-                let slots = (0..request.repeats).flat_map(|repeat| {
+                notes.extend(self.namesake_note(&setup, &profile).await?);
+                let slots = (0..shape.repeats).flat_map(|repeat| {
                     tasks.iter().map(move |task| Slot { task: task.id.clone(), repeat })
                 });
                 let slots: Vec<Slot> = slots.collect();
@@ -107,100 +165,20 @@ impl App {
             notes,
             left_out,
             told_of_impossible,
-            agent: request.agent,
+            agent,
             jobs,
             catalog,
             setup,
             fair: FairVerdicts::default(),
+            helpable: Default::default(),
         })
-    }
-
-    /// Reports each attempt as it ends. Cancelling saves the running ones as interrupted.
-    pub async fn execute_run(
-        &self,
-        run: &PlannedRun,
-        cancel: &CancellationToken,
-        report: &(dyn Fn(Finished) + Sync),
-    ) -> Result<(), AppError> {
-        self.execute_run_with(run, cancel, &|finished, _| report(finished)).await
-    }
-
-    /// The same, and it reports each attempt's conduct too.
-    pub async fn execute_run_with(
-        &self,
-        run: &PlannedRun,
-        cancel: &CancellationToken,
-        report: Reporter<'_>,
-    ) -> Result<(), AppError> {
-        let cancel = cancel.child_token();
-        let fill_in_order = async |slots: Vec<&Slot>| {
-            for slot in slots.into_iter().take_while(|_| !cancel.is_cancelled()) {
-                // With the store broken, more attempts would only be lost.
-                self.fill(run, slot, &cancel, report).await.inspect_err(|_| cancel.cancel())?;
-            }
-            Ok(())
-        };
-        let groups = stream::iter(run.catalog.in_groups(&run.slots));
-        let results: Vec<_> = groups.map(fill_in_order).buffer_unordered(run.jobs).collect().await;
-        results.into_iter().collect()
-    }
-
-    async fn fill(
-        &self,
-        run: &PlannedRun,
-        slot: &Slot,
-        cancel: &CancellationToken,
-        report: Reporter<'_>,
-    ) -> Result<(), AppError> {
-        let (catalog, Slot { task: id, repeat }) = (&run.catalog, slot.clone());
-        let (engine, task) = (self.engine(catalog), catalog.task(&id)?.clone());
-        let plan = AttemptPlan { task, slot: Some((run.id, repeat)), setup: run.setup.clone() };
-        let lineage = Lineage::Run(run.id, repeat);
-        let (mut terms, unready) =
-            self.terms(catalog, &id, &lineage, run.told_of_impossible).await?;
-        terms.assessor = self.assessing().in_run(cancel, &run.fair).shared();
-        let Some(unready) = unready else {
-            let player = Scripted { app: self, run, repeat };
-            return Ok(engine.fill_slot_with(&plan, &terms, &player, cancel, report).await?);
-        };
-        // The slot stays pending, so a resumed run takes the chain up again.
-        let (attempt, outcome) = engine.record_failed_start(&plan, &terms, unready.cause()).await?;
-        report(
-            Finished { attempt, task: id, outcome, retried: false },
-            engine.conduct(attempt).await,
-        );
-        Ok(())
-    }
-
-    async fn pending_slots(
-        &self,
-        id: RunId,
-        catalog: &Catalog,
-        setup: &Setup,
-        tasks: &[Arc<Task>],
-    ) -> Result<Vec<Slot>, AppError> {
-        let run = self.store.run(id).await?;
-        let run = run
-            .ok_or_else(|| AppError::Input(format!("there is no run {id} in this data folder")))?;
-        self.require_study_of(catalog, id).await?;
-        catalog.require_suite_of(&run)?;
-        if run.actor != setup.actor {
-            return Err(AppError::Input(format!(
-                "run {id} is the agent `{}`'s, and only it can go on",
-                run.actor.name
-            )));
-        }
-        self.catch_up().await?;
-        let mut slots = self.store.pending_slots(id).await?;
-        slots.retain(|slot| tasks.iter().any(|task| task.id == slot.task));
-        Ok(slots)
     }
 
     /// The tasks that the agent can attempt, and a note of those that it cannot.
     async fn runnable(
         &self,
         catalog: &Catalog,
-        agent: BuiltinAgent,
+        agent: &dyn Contender,
     ) -> Result<(Vec<Arc<Task>>, Option<String>), AppError> {
         let engine_problem = self.look_for_sites(catalog, &catalog.tasks).await;
         let (ready, lacking): (Vec<_>, Vec<_>) =
@@ -211,7 +189,7 @@ impl App {
             self.require_sites(catalog, task).await?;
         }
         for task in &ready {
-            agent.actor(task, 0)?;
+            agent.check(task)?;
         }
         let missing: BTreeSet<_> =
             lacking.iter().flat_map(|task| catalog.missing_sites(task)).collect();
@@ -227,56 +205,5 @@ impl App {
             )
         });
         Ok((ready, note))
-    }
-}
-
-struct Scripted<'a> {
-    app: &'a App,
-    run: &'a PlannedRun,
-    repeat: u32,
-}
-
-#[async_trait::async_trait]
-impl Player for Scripted<'_> {
-    async fn play(
-        &self,
-        attempt: &Attempt,
-        first: Arc<Observation>,
-    ) -> Result<Outcome, EngineError> {
-        let mut pace = Duration::ZERO;
-        if self.run.setup.presence == Presence::Watched {
-            self.app.stage.shown.send_replace(Some(attempt.clone()));
-            pace = WATCHED_PACE;
-        }
-        match self.run.agent.actor(&attempt.start().task, self.repeat) {
-            Ok(actor) => drive(attempt, first, actor, pace).await,
-            Err(error) => attempt.abandon(Some(error.to_string())).await,
-        }
-    }
-}
-
-impl BuiltinAgent {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Solution => "solution",
-            Self::Noop => "noop",
-            Self::Random => "random",
-        }
-    }
-
-    /// The random agent is seeded by the task and the repeat, so that order cannot alter a score.
-    pub(crate) fn actor(self, task: &Task, repeat: u32) -> Result<Box<dyn Actor>, AppError> {
-        match self {
-            Self::Solution => {
-                tiltyard_agent::solution(task).map_err(|stuck| AppError::Input(stuck.to_string()))
-            }
-            Self::Noop => Ok(tiltyard_agent::noop()),
-            Self::Random => {
-                let digest = Sha256::digest(format!("{}\n{}\n{repeat}", task.id, task.intent));
-                Ok(tiltyard_agent::random(
-                    digest.iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte)),
-                ))
-            }
-        }
     }
 }

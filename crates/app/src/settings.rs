@@ -12,13 +12,15 @@ use tiltyard_model::Viewport;
 
 use crate::{
     AppError, Options, SiteOptions,
-    judging::{JudgeSettings, KEY_VARIABLE},
+    judging::JudgeSettings,
+    keys::{AGENT_VARIABLE, JUDGE_VARIABLE},
+    reference::ReferenceOptions,
     workspace::write_whole,
 };
 
 const FILE_NAME: &str = "settings.toml";
 const VIEWPORT_SIDES: RangeInclusive<u32> = 200..=4096;
-const MAX_NAME_CHARS: usize = 100;
+pub(crate) const MAX_NAME_CHARS: usize = 100;
 const MAX_POOL: u8 = 64;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -37,6 +39,8 @@ pub(crate) struct Settings {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub resets: BTreeMap<String, String>,
     pub judge: Option<JudgeSettings>,
+    /// In memory it is the first that named a model, and later changes are read from the file.
+    pub agent: Option<ReferenceOptions>,
 }
 
 impl Settings {
@@ -118,9 +122,12 @@ fn describe(error: &toml::de::Error, text: &str) -> String {
         line.rsplit(['=', ':']).skip(1).map(|name| name.trim_end_matches([' ', '\t', '"', '\'']));
     if names.any(|name| ["key", "token", "secret"].iter().any(|word| name.ends_with(word))) {
         let number = index + 1;
+        let table = before.lines().map(str::trim).rfind(|line| line.starts_with('['));
+        let is_agents = table.is_some_and(|table| table.starts_with("[agent]"));
+        let variable = if is_agents { AGENT_VARIABLE } else { JUDGE_VARIABLE };
         return format!(
             "line {number} is wrong, and seems to hold a key. Keys do not belong in this file; \
-             set {KEY_VARIABLE} instead"
+             use `tiltyard key set`, or set {variable} instead"
         );
     }
     error.to_string()

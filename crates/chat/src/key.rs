@@ -1,48 +1,98 @@
-//! An API key. It comes from the environment, and leaves only in a request's header.
+//! An API key. It comes from the environment or the keyring, and leaves only in a request's header.
 
-use std::fmt;
+use std::{env, fmt};
 
+use parking_lot::Mutex;
 use reqwest::header::HeaderValue;
 
-use crate::Endpoint;
+use crate::{Endpoint, KeyringError, KeyringSlot};
 
 const HIDDEN: &str = "[key]";
 /// Local servers are given such keys as `x`, which any word may contain.
 const SHORTEST_REAL_KEY: usize = 8;
+/// Servers refuse a header that is much longer.
+const LONGEST_KEY: usize = 8192;
+
+/// Names and values of the variables that [`Key::seize_variables`] took.
+static SEIZED: Mutex<Vec<(String, String)>> = Mutex::new(Vec::new());
 
 /// It may be absent, since local servers need none.
 #[derive(Clone)]
 pub struct Key {
     variable: String,
     secret: Option<String>,
+    /// Tiltyard's own variable is set, but for another host.
+    withheld: bool,
+    /// Set if the keyring was asked.
+    keyring: Option<Result<KeyringSlot, KeyringError>>,
 }
 
 impl Key {
     /// Reads `variable`, or else the provider's usual one if the endpoint is that provider's own.
     pub fn from_environment(variable: &str, endpoint: &Endpoint) -> Result<Self, String> {
-        let read = |name: &str| Some(std::env::var_os(name)?.to_string_lossy().into_owned());
-        Self::from_variables(variable, endpoint, read)
+        Self::from_variables(variable, endpoint, read_variable)
     }
 
-    /// The same, with `read` as the environment.
+    /// The same, but `variable` is left unread, as it is meant for another host.
+    pub fn from_provider_variable(variable: &str, endpoint: &Endpoint) -> Result<Self, String> {
+        let read = |name: &str| read_variable(name).filter(|_| name != variable);
+        Ok(Self {
+            withheld: read_variable(variable).is_some(),
+            ..Self::from_variables(variable, endpoint, read)?
+        })
+    }
+
+    /// The same as [`Self::from_environment`], with `read` as the environment.
     pub fn from_variables(
         variable: &str,
         endpoint: &Endpoint,
         read: impl Fn(&str) -> Option<String>,
     ) -> Result<Self, String> {
         for name in [Some(variable), endpoint.provider_variable()].into_iter().flatten() {
-            let value = read(name).unwrap_or_default();
-            let secret = value.trim();
-            if !secret.chars().all(|c| c.is_ascii_graphic()) {
-                return Err(format!(
-                    "{name} has a space or a character that no key has; copy the key again"
-                ));
-            }
-            if !secret.is_empty() {
-                return Ok(Self { variable: name.into(), secret: Some(secret.into()) });
+            if let Some(secret) = tidy(&read(name).unwrap_or_default(), name)? {
+                let secret = Some(secret.into());
+                return Ok(Self { variable: name.into(), secret, withheld: false, keyring: None });
             }
         }
-        Ok(Self { variable: variable.into(), secret: None })
+        Ok(Self { variable: variable.into(), secret: None, withheld: false, keyring: None })
+    }
+
+    /// If it is absent, the keyring's key for the endpoint's host. This blocks. A keyring that is
+    /// missing or broken is no error, since the server may need no key.
+    pub fn or_from_keyring(self, endpoint: &Endpoint) -> Self {
+        if self.is_set() {
+            return self;
+        }
+        let slot = KeyringSlot::of(endpoint);
+        match slot.read() {
+            Ok(secret) => Self { secret, keyring: Some(Ok(slot)), ..self },
+            Err(error) => Self { keyring: Some(Err(error)), ..self },
+        }
+    }
+
+    /// Takes these out of the environment, so that no child process inherits them. Keys are still
+    /// read from them.
+    ///
+    /// # Safety
+    /// No other thread may be running.
+    pub unsafe fn seize_variables(names: &[&str]) {
+        for name in names {
+            if let Some(value) = read_variable(name) {
+                SEIZED.lock().push(((*name).into(), value));
+                // SAFETY: the caller's promise.
+                unsafe { env::remove_var(name) };
+            }
+        }
+    }
+
+    /// The variable that it came from, if it came from one.
+    pub fn source_variable(&self) -> Option<&str> {
+        (self.is_set() && self.keyring.is_none()).then_some(&self.variable)
+    }
+
+    /// Why the keyring could not be asked for it.
+    pub fn keyring_error(&self) -> Option<&KeyringError> {
+        self.keyring.as_ref()?.as_ref().err()
     }
 
     pub fn is_set(&self) -> bool {
@@ -77,11 +127,38 @@ impl Key {
     }
 }
 
+/// The key in `text` as people paste it, if there is one. An error calls it `what`, and never
+/// quotes it.
+pub(crate) fn tidy<'a>(text: &'a str, what: &str) -> Result<Option<&'a str>, String> {
+    let secret = text.trim_start_matches('\u{feff}').trim();
+    if !secret.chars().all(|c| c.is_ascii_graphic()) {
+        return Err(format!("{what} has a space or a character that no key has; copy it again"));
+    }
+    if secret.len() > LONGEST_KEY {
+        return Err(format!("{what} has more than {LONGEST_KEY} characters; copy it again"));
+    }
+    Ok(Some(secret).filter(|secret| !secret.is_empty()))
+}
+
+fn read_variable(name: &str) -> Option<String> {
+    let seized = SEIZED.lock().iter().find(|(it, _)| it == name).map(|(_, value)| value.clone());
+    seized.or_else(|| Some(env::var_os(name)?.to_string_lossy().into_owned()))
+}
+
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.secret {
-            Some(_) => write!(f, "the key is from {}", self.variable),
-            None => write!(f, "{} is not set", self.variable),
+        let variable = &self.variable;
+        let lack = if self.withheld { "serves another host" } else { "is not set" };
+        match (self.is_set(), &self.keyring) {
+            (true, None) => write!(f, "the key is from {variable}"),
+            (true, Some(_)) => write!(f, "the key is from the system keyring"),
+            (false, Some(Ok(slot))) => {
+                write!(f, "{variable} {lack}, and the keyring has no key for {slot}")
+            }
+            (false, Some(Err(error @ KeyringError::Failed(_)))) => {
+                write!(f, "{variable} {lack}, and {error}")
+            }
+            (false, _) => write!(f, "{variable} {lack}"),
         }
     }
 }
@@ -136,7 +213,12 @@ mod tests {
 
     #[test]
     fn a_short_key_is_hidden_only_as_a_word_of_an_error() {
-        let key = Key { variable: "OWN".into(), secret: Some("x".into()) };
+        let key = Key {
+            variable: "OWN".into(),
+            secret: Some("x".into()),
+            withheld: false,
+            keyring: None,
+        };
         assert_eq!(key.hide_in_error("expired key: 'x'"), "expired key: [key]");
         assert_eq!(key.hide_in_reply("3 x 4"), "3 x 4");
     }

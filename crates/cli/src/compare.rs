@@ -68,7 +68,7 @@ pub(crate) fn comparison_text(comparison: &Comparison) -> String {
     let [difference, low, high] =
         [comparison.difference, comparison.interval[0], comparison.interval[1]]
             .map(|it| it * 100.0);
-    let p = if *mcnemar_p < 0.0001 { "< 0.0001".into() } else { format!("= {mcnemar_p:.4}") };
+    let p = p_text(*mcnemar_p);
     let mut lines = vec![
         format!("{} against {}; shared tasks: {n}, templates: {templates}", a.name, b.name),
         side_text(a),
@@ -92,6 +92,10 @@ pub(crate) fn comparison_text(comparison: &Comparison) -> String {
     }));
     lines.extend(comparison.caveats.iter().map(|caveat| format!("  {caveat}")));
     lines.join("\n")
+}
+
+pub(crate) fn p_text(p: f64) -> String {
+    if p < 0.0001 { "< 0.0001".into() } else { format!("= {p:.4}") }
 }
 
 fn side_text(side: &ComparedSide) -> String {

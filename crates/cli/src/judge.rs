@@ -13,7 +13,7 @@ use crate::output::{Output, note};
 #[derive(Args)]
 #[command(next_help_heading = "Judge")]
 pub(crate) struct JudgeArgs {
-    /// The model that decides fuzzy checks. Its key is read from TILTYARD_JUDGE_KEY
+    /// The model that decides fuzzy checks. Its key is read from TILTYARD_JUDGE_KEY or the keyring
     #[arg(long, global = true, value_name = "NAME", env = "TILTYARD_JUDGE_MODEL")]
     judge_model: Option<String>,
 

@@ -135,6 +135,11 @@ fn with_interval(rate: &Rate) -> String {
     format!("{}, 95% interval {}", percent(rate.rate.unwrap_or_default()), range_text(rate.wilson))
 }
 
+/// A trial of a few tasks can cost less than a cent.
+pub(crate) fn dollars(cost: f64) -> String {
+    if cost < 1.0 { format!("${cost:.4}") } else { format!("${cost:.2}") }
+}
+
 pub(crate) fn range_text([low, high]: [f64; 2]) -> String {
     format!("{} to {}", percent(low), percent(high))
 }

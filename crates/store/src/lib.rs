@@ -23,6 +23,7 @@ mod runs;
 mod schema;
 mod scoreboard;
 pub mod sessions;
+mod spending;
 mod store;
 pub mod studies;
 mod suites;
@@ -41,5 +42,6 @@ pub use run_summary::RunSummary;
 pub use scoreboard::{
     AcrossPrompts, PromptRate, Rate, ReviewedScore, RulesScore, Scoreboard, Scorecard, side_by_side,
 };
+pub use spending::Spending;
 pub use store::Store;
 pub use verdicts::*;

@@ -3,7 +3,7 @@
 
 use std::{
     io::{BufRead, BufReader},
-    path::Path,
+    path::PathBuf,
     process::{Command, Stdio},
 };
 
@@ -14,27 +14,27 @@ use crate::support::{Process, Ran, Tiltyard, skip_unless};
 const COPYING_PROMPT: &str = "same_answer = 'Subject: {reference}. Repeat this sentence: \"That is {answer}.\"'\n\
     same_reason = '{answer} {reference}'";
 
-fn start_server(folder: &Path) -> (Process, String) {
+/// It wants [`KEY`]. `context` is in tokens.
+pub fn start_server(context: &str) -> Option<(Process, String)> {
+    let folder = std::env::var_os("TILTYARD_LOCAL_MODEL");
+    skip_unless(folder.is_some(), "`scripts/test --full` installs the model");
+    let folder = PathBuf::from(folder?);
     let mut command = Command::new(folder.join("llama-server"));
     command.arg("--model").arg(folder.join("model.gguf"));
     command.args(["--host", "127.0.0.1", "--port", "0", "--offline", "--api-key", KEY]);
-    command.args(["--threads", "1", "--parallel", "1", "--ctx-size", "1024"]);
+    command.args(["--threads", "1", "--parallel", "1", "--ctx-size", context]);
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
     let server = Process(child);
     let url =
         log.find_map(|line| Some(line.split_once("server is listening on ")?.1.trim().to_owned()));
     std::thread::spawn(move || log.for_each(drop));
-    (server, url.expect("llama-server quit"))
+    Some((server, url.expect("llama-server quit")))
 }
 
 #[test]
 fn both_apis_work_with_a_real_server() {
-    let folder = std::env::var_os("TILTYARD_LOCAL_MODEL");
-    if !skip_unless(folder.is_some(), "`scripts/test --full` installs the model") {
-        return;
-    }
-    let (server, url) = start_server(Path::new(&folder.unwrap()));
+    let Some((server, url)) = start_server("1024") else { return };
     let tiltyard = Tiltyard::new();
     let table = format!("[judge]\nmodel = 'smollm2'\nurl = '{url}'\njobs = 1\ntimeout_s = 1800\n");
     save_settings(&tiltyard, &format!("{table}max_tokens = 16"));
