@@ -174,3 +174,21 @@ async fn a_complaint_that_only_mentions_a_parameter_changes_nothing() {
     client.send(&request()).await.unwrap();
     assert_eq!(mock.received()[2].body["temperature"], 0.0);
 }
+
+#[tokio::test]
+async fn images_go_with_the_last_message() {
+    let url = json!({ "type": "image_url", "image_url": { "url": "data:image/png;base64,UE5H" } });
+    let source = json!({ "type": "base64", "media_type": "image/png", "data": "UE5H" });
+    let block = json!({ "type": "image", "source": source });
+    for (api, image) in [(Api::OpenAi, url), (Api::Anthropic, block)] {
+        let mock = Mock::start(|request| request.reply("seen"));
+        let mut request = request();
+        request.images.push(b"PNG".into());
+        client(&mock.url, api).send(&request).await.unwrap();
+        let messages = mock.received()[0].body["messages"].as_array().unwrap().clone();
+        let last = json!({ "role": "user", "content": [image, { "type": "text", "text": "c" }] });
+        assert_eq!(messages[messages.len() - 2..], [turn("assistant", "b"), last]);
+    }
+    // The judge's cache is keyed by this form.
+    assert!(json!(request()).get("images").is_none());
+}

@@ -5,6 +5,7 @@ use tiltyard_model::{Move, Sight};
 
 use super::{Mind, Taken};
 use crate::{
+    Part,
     budget::Spent,
     model::Failure,
     reply::{self, Call, Command, Conclusion, Reading, Role},
@@ -145,13 +146,27 @@ impl Mind {
             return self.settle();
         }
         let chosen = self.unusable(reply, problem);
-        if self.role == Role::Plan && self.counts.misses >= MOST_MISSES && self.draft.is_none() {
-            let steps = self.budget.steps_taken;
-            self.agenda.begin("Do what is left of the task.", Some(u32::MAX), steps);
-            self.notices.clear();
-            self.hand_to(Role::Browse);
+        if self.role == Role::Plan && self.counts.misses >= MOST_MISSES {
+            self.pass_planner_by();
         }
         chosen
+    }
+
+    /// The browser gets the whole task, and what it then reports stands as the draft.
+    fn pass_planner_by(&mut self) {
+        if std::mem::replace(&mut self.counts.has_passed_planner, true) && self.draft.is_none() {
+            self.draft = self.agenda.last_report.take().map(Conclusion::answer);
+        }
+        if self.draft.is_none() {
+            self.agenda.last_report = None;
+            let now = self.budget.steps_taken;
+            self.agenda.begin("Do what is left of the task.", Some(u32::MAX), now);
+            self.notices.clear();
+            self.hand_to(Role::Browse);
+        } else if self.parts.has(Part::AnswerPass) {
+            self.notices.clear();
+            self.hand_to(Role::Answer);
+        }
     }
 
     fn unusable(&mut self, reply: &str, problem: String) -> Move {

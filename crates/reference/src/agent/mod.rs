@@ -104,6 +104,7 @@ struct Counts {
     stalls: u32,
     questions: u32,
     is_asking: bool,
+    has_passed_planner: bool,
 }
 
 impl Mind {

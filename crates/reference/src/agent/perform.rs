@@ -8,7 +8,7 @@ use crate::{
     Part,
     memory::Table,
     reply::{Call, Command, Conclusion, Role},
-    text::{clip, one_line},
+    text::{clip, one_line, tokens},
     view::{found, tree::Tree},
 };
 
@@ -19,8 +19,8 @@ impl Mind {
     /// `None` if the call is no step.
     pub(super) async fn perform(&mut self, call: Call, sight: Sight<'_>) -> Option<Move> {
         let Call { source, command } = call;
-        let room = (self.room().prompt / 4).min(MOST_RESULT_TOKENS);
-        let tree = || Tree::new(&sight.observation.nodes);
+        let room = self.room_for_result();
+        let tree = || Tree::new(&sight.observation.nodes, "");
         let result = match command {
             Command::Page(action) => return self.act_unless_looping(action, &source, sight),
             Command::LookUp { lookup, skip } => {
@@ -42,6 +42,14 @@ impl Mind {
         };
         self.file(&source, result);
         None
+    }
+
+    /// The results of one reply share a quarter of the prompt, so that each is seen uncut.
+    fn room_for_result(&self) -> usize {
+        let unseen = self.results.iter().filter(|it| !it.was_shown).map(|it| tokens(&it.text));
+        let left = (self.room().prompt / 4).saturating_sub(unseen.sum());
+        let is_reading = |call: &&Call| call.command.reveals() && !call.command.takes_steps();
+        (left / (1 + self.queue.iter().filter(is_reading).count())).min(MOST_RESULT_TOKENS)
     }
 
     /// Keeps a result in view for a while, and a line about it in the history for good.

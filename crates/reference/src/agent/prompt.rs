@@ -42,7 +42,7 @@ impl Mind {
         let fixed = tokens(&system) + tokens(&self.settings.prompts.situation(&situation)?);
 
         let browses = self.role == Role::Browse;
-        let tree = Tree::new(if self.parts.has(Part::Tree) { &observation.nodes } else { &[] });
+        let tree = Tree::new(self.nodes(sight), self.aim());
         let routes = |most| match browses && self.parts.has(Part::Pathfinding) {
             true => self.graph.view(self.aim(), most),
             false => String::new(),
@@ -50,7 +50,7 @@ impl Mind {
         let most_page = if browses { MOST_PAGE_TOKENS } else { MOST_GLIMPSE_TOKENS };
         let sections: [Section<'_>; 7] = [
             (if browses { 9 } else { 3 }, most_page, &|most| self.page_view(&tree, most)),
-            (9, 2 * MOST_SECTION_TOKENS, &|most| self.results_view(most)),
+            (14, 2 * MOST_SECTION_TOKENS, &|most| self.results_view(most)),
             (3, MOST_SECTION_TOKENS, &|most| self.journal.view(most)),
             (3, MOST_SECTION_TOKENS, &|most| self.memory.view(most)),
             (if browses { 1 } else { 6 }, MOST_SECTION_TOKENS, &|most| self.agenda.view(most)),
@@ -139,7 +139,7 @@ impl Mind {
 
     fn page_view(&self, tree: &Tree<'_>, most_tokens: usize) -> String {
         match &self.page.overview[..] {
-            [] => tree.view(self.aim(), most_tokens),
+            [] => tree.view(most_tokens),
             parts => {
                 let views =
                     parts.iter().map(|it| found::describe(it, 0, most_tokens / parts.len()));
@@ -150,16 +150,17 @@ impl Mind {
 
     /// Those not yet seen share the room. Older ones come whole or not at all.
     fn results_view(&self, most_tokens: usize) -> String {
-        let mut fresh = self.results.iter().filter(|result| !result.was_shown).count();
+        let fresh = self.results.iter().filter(|result| !result.was_shown);
+        let wanted: usize = fresh.map(|result| tokens(&result.text)).sum();
         let mut left = most_tokens;
         let mut texts = Vec::new();
         for result in self.results.iter().rev() {
+            let size = tokens(&result.text);
             let text = match result.was_shown {
-                false => first_lines(&result.text, left / fresh),
-                true if tokens(&result.text) <= left => result.text.clone(),
+                false => first_lines(&result.text, size * most_tokens / wanted),
+                true if size <= left => result.text.clone(),
                 true => break,
             };
-            fresh -= usize::from(!result.was_shown);
             left = left.saturating_sub(tokens(&text) + 2);
             texts.push(text);
         }

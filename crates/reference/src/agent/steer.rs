@@ -51,7 +51,7 @@ impl Mind {
         Move::Act(self.turn(action.to_string(), Taken { told, departure }))
     }
 
-    fn nodes<'a>(&self, sight: Sight<'a>) -> &'a [Node] {
+    pub(super) fn nodes<'a>(&self, sight: Sight<'a>) -> &'a [Node] {
         if self.parts.has(Part::Tree) { &sight.observation.nodes } else { &[] }
     }
 

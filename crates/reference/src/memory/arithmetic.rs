@@ -4,14 +4,17 @@ use rust_decimal::{Decimal, RoundingStrategy};
 
 use super::cell::amount;
 
-/// It bounds the recursion too.
 const MOST_CHARS: usize = 1000;
+/// It bounds the recursion.
+const MOST_BRACKETS: usize = 40;
 const MOST_PLACES: u32 = 8;
 const NO_RESULT: &str = "it divides by zero, or its result is too large";
 
 pub(super) fn evaluate(expression: &str) -> Result<String, String> {
-    if expression.len() > MOST_CHARS {
-        return Err(format!("an expression may have {MOST_CHARS} characters; use a table"));
+    if expression.len() > MOST_CHARS || expression.matches('(').count() > MOST_BRACKETS {
+        return Err(format!(
+            "an expression may have {MOST_CHARS} characters and {MOST_BRACKETS} brackets; use a table"
+        ));
     }
     let mut reader = Reader { rest: expression };
     let value = reader.sum()?;

@@ -44,7 +44,8 @@ impl Table {
             }
         }
         let row = |record: &Vec<(String, String)>| -> Vec<String> {
-            let cell = |column: &String| record.iter().find(|it| it.0 == *column).map(|it| it.1.clone());
+            let cell =
+                |column: &String| record.iter().find(|it| it.0 == *column).map(|it| it.1.clone());
             columns.iter().map(|column| cell(column).unwrap_or_default()).collect()
         };
         Self::new(&columns, &records.iter().map(row).collect::<Vec<_>>())

@@ -50,6 +50,11 @@ pub(super) fn telling_part(address: &str) -> String {
     [url.path().to_owned()].into_iter().chain(values).collect::<Vec<_>>().join(" ")
 }
 
+/// The same for addresses that differ only in numbers and in their query.
+pub(super) fn kind(address: &str) -> String {
+    address.chars().take_while(|&c| c != '?').filter(|c| !c.is_ascii_digit()).collect()
+}
+
 pub(super) fn is_web(address: &str) -> bool {
     Url::parse(address).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
 }

@@ -1,6 +1,6 @@
 //! Ranks the links not yet followed, as A* would: by the cost so far and an estimate of the rest.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Graph, Link, Target, address};
 use crate::text::{clip, count, keywords, tokens};
@@ -12,6 +12,8 @@ const DEPTH_WEIGHT: f64 = 0.25;
 /// Off the estimate of a link in a site's navigation. It fades as those links are tried.
 const NAVIGATION_BONUS: f64 = 1.5;
 const LINKS_IN_VIEW: usize = 8;
+/// So that the rows of one list do not crowd out every other way.
+const MOST_ALIKE: usize = 2;
 const PAGES_IN_VIEW: usize = 12;
 
 struct Candidate {
@@ -43,8 +45,9 @@ impl Graph {
         let candidate = |(index, link): (usize, &Link)| {
             let steps = self.route(Target::Link(index), &routes)?.steps;
             let depth = link.sources.iter().map(|it| self.pages[it.0].depth).min().unwrap_or(0);
-            let rest =
-                self.estimate(index, &weights) - if link.in_navigation { bonus } else { 0.0 };
+            let is_rated = self.ratings.contains_key(&Target::Link(index));
+            let bonus = if link.in_navigation && !is_rated { bonus } else { 0.0 };
+            let rest = self.estimate(index, &weights) - bonus;
             let total = f64::from(steps) + DEPTH_WEIGHT * f64::from(depth) + rest.max(0.0);
             Some(Candidate { link: index, steps, total })
         };
@@ -92,7 +95,9 @@ impl Graph {
             format!(
                 "{} {} ({} away, estimate {total:.1}{}{})",
                 self.name(target),
-                link.address.as_deref().map(short).unwrap_or_default(),
+                link.address
+                    .as_deref()
+                    .map_or(if link.is_menu { "menu" } else { "link" }.into(), short),
                 count(*steps as usize, "step"),
                 if link.in_navigation { ", navigation" } else { "" },
                 rated(target).unwrap_or_default(),
@@ -110,8 +115,18 @@ impl Graph {
                 rated(target).unwrap_or_default(),
             )
         };
-        let links: Vec<String> =
-            self.frontier(goal).iter().take(LINKS_IN_VIEW).map(link_line).collect();
+        let mut kinds: HashMap<String, usize> = HashMap::new();
+        let is_fresh = |candidate: &&Candidate| {
+            let link = &self.links[candidate.link];
+            let Some(address) = link.address.as_ref().filter(|_| !link.in_navigation) else {
+                return true;
+            };
+            *kinds.entry(address::kind(address)).and_modify(|it| *it += 1).or_insert(1)
+                <= MOST_ALIKE
+        };
+        let frontier = self.frontier(goal);
+        let links = frontier.iter().filter(is_fresh).take(LINKS_IN_VIEW);
+        let links: Vec<String> = links.map(link_line).collect();
         let mut listed = HashSet::new();
         let latest = self.trail.iter().rev().filter(|page| listed.insert(**page));
         let pages: Vec<String> = latest.take(PAGES_IN_VIEW).map(page_line).collect();

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 
 pub(crate) use loops::{Loops, Repeat};
 pub(crate) use route::{Journey, Leg};
-pub(crate) use survey::{SeenLink, survey};
+pub(crate) use survey::{SeenLink, is_paging, survey};
 use tiltyard_browser::{Action, action::Place};
 use tiltyard_model::{Node, NodeId};
 
@@ -47,6 +47,7 @@ struct Link {
     address: Option<String>,
     keywords: Vec<String>,
     in_navigation: bool,
+    is_menu: bool,
     /// The pages that have it, each with the menu that must be opened there first.
     sources: Vec<(usize, Option<Opener>)>,
     leads_to: Option<usize>,
@@ -149,6 +150,8 @@ impl Graph {
     fn learn(&mut self, departure: &Departure, here: usize, went_nowhere: bool) {
         let opened = departure.address.as_deref().map(address::key);
         let by_address = opened.as_ref().and_then(|key| self.link_by_key.get(key)).copied();
+        // A link that works when it is clicked is none the worse if its address alone does not.
+        let by_address = by_address.filter(|&link| !self.links[link].was_followed);
         if let Some(link) = departure.link.or(by_address) {
             let link = &mut self.links[link];
             let aim =
@@ -164,8 +167,12 @@ impl Graph {
     }
 
     fn add_link(&mut self, here: usize, seen: SeenLink, opener: Option<&Opener>) {
-        let SeenLink { id, label, address, in_navigation } = seen;
-        let key = address.as_deref().map_or_else(|| format!("{here} {label}"), address::key);
+        let SeenLink { id, label, address, in_navigation, is_menu } = seen;
+        let key = match &address {
+            Some(address) => address::key(address),
+            None if is_menu => format!("{} {label}", address::host(&self.pages[here].address)),
+            None => format!("{here} {label}"),
+        };
         let known_page = self.page_by_key.get(&key).copied();
         let index = *self.link_by_key.entry(key).or_insert(self.links.len());
         let is_deed = address::label_may_change_state(&label);
@@ -177,6 +184,7 @@ impl Graph {
                 label,
                 address,
                 in_navigation,
+                is_menu,
                 sources: Vec::new(),
                 leads_to: None,
                 was_followed: false,

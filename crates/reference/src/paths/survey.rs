@@ -18,6 +18,8 @@ pub(crate) struct SeenLink {
     /// Unknown past the limit of a lookup.
     pub address: Option<String>,
     pub in_navigation: bool,
+    /// No link, but a folded menu of the navigation, which may hold some.
+    pub is_menu: bool,
 }
 
 /// There are none for an agent that sees only screenshots.
@@ -35,13 +37,14 @@ pub(crate) async fn survey(sight: Sight<'_>, parts: Parts) -> Vec<SeenLink> {
             label: one_line(attribute(anchor, "aria-label").unwrap_or(&anchor.text)),
             address: None,
             in_navigation: navigation.iter().any(|it| it.id == anchor.id),
+            is_menu: false,
         };
         anchors.iter().map(link).collect()
     };
     let addresses: HashMap<NodeId, &str> =
         anchors.iter().filter_map(|it| Some((it.id, attribute(it, "href")?))).collect();
     let here = address::key(&sight.observation.url);
-    for link in &mut links {
+    for link in links.iter_mut().filter(|link| !link.is_menu) {
         link.address = addresses.get(&link.id).map(|&it| it.to_owned());
     }
     let leads_away = |it: &String| address::is_web(it) && address::key(it) != here;
@@ -61,22 +64,31 @@ fn attribute<'a>(element: &'a FoundElement, name: &str) -> Option<&'a str> {
     element.attributes.iter().find(|it| it.0 == name).map(|it| it.1.as_str())
 }
 
+/// The links between the pages of one list.
+pub(crate) fn is_paging(node: &Node) -> bool {
+    node.role == "navigation" && node.name.to_lowercase().contains("pag")
+}
+
 fn in_tree(nodes: &[Node]) -> Vec<SeenLink> {
     let mut links = Vec::new();
     let mut navigation_depth: Option<u16> = None;
     for node in nodes {
         navigation_depth = navigation_depth.filter(|&depth| node.depth > depth);
-        let is_paging = node.role == "navigation" && node.name.to_lowercase().starts_with("pag");
+        let is_folded =
+            node.property("expanded").is_some_and(|it| it.eq_ignore_ascii_case("false"));
+        let is_menu = navigation_depth.is_some() && is_folded;
         match node.role.as_str() {
-            "navigation" | "banner" | "menubar" | "menu" if !is_paging => {
+            "navigation" | "banner" | "menubar" | "menu" if !is_paging(node) => {
                 navigation_depth.get_or_insert(node.depth);
             }
-            "link" => links.push(SeenLink {
-                id: node.id,
-                label: one_line(&node.name),
-                address: None,
-                in_navigation: navigation_depth.is_some(),
-            }),
+            role if role == "link" || is_menu && matches!(role, "button" | "menuitem") => links
+                .push(SeenLink {
+                    id: node.id,
+                    label: one_line(&node.name),
+                    address: None,
+                    in_navigation: navigation_depth.is_some(),
+                    is_menu: is_menu && role != "link",
+                }),
             _ => {}
         }
     }

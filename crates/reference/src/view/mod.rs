@@ -1,6 +1,7 @@
 //! What the model is shown, and how it is made to fit.
 
 pub(crate) mod found;
+mod lines;
 pub(crate) mod tree;
 
 /// Shares `room` by weight. A claim is a weight and what it could use, and what one leaves goes to
