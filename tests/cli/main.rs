@@ -21,7 +21,11 @@ mod error_pages;
 mod faults;
 mod importing;
 mod judge;
+#[path = "../support/keyring.rs"]
+mod keyring;
 mod logins;
+#[path = "../support/model.rs"]
+mod model;
 mod mcp;
 mod network_changes;
 mod official;
@@ -31,6 +35,7 @@ mod proofs;
 mod publishing;
 mod python;
 mod real_sites;
+mod reference;
 mod replay;
 mod rescoring;
 mod resets;

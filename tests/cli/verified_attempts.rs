@@ -1,6 +1,6 @@
 //! Agents attempt WebArena-Verified tasks, and the gateway's log serves as the HAR.
 
-mod bench;
+pub mod bench;
 
 use std::sync::{Arc, atomic::Ordering};
 

@@ -37,6 +37,11 @@ pub(crate) fn intent_for_agent(task: &Task, told: bool) -> String {
     if told { format!("{}\n\n{notice}", task.intent) } else { task.intent.clone() }
 }
 
+/// Whether an attempt's intent, as its agent got it, ends with either notice.
+pub fn tells_of_impossible(intent: &str) -> bool {
+    intent.ends_with(&notice()) || intent.ends_with(RESPONSE_NOTICE)
+}
+
 fn notice() -> String {
     format!(
         "Some tasks cannot be done. If you find that this is one of them, say so with \
