@@ -281,6 +281,8 @@ export type Conduct = { checkpoints: Array<CheckpointResult>,
  */
 side_effects: Array<SideEffect> | null, };
 
+export type ControlState = "running" | "paused" | "asking" | "person";
+
 export type Design = { name: string, 
 /**
  * As for `--tasks`. In a protocol a path is only `./NAME`, which is alike on every machine.
@@ -549,6 +551,20 @@ export type Judgement = {
  */
 check: number, reference: string, votes: Array<Vote>, };
 
+export type KeyStatus = { 
+/**
+ * With its scheme and port.
+ */
+host: string, in_keyring: boolean, 
+/**
+ * Why the keyring cannot be used.
+ */
+keyring_problem: string | null, 
+/**
+ * The variable that is used instead, since it is set.
+ */
+variable: string | null, };
+
 export type KioskClosing = "declined" | "paused" | "withdrawn" | "withdrawn_with_traces" | "vacant";
 
 export type KioskCommand = { "command": "consent" } | { "command": "decline" } | { "command": "background", answers: { [key in string]: string }, } | { "command": "proceed" } | { "command": "start" } | { "command": "skip" } | { "command": "break" } | { "command": "resume" } | { "command": "finish", finish: Finish, } | { "command": "broken", what: string, } | { "command": "rate", rating: TrialRating, } | { "command": "pause" } | { "command": "withdraw" };
@@ -685,6 +701,22 @@ error: string | null, input_tokens: number | null, output_tokens: number | null,
  * In US dollars.
  */
 cost: number | null, took_ms: number, };
+
+export type ModelTest = { model: string, url: string, 
+/**
+ * The start of what it said.
+ */
+reply: string, 
+/**
+ * The request had an image, since the agent's would.
+ */
+with_image: boolean, took_ms: number, };
+
+export type NextActionView = { 
+/**
+ * Absent if the agent cannot go on, and `reasoning` then says why.
+ */
+action: string | null, target: string | null, reasoning: string | null, };
 
 export type NoteRequest = { 
 /**
@@ -841,6 +873,42 @@ tasks: Array<StudyTask>, practice: Array<StudyTask>,
  * What the sample could not be drawn from and why, as sentences for a methods section.
  */
 left_out: Array<string>, };
+
+export type ReferenceOptions = { model: string | null, url: string | null, 
+/**
+ * `openai` or `anthropic`.
+ */
+api: string | null, 
+/**
+ * The parts that are switched off.
+ */
+without: Array<string> | null, context_tokens: number | null, reply_tokens: number | null, temperature: number | null, 
+/**
+ * For one attempt, as are the other budgets. 0 is none.
+ */
+budget_steps: number | null, budget_seconds: number | null, budget_tokens: number | null, 
+/**
+ * In US dollars a million tokens, as is `output_price`.
+ */
+input_price: number | null, output_price: number | null, 
+/**
+ * A folder. In the settings file it is relative to the data folder.
+ */
+prompts: string | null, timeout_s: number | null, retries: number | null, };
+
+export type ReferenceView = { 
+/**
+ * As the settings file has them.
+ */
+options: ReferenceOptions, 
+/**
+ * The names of all parts.
+ */
+parts: Array<string>, default_context_tokens: number, 
+/**
+ * Absent until there is a model and a valid address.
+ */
+key: KeyStatus | null, };
 
 export type Rehearsal = { ok: boolean, tasks: Array<RehearsedTask>, sites: Array<RehearsedSite>, 
 /**
@@ -1173,6 +1241,28 @@ study: string, code: string, participants: Array<string>,
  */
 withdrawn: number, };
 
+export type SharedControl = { state: ControlState, 
+/**
+ * A person has intervened, so the attempt is in none of the agent's rates.
+ */
+assisted: boolean, 
+/**
+ * No model is behind the agent.
+ */
+scripted: boolean, 
+/**
+ * The agent's clock stands whenever it waits for the person.
+ */
+clock_runs: boolean, 
+/**
+ * Only these count towards the step limit.
+ */
+agent_steps: number, question: string | null, 
+/**
+ * Absent while the agent thinks.
+ */
+next: NextActionView | null, };
+
 export type SideEffect = { 
 /**
  * Such as `shop/order-placed`.
@@ -1301,7 +1391,11 @@ draft: string, browser: BrowserView,
 /**
  * Absent in measured mode.
  */
-checks: Array<LiveCheck> | null, };
+checks: Array<LiveCheck> | null, 
+/**
+ * Absent in a person's own attempt.
+ */
+control: SharedControl | null, };
 
 export type StageRequest = { task: string, mode: Mode, 
 /**
@@ -1332,6 +1426,8 @@ sources: Array<string>,
  * The names that a running site can be attached under.
  */
 attachable_sites: Array<string>, };
+
+export type Steer = { "command": "pause" } | { "command": "resume" } | { "command": "step" } | { "command": "take_over" } | { "command": "hand_back", note: string | null, } | { "command": "answer", note: string, } | { "command": "decline" };
 
 export type Step = { index: number, 
 /**
@@ -1525,6 +1621,34 @@ export type Tombstone = { participant: string,
  */
 seat: number | null, withdrawn_at_ms: number, };
 
+export type Tour = { 
+/**
+ * Until it is answered, and only where no person has attempted anything yet.
+ */
+offered: boolean, 
+/**
+ * It was begun, and has not been left.
+ */
+open: boolean, 
+/**
+ * The latest at each stop.
+ */
+attempts: { [key in TourStop]?: AttemptId }, };
+
+export type TourCommand = { "command": "resume" } | { "command": "restart" } | { "command": "skip" } | { "command": "leave" };
+
+export type TourStop = "own" | "solution" | "near_miss" | "take_over";
+
+export type TourTask = { intent: string, 
+/**
+ * The product that the intent names.
+ */
+wanted: string, 
+/**
+ * Its near twin, which the near miss takes.
+ */
+twin: string, };
+
 export type TrialEnding = "answered" | "impossible" | "gave_up" | "timed_out" | "broken" | "interrupted";
 
 export type TrialRating = { attempt: AttemptId, 
@@ -1558,6 +1682,8 @@ export type Vote = {
  * The prompt's name.
  */
 prompt: string, accepted: boolean, };
+
+export type WatchRequest = { task: string, mode: Mode, };
 
 export type WayIn = "scripted" | "reference" | "http" | "python" | "mcp" | "cdp" | "command";
 

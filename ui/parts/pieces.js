@@ -26,7 +26,7 @@ const SCRIPTED_AGENTS = ["solution", "noop", "random"];
 /** @param {ActorName} actor @param {boolean} [isScripted] Where it is not known, the name tells. */
 export function actorLabel({ name, kind }, isScripted = SCRIPTED_AGENTS.includes(name)) {
   const title = `${kind === "human" ? "Person" : "Agent"}: ${name}`;
-  const scripted = kind === "agent" && isScripted && tag("scripted");
+  const scripted = kind === "agent" && isScripted && !/^scripted /.test(name) && tag("scripted");
   const words = el("span", { class: "clipped" }, name);
   return el("span", { class: "actor", "data-kind": kind, title }, icon(kind), words, scripted);
 }

@@ -1,8 +1,10 @@
 import { chooseTheme, chosenTheme, THEMES } from "../lib/choices.js";
 import { el, fill } from "../lib/dom.js";
+import { request } from "../lib/requests.js";
+import { insideWindow } from "../lib/window.js";
 import { ChoiceSwitch } from "../parts/choice-switch.js";
+import { button } from "../parts/controls.js";
 import { Page } from "../shell/page.js";
-import { tourSetting } from "../tour/tour-setting.js";
 import { AgentAccessNote, copyable } from "./agent-access.js";
 import { BriefingSwitch } from "./briefing-switch.js";
 import { PreferencesForm } from "./preferences-form.js";
@@ -23,7 +25,14 @@ export class SettingsPage extends Page {
   #agent = new AgentAccessNote();
 
   connectedCallback() {
-    const heading = [el("h1", {}, "Settings"), el("span", { class: "spacer" }), this.#version];
+    const restart = () => request(this, "tour", "restart");
+    const tour = insideWindow && button("Take the tour", restart, { icon: "play", look: "quiet" });
+    const heading = [
+      el("h1", {}, "Settings"),
+      el("span", { class: "spacer" }),
+      tour,
+      this.#version,
+    ];
     const parts = [
       el("header", { class: "cluster" }, ...heading),
       this.#preferences,
@@ -32,7 +41,6 @@ export class SettingsPage extends Page {
         "div",
         { class: "card" },
         setting("theme", "Theme", "For Tiltyard's own pages.", this.#theme),
-        tourSetting(this),
         setting("data", "Data", "Every attempt is stored here, on this machine.", this.#folder),
         setting(
           "impossible",
@@ -63,7 +71,11 @@ export class SettingsPage extends Page {
   /** @param {Route} route */
   async enter({ id }) {
     this.#theme.value = chosenTheme();
-    const loads = [this.#agent.load(this.#hasWindow), this.#briefing.load(), this.#reference.load()];
+    const loads = [
+      this.#agent.load(this.#hasWindow),
+      this.#briefing.load(),
+      this.#reference.load(),
+    ];
     const subject = this.querySelector(`[data-setting="${CSS.escape(id)}"]`);
     this.scrollTop = 0;
     subject?.scrollIntoView();

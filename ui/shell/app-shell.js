@@ -2,6 +2,7 @@
 
 import { AttemptPage } from "../attempt/attempt-page.js";
 import { HistoryPage } from "../history/history-page.js";
+import { controlApi } from "../lib/api/control.js";
 import { api, messageOf, RequestFailed } from "../lib/api.js";
 import { chooseTheme, chosenTheme, THEMES } from "../lib/choices.js";
 import { el, fill } from "../lib/dom.js";
@@ -11,7 +12,6 @@ import { onRequest } from "../lib/requests.js";
 import { attemptLink, currentRoute } from "../lib/route.js";
 import { focusUi, insideWindow, placeSite } from "../lib/window.js";
 import { button } from "../parts/controls.js";
-import { icon } from "../parts/icons.js";
 import { emptyState, loading } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
 import { ProgressPage } from "../progress/progress-page.js";
@@ -25,12 +25,14 @@ import { SitesPage } from "../sites/sites-page.js";
 import { StagePage } from "../stage/stage-page.js";
 import { StudiesPage } from "../studies/studies-page.js";
 import { TasksPage } from "../tasks/tasks-page.js";
+import { TourGuide } from "../tour/tour-guide.js";
 import { CommandDialog } from "./command-dialog.js";
 import { keysDialog } from "./keys-dialog.js";
+import { remediesFor } from "./start-remedies.js";
 import { StartingNote } from "./starting-note.js";
 import { SECTIONS, TopBar } from "./top-bar.js";
 
-/** @import { AppEvent, Stage, StageRequest, Status } from "../generated/api.js" */
+/** @import { AppEvent, Stage, Status } from "../generated/api.js" */
 /** @import { Command } from "./command-dialog.js" */
 /** @import { Page } from "./page.js" */
 
@@ -47,6 +49,7 @@ const REFRESH_GAP_MS = 400;
 
 export class AppShell extends HTMLElement {
   #stagePage = new StagePage();
+  #tour = new TourGuide();
   /** @type {Map<string, Page>} */
   #pages = new Map(
     Object.entries({
@@ -62,6 +65,7 @@ export class AppShell extends HTMLElement {
       pair: new PairPage(),
       sites: new SitesPage(),
       settings: new SettingsPage(),
+      tour: this.#tour.page,
     }),
   );
   #bar = new TopBar();
@@ -81,8 +85,10 @@ export class AppShell extends HTMLElement {
 
   constructor() {
     super();
-    onRequest(this, "start", (request) => this.#start(request));
+    onRequest(this, "start", (request) => this.#start(() => api.start(request)));
+    onRequest(this, "watch", (request) => this.#start(() => controlApi.watchReference(request)));
     onRequest(this, "status", (status) => this.#setStatus(status));
+    onRequest(this, "tour", (command) => this.#tour.command(command));
     onRequest(this, "keys", () => this.#openModal(this.#keys));
     for (const dialog of [this.#keys, this.#commands.dialog]) {
       dialog.addEventListener("close", () => {
@@ -104,7 +110,8 @@ export class AppShell extends HTMLElement {
   async #load() {
     fill(this, loading("Opening Tiltyard…"));
     try {
-      this.#open(await api.status());
+      const [status] = await Promise.all([api.status(), this.#tour.load()]);
+      this.#open(status);
     } catch (error) {
       const status = error instanceof RequestFailed ? error.status : 0;
       if (status === LOCKED && insideWindow) return fill(this, new Kiosk());
@@ -119,7 +126,8 @@ export class AppShell extends HTMLElement {
   #open(status) {
     for (const page of this.#pages.values()) page.hidden = true;
     const main = el("main", {}, ...this.#pages.values(), this.#starting);
-    fill(this, this.#bar, this.#offline, this.#problem, main, this.#keys, this.#commands);
+    const above = [this.#bar, this.#tour, this.#offline, this.#problem];
+    fill(this, ...above, main, this.#keys, this.#commands);
     this.#setStatus(status);
 
     const { signal } = this.#listeners;
@@ -145,6 +153,8 @@ export class AppShell extends HTMLElement {
     if (page === this.#stagePage && this.#stage?.ended) {
       return location.replace(attemptLink(this.#stage.id));
     }
+    const inTour = this.#page === this.#stagePage && this.#tour.linkInsteadOf(route);
+    if (inTour) return location.replace(inTour);
     if (this.#page && this.#page !== page) {
       this.#page.hidden = true;
       this.#page.leave();
@@ -154,6 +164,7 @@ export class AppShell extends HTMLElement {
     this.#starting.setAside(true);
     this.#bar.hidden = page === this.#stagePage && Boolean(this.#stage);
     this.#bar.page = route.page;
+    this.#tour.route = route;
     page.hidden = false;
     page.enter(route);
   }
@@ -187,6 +198,7 @@ export class AppShell extends HTMLElement {
     if (stage) this.#seenOnStage.add(stage.id);
     this.#stage = stage;
     this.#bar.stage = stage;
+    this.#tour.stage = stage;
     this.#stagePage.stage = stage;
 
     if (currentRoute().page === "stage") {
@@ -199,27 +211,20 @@ export class AppShell extends HTMLElement {
     }
   }
 
-  /** @param {StageRequest} request */
-  async #start(request) {
+  /** @param {() => Promise<Stage>} begin */
+  async #start(begin) {
     if (!this.#hasWindow) return this.#problem.show(NEEDS_THE_APP);
     if (this.#starting.showing) return this.#starting.setAside(false);
     this.#problem.clear();
     this.#starting.show();
     try {
-      const stage = await api.start(request);
+      const stage = await begin();
       // The stream is usually first, and then it has the newer state.
       if (!this.#seenOnStage.has(stage.id)) this.#setStage(stage);
       const running = this.#stage?.id === stage.id && !this.#stage.ended;
       if (!running) location.hash = attemptLink(stage.id);
     } catch (error) {
-      const unavailable = error instanceof RequestFailed && error.status === 503;
-      const toSites = el(
-        "a",
-        { class: "button quiet", href: "#/sites" },
-        icon("sites"),
-        "Go to Sites",
-      );
-      this.#problem.show(error, () => this.#start(request), unavailable && toSites);
+      this.#problem.show(error, () => this.#start(begin), ...remediesFor(error));
     }
     this.#starting.clear();
   }
@@ -242,10 +247,12 @@ export class AppShell extends HTMLElement {
       ...(this.#stage && !this.#stage.ended ? [goTo("the attempt on stage", "stage")] : []),
       ...SECTIONS.map(([page, label]) => goTo(label, page)),
       ["Show agreement with the judge", () => location.assign("#/review?view=agreement")],
+      ["Choose the agent's model", () => location.assign("#/settings/model")],
       ["Connect an agent", () => location.assign("#/settings/agent")],
       ["Tell agents of impossible tasks", () => location.assign("#/settings/impossible")],
       ["Start or stop a container site", () => location.assign("#/sites")],
       ["Attach a site", () => location.assign("#/settings/sites")],
+      ...this.#tour.commands(),
       ...Object.entries(THEMES).map(useTheme),
       ["Show keyboard shortcuts", () => this.#openModal(this.#keys)],
     ];

@@ -2,12 +2,14 @@
 
 mod access;
 mod agent;
+mod control;
 mod error;
 mod extract;
 mod importing;
 mod operator;
 mod oversight;
 mod pages;
+mod reference;
 mod replay;
 mod reports;
 mod review;
@@ -15,6 +17,7 @@ mod session;
 mod sites;
 mod spec;
 mod studies;
+mod tour;
 
 use std::{io, net::Ipv4Addr, sync::Arc};
 
@@ -85,13 +88,16 @@ fn router(api: Api) -> Router {
     let agent = agent::routes()
         .route_layer(middleware::from_fn_with_state(api.clone(), access::agent_only));
     let operator = operator::routes()
+        .merge(control::routes())
         .merge(review::routes())
         .merge(sites::routes())
         .merge(importing::routes())
+        .merge(reference::routes())
         .merge(replay::routes())
         .merge(reports::routes())
         .merge(oversight::routes())
         .merge(studies::routes())
+        .merge(tour::routes())
         .merge(session::operator_routes())
         // It guards the routes above it. Only those below are a participant's.
         .route_layer(middleware::from_fn_with_state(api.clone(), access::not_in_kiosk))

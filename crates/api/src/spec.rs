@@ -56,12 +56,15 @@ pub fn typescript() -> String {
     types.visit::<views::Status>();
     types.visit::<views::SuiteChoice>();
     types.visit::<views::TaskEntry>();
+    crate::control::declare(&mut types);
     crate::session::declare(&mut types);
     crate::studies::declare(&mut types);
     crate::oversight::declare(&mut types);
     crate::reports::declare(&mut types);
+    crate::reference::declare(&mut types);
     crate::replay::declare(&mut types);
     crate::importing::declare(&mut types);
+    crate::tour::declare(&mut types);
     let declarations: String =
         types.found.into_values().map(|text| format!("\nexport {text}\n")).collect();
     format!(

@@ -153,6 +153,28 @@ impl Catalog {
         })
     }
 
+    /// Some of Tiltyard's own templates at seed 0, on built-in sites whatever the settings say.
+    pub(crate) async fn of_own(templates: &Templates, packs: Arc<Packs>) -> Result<Self, AppError> {
+        let sites = sites_of_templates(&templates.sites(), true, Default::default(), &packs)?;
+        let (suite, rubrics) = instantiate(templates, &sites, 0).await?;
+        let tasks: Vec<_> = suite.tasks.iter().cloned().map(Arc::new).collect();
+        Ok(Self {
+            source: suite.id.name.clone(),
+            id: suite.id,
+            rules: suite.rules,
+            chains: Chains::of(&tasks, &rubrics),
+            brought_along: 0,
+            tasks,
+            whole_suite: suite.tasks,
+            rubrics,
+            sites: Arc::new(sites),
+            packs,
+            has_tasks_read: true,
+            file: None,
+            study: None,
+        })
+    }
+
     /// The same suite and sites with only these tasks, which are in no chain, under `rules`.
     pub(crate) fn narrowed<'a>(
         &self,
