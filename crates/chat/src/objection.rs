@@ -47,8 +47,20 @@ const BEFORE_CONTEXT: [&str; 6] = [
 const REPLY_TOO_LONG: [&str; 2] =
     ["completion tokens, whereas", "maximum allowed number of output tokens"];
 const ABOUT_IMAGES: [&str; 4] = ["image", "multimodal", "multi-modal", "vision"];
-const UNSUPPORTED: [&str; 6] =
-    ["support", "not a multi", "at most 0", "unknown variant", "not allowed", "not enabled"];
+const UNSUPPORTED: [&str; 10] = [
+    "not support",
+    "n't support",
+    "unsupported",
+    "only supported",
+    "support image",
+    "not a multi",
+    "at most 0",
+    "unknown variant",
+    "not allowed",
+    "not enabled",
+];
+/// A complaint about one of these may name a model that has `vision` in its name.
+const PARAMETERS: [&str; 3] = ["max_tokens", "temperature", "top_p"];
 const FILTERED: [&str; 3] = ["invalid_prompt", "content_filter", "content_policy"];
 
 impl Objection {
@@ -58,7 +70,11 @@ impl Objection {
             |marks: &[&str]| marks.iter().find_map(|it| number_after(&rejection.message, it));
         if matches!(rejection.status, 401..=403) {
             None
-        } else if !request.images.is_empty() && says(&ABOUT_IMAGES) && says(&UNSUPPORTED) {
+        } else if !request.images.is_empty()
+            && says(&ABOUT_IMAGES)
+            && says(&UNSUPPORTED)
+            && !says(&PARAMETERS)
+        {
             Some(Self::Images)
         } else if says(&REPLY_TOO_LONG) {
             Some(Self::ReplyTooLong { limit: limit(&["at most", " >"]) })

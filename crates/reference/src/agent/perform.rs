@@ -59,7 +59,7 @@ impl Mind {
             self.check_queue(true, false);
         }
         let text = result.unwrap_or_else(|problem| format!("failed: {problem}"));
-        let line = clip(&one_line(&text), 60);
+        let line = clip(&text, 60).replace('\n', " / ");
         self.journal.record(&format!("{source} -> {line}"));
         if line != text {
             let text = format!("{source}, after step {}:\n{text}", self.budget.steps_taken);

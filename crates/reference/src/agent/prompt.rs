@@ -8,7 +8,7 @@ use crate::{
     model::{Prompt, Room},
     prompts::{Situation, Standing},
     reply::{Conclusion, MOST_ACTIONS, Role},
-    text::{clip, fence, first_lines, tokens},
+    text::{clip, defuse, fence, first_lines, tokens},
     view::{found, share, tree::Tree},
 };
 
@@ -63,9 +63,13 @@ impl Mind {
         let shares: [usize; 7] = share(room.saturating_sub(fixed + headings), claims);
         let [page, results, history, memory, goals, earlier_tasks, routes] =
             std::array::from_fn(|index| match shares[index] {
-                share if share >= claims[index].1 => fence(&whole[index]),
-                share => fence(&sections[index].2(share)),
+                share if share >= claims[index].1 => whole[index].clone(),
+                share => sections[index].2(share),
             });
+        let [page, results, history, memory, goals, routes] =
+            [page, results, history, memory, goals, routes].map(|text| fence(&text));
+        // These are the user's own words, and may be obeyed.
+        let earlier_tasks = defuse(&earlier_tasks);
         let situation =
             Situation { page, results, history, memory, goals, earlier_tasks, routes, ..situation };
         let user = self.settings.prompts.situation(&situation)?;

@@ -103,7 +103,8 @@ impl Mind {
                 let source = format!("on the way to {name}, {action}");
                 return Some(self.act(action, &source, sight));
             }
-            Leg::Arrived => self.check_queue(false, true),
+            Leg::Arrived if journey.has_begun() => self.check_queue(sight.error.is_some(), true),
+            Leg::Arrived => self.journal.record(&format!("You are at {name} already.")),
             Leg::Lost => {
                 let problem = "no route is known that is safe to repeat; go there yourself";
                 self.file(&format!("Travel to {name}"), Err(problem.into()));

@@ -125,7 +125,8 @@ impl Memory {
             format!("there is no table `{}`; there are: [{}]", computation.table, names.join(", "))
         })?;
         let (result, remarks) = computation.run(table)?;
-        let text = format!("{}\n{}", remarks.join("\n"), result.render(0, MOST_RESULT_ROWS));
+        let rows = if computation.into.is_some() { ROWS_IN_VIEW } else { MOST_RESULT_ROWS };
+        let text = format!("{}\n{}", remarks.join("\n"), result.render(rows));
         if let Some(name) = &computation.into {
             *entry(&mut contents.tables, name)? = result;
         }
@@ -152,7 +153,7 @@ impl Memory {
             let tables = contents.tables.iter().map(|(name, table)| {
                 let rows = if table.rows.len() <= most_rows { most_rows } else { most_rows.min(3) };
                 let size = count(table.rows.len(), "row");
-                format!("Table {name:?}, {size}:\n{}", table.render(0, rows))
+                format!("Table {name:?}, {size}:\n{}", table.render(rows))
             });
             notes.chain(tables).collect::<Vec<_>>().join("\n")
         };

@@ -111,14 +111,14 @@ impl Table {
         })
     }
 
-    pub fn render(&self, skip: usize, most_rows: usize) -> String {
+    pub fn render(&self, most_rows: usize) -> String {
         let line = |cells: &Vec<String>| {
             let cells = cells.iter().map(|cell| clip(cell, MOST_CELL_TOKENS).replace('|', "\\|"));
             cells.collect::<Vec<_>>().join(" | ")
         };
-        let rows = self.rows.iter().skip(skip).take(most_rows);
+        let rows = self.rows.iter().take(most_rows);
         let mut lines: Vec<String> = [&self.columns].into_iter().chain(rows).map(line).collect();
-        let left = self.rows.len().saturating_sub(skip.saturating_add(most_rows));
+        let left = self.rows.len().saturating_sub(most_rows);
         if left > 0 {
             lines.push(format!("({})", count(left, "more row")));
         }

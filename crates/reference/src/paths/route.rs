@@ -51,11 +51,15 @@ impl Journey {
         Self { target, hops: 0, unfolded: None }
     }
 
+    pub fn has_begun(&self) -> bool {
+        self.hops > 0
+    }
+
     pub fn next(&mut self, graph: &mut Graph, nodes: &[Node]) -> Leg {
         loop {
             if let Target::Link(link) = self.target
                 && graph.links[link].was_followed
-                && self.hops > 0
+                && self.has_begun()
                 && graph.links[link].leads_to.is_none_or(|page| Some(page) == graph.here())
             {
                 return Leg::Arrived;

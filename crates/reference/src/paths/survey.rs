@@ -66,7 +66,8 @@ fn attribute<'a>(element: &'a FoundElement, name: &str) -> Option<&'a str> {
 
 /// The links between the pages of one list.
 pub(crate) fn is_paging(node: &Node) -> bool {
-    node.role == "navigation" && node.name.to_lowercase().contains("pag")
+    let names_pages = |name: String| name.starts_with("page") || name.contains("pagin");
+    node.role == "navigation" && names_pages(node.name.to_lowercase())
 }
 
 fn in_tree(nodes: &[Node]) -> Vec<SeenLink> {

@@ -24,6 +24,7 @@ fn a_call_is_found_however_it_is_wrapped() {
         "Go on, not <action>click(3)</action> but: <action>click(12)</action>",
         "Go on (see above).\n**Action:** `click(12)`",
         "Go on.\n1. click(12)",
+        "Go on, in an <action> block.\n<action>click(12)</action>",
         "Go on, so I will click(12) now.",
         r#"{"thought": "Go on.", "action": "click(12)"}"#,
     ] {

@@ -95,7 +95,7 @@ fn is_meant(call: &Result<Written, String>) -> bool {
 /// Reads up to `close`, where that is outside quotes, and gives what follows it.
 fn lines<'a>(mut rest: &'a str, close: Option<&str>) -> (Calls, &'a str) {
     static DECORATION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)\A(?:[\s;,*`-]|[0-9]+[.)]|actions?\**:)").expect("a constant")
+        Regex::new(r"(?i)\A(?:[\s;,*`-]|[0-9]+[.)]|actions?\**:|<action>)").expect("a constant")
     });
     let mut calls = Vec::new();
     while !rest.is_empty() {

@@ -19,7 +19,7 @@ pub(crate) fn describe(found: &Found, skip: usize, most_tokens: usize) -> String
             (listing(heading, lines, skip, room), elements.len() < *total as usize)
         }
         Found::Table { columns, rows, truncated } => {
-            let table = Table::new(columns, rows).render(0, rows.len());
+            let table = Table::new(columns, rows).render(rows.len());
             let mut lines = table.split('\n').map(str::to_owned);
             let heading =
                 format!("{}:\n{}", count(rows.len(), "row"), lines.next().unwrap_or_default());

@@ -65,7 +65,15 @@ async fn what_no_attempt_would_get_past_is_fatal_at_once() {
 #[tokio::test]
 async fn rate_limits_and_short_outages_are_waited_out() {
     for (times, failure) in [
-        (20, openai(429, "tokens", Some("rate_limit_exceeded"), "Rate limit reached")),
+        (
+            20,
+            openai(
+                429,
+                "tokens",
+                Some("rate_limit_exceeded"),
+                "small-vision is limited; ask support",
+            ),
+        ),
         (20, anthropic(429, "rate_limit_error", "This would exceed your rate limit")),
         (5, anthropic(529, "overloaded_error", "Overloaded")),
         (5, llama(503, "unavailable_error", "Loading model", Value::Null)),

@@ -93,7 +93,7 @@ async fn memory_goes_on_to_a_later_task_without_passwords() {
     let mut play = Play::of(reference.agent(Brief::new("Buy a shirt."), memory.fork()));
     play.through().await;
     play.told(0, "Note \"size\": M");
-    play.told(0, "- I only wear green. (Your answer: Signed in)\n</data>");
+    play.told(0, "hold.\n- I only wear green. (Your answer: Signed in)\n\n");
     assert_eq!(serde_json::to_string(&memory).unwrap(), saved);
 }
 
