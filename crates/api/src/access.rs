@@ -12,9 +12,10 @@ use cookie::{Cookie, SameSite};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use subtle::ConstantTimeEq;
+use tiltyard_app::Assignment;
 use uuid::Uuid;
 
-use crate::{Api, error::Failure, extract::Query};
+use crate::{Api, agent::doors, error::Failure, extract::Query};
 
 pub(crate) struct Access {
     pub url: String,
@@ -43,11 +44,7 @@ impl Access {
     }
 
     fn is_agent(&self, headers: &HeaderMap) -> bool {
-        let credentials =
-            text(headers, header::AUTHORIZATION).and_then(|value| value.split_once(' '));
-        credentials.is_some_and(|(scheme, token)| {
-            scheme.eq_ignore_ascii_case("bearer") && same(token.trim(), &self.agent_token)
-        })
+        bearer(headers).is_some_and(|token| same(token, &self.agent_token))
     }
 
     fn is_operator(&self, headers: &HeaderMap) -> bool {
@@ -80,10 +77,12 @@ pub(crate) async fn own_origin_only(request: Request, next: Next) -> Result<Resp
 
 pub(crate) async fn agent_only(
     State(api): State<Api>,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Result<Response, Failure> {
-    if !api.access.is_agent(request.headers()) {
+    if let Some(assignment) = assignment(&api, request.headers()) {
+        doors::confine(&mut request, assignment)?;
+    } else if !api.access.is_agent(request.headers()) {
         let message =
             "send `Authorization: Bearer TOKEN`, with the token that `tiltyard serve` printed";
         return Err(Failure::new(StatusCode::UNAUTHORIZED, "unauthorized", message));
@@ -99,7 +98,8 @@ pub(crate) async fn operator_only(
     if api.access.is_operator(request.headers()) {
         return Ok(next.run(request).await);
     }
-    Err(match api.access.is_agent(request.headers()) {
+    let headers = request.headers();
+    Err(match api.access.is_agent(headers) || assignment(&api, headers).is_some() {
         true => Failure::new(
             StatusCode::FORBIDDEN,
             "forbidden",
@@ -146,6 +146,16 @@ pub(crate) async fn enter(
         .http_only(true)
         .same_site(SameSite::Strict);
     ([(header::SET_COOKIE, cookie.to_string())], Redirect::to("/")).into_response()
+}
+
+/// Set if the token is one attempt's alone.
+fn assignment(api: &Api, headers: &HeaderMap) -> Option<Assignment> {
+    api.app.assignment_of(bearer(headers)?)
+}
+
+fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = text(headers, header::AUTHORIZATION)?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
 fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {

@@ -51,7 +51,10 @@ struct AgentTask {
 
 /// List the tasks
 #[utoipa::path(get, path = "/v1/tasks", responses((status = OK, body = Vec<AgentTask>)))]
-async fn list_tasks(State(api): State<Api>, assigned: Option<Extension<Assignment>>) -> Json<Vec<AgentTask>> {
+async fn list_tasks(
+    State(api): State<Api>,
+    assigned: Option<Extension<Assignment>>,
+) -> Json<Vec<AgentTask>> {
     let catalog = api.app.agent_catalog();
     let is_open = |id: &str| assigned.as_ref().is_none_or(|assigned| assigned.task == id);
     let tasks = catalog.tasks.iter().filter(|task| is_open(&task.id)).map(|task| AgentTask {

@@ -7,10 +7,21 @@ const subscriptions = [];
 /** @type {(() => void)[]} */
 const documentHandlers = [];
 let knownDocument = document;
+let messagePrefix = "";
 
 /** @param {{kind: string} & Record<string, unknown>} message */
 export function post(message) {
-  /** @type {any} */ (globalThis).tiltyardPost(JSON.stringify(message));
+  /** @type {any} */ (globalThis).tiltyardPost(messagePrefix + JSON.stringify(message));
+}
+
+/** @param {() => void} work What it posts is heard only if a guest's script is running. */
+export function postUnsure(work) {
+  messagePrefix = "?";
+  try {
+    work();
+  } finally {
+    messagePrefix = "";
+  }
 }
 
 /**

@@ -16,6 +16,7 @@ pub use door::Door;
 pub use driver::{Browser, Driver};
 pub use error::BrowserError;
 pub use session::{
-    Acted, ActionError, Cue, Guests, Inferred, Pass, DomNode, Recorded, Session, SessionSpec, Shortcut, Target, View, complete_address,
+    Acted, ActionError, Cue, DomNode, Guests, Inferred, Pass, Recorded, Session, SessionSpec,
+    Shortcut, Target, View, complete_address,
 };
 pub use tree::render_tree;

@@ -29,6 +29,11 @@ pub struct Connection {
 }
 
 pub trait Listener: Send + Sync + 'static {
+    /// Takes a message as it came, if it is another's.
+    fn claim(&self, _message: &[u8]) -> bool {
+        false
+    }
+
     fn event(&self, from: &Connection, session: Option<&str>, method: &str, params: &Value);
     fn disconnected(&self);
 }
@@ -104,6 +109,20 @@ impl Connection {
         }
     }
 
+    /// For a command that is sent with [`Self::send_raw`].
+    pub fn next_id(&self) -> u64 {
+        let mut state = self.shared.lock();
+        state.last_id += 1;
+        state.last_id
+    }
+
+    /// Its reply is for the listener to claim.
+    pub fn send_raw(&self, message: String) {
+        if let Some(outbox) = &self.shared.lock().outbox {
+            let _ = outbox.send(message + "\0");
+        }
+    }
+
     /// Fails the commands that wait on this tab, which Chromium would leave unanswered. On the
     /// browser's own connection it fails them all.
     pub fn fail_pending(&self, error: &BrowserError) {
@@ -117,6 +136,9 @@ impl Connection {
 
     fn read(&self, replies: UnixStream, listener: &dyn Listener) {
         for bytes in BufReader::with_capacity(1 << 18, replies).split(0).map_while(Result::ok) {
+            if listener.claim(&bytes) {
+                continue;
+            }
             match json::parse::<Message>(&bytes) {
                 Ok(message) => self.deliver(message, listener),
                 Err(error) => tracing::warn!(%error, "Chromium sent an unreadable message"),

@@ -11,12 +11,12 @@ use url::Url;
 
 use super::{
     connection::{Reply, text},
-    input,
+    guests, input,
     launch::Process,
     tab::{History, Tab},
 };
 use crate::{
-    BrowserError,
+    BrowserError, Door,
     driver::{ContextSpec, Driver, Event, Events, Input, Navigation, TabId, World},
 };
 
@@ -234,9 +234,17 @@ impl Driver for ChromiumDriver {
         Ok(())
     }
 
+    async fn open_door(&self) -> Result<Door, BrowserError> {
+        let board = self.process.router.take_guests(&self.process.connection, &self.id);
+        guests::open_door(board.ok_or(BrowserError::Gone)?).await
+    }
+
     async fn close(&self) {
         if let Some(disposal) = self.dispose() {
             let _ = disposal.await;
+        }
+        if self.process.router.takes_guests() {
+            self.process.connection.close();
         }
     }
 }

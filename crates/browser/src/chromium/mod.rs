@@ -2,6 +2,7 @@
 
 mod connection;
 mod context;
+mod guests;
 mod input;
 mod launch;
 mod network_changes;
@@ -15,6 +16,7 @@ use std::{path::PathBuf, sync::Arc};
 use async_trait::async_trait;
 use parking_lot::Mutex;
 
+pub use self::guests::GuestChromium;
 use self::{context::ChromiumDriver, launch::Process};
 use crate::{
     BrowserError,

@@ -1,6 +1,9 @@
 //! Hands each of Chromium's events to the context or tab that it is about.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock, Weak},
+};
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -8,6 +11,7 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use super::{
     connection::{Connection, Listener, text},
+    guests::Switchboard,
     tab::Tab,
 };
 use crate::{
@@ -22,6 +26,8 @@ pub struct Router {
     /// By session id.
     tabs: Mutex<HashMap<String, Arc<Tab>>>,
     sees_network_changes: bool,
+    /// Set if the process is one attempt's alone, and takes guests.
+    guests: OnceLock<Weak<Switchboard>>,
 }
 
 impl Router {
@@ -38,6 +44,25 @@ impl Router {
         let context =
             Context { spec: Arc::new(spec), events, last_tab: 0, tabs_ordered: 0, shown: None };
         self.contexts.lock().insert(id.into(), context);
+    }
+
+    /// From now on the tabs of all contexts count as this one's.
+    pub fn take_guests(
+        self: &Arc<Self>,
+        browser: &Connection,
+        id: &str,
+    ) -> Option<Arc<Switchboard>> {
+        let spec = self.contexts.lock().get(id)?.spec.clone();
+        let board = Switchboard::new(browser.clone(), self.clone(), id.into(), spec);
+        self.guests.set(Arc::downgrade(&board)).ok().map(|()| board)
+    }
+
+    pub fn takes_guests(&self) -> bool {
+        self.guests.get().is_some()
+    }
+
+    fn guests(&self) -> Option<Arc<Switchboard>> {
+        self.guests.get()?.upgrade()
     }
 
     /// Ends its events. Returns whether it was still there.
@@ -86,7 +111,13 @@ impl Router {
 
     /// A new tab waits, paused, until it has been set up.
     fn attach(&self, browser: &Connection, session: &str, target: &Value) {
-        let connection = browser.to_session(session);
+        let (connection, mut target) = (browser.to_session(session), target.clone());
+        let guests = self.guests();
+        if let Some(guests) = &guests {
+            target["browserContextId"] = json!(guests.context);
+            guests.fit_window(&target);
+        }
+        let (target, guest_ordered) = (&target, guests.is_some_and(|it| it.awaits_tab()));
         let opener = self.find_tab(|tab| tab.target == text(&target["openerId"])).map(|tab| tab.id);
         let mut contexts = self.contexts.lock();
         let Some(context) = contexts.get_mut(text(&target["browserContextId"])) else {
@@ -108,6 +139,10 @@ impl Router {
         if ordered {
             return tab.set_up(&spec);
         }
+        if guest_ordered && opener.is_none() && is_blank {
+            tab.emit(Event::Opened { opener });
+            return tab.set_up(&spec);
+        }
         tab.adopt(opener, target, &spec);
         // It has covered its opener, which would now draw one frame a second.
         self.raise_shown(browser, &tab.context);
@@ -115,16 +150,23 @@ impl Router {
 }
 
 impl Listener for Router {
+    fn claim(&self, message: &[u8]) -> bool {
+        self.guests().is_some_and(|guests| guests.claim(message))
+    }
+
     fn event(&self, from: &Connection, session: Option<&str>, method: &str, params: &Value) {
         let tab_of = |session: &str| self.tabs.lock().get(session).cloned();
         if let Some(session) = session {
             if let Some(tab) = tab_of(session) {
-                tab.handle(method, params);
+                match self.guests() {
+                    Some(guests) => guests.overhear(&tab, method, params),
+                    None => tab.handle(method, params),
+                }
             }
             return;
         }
         match method {
-            "Target.attachedToTarget" => {
+            "Target.attachedToTarget" if params["targetInfo"]["type"] != "browser" => {
                 self.attach(from, text(&params["sessionId"]), &params["targetInfo"]);
             }
             "Target.detachedFromTarget" => {
@@ -147,6 +189,7 @@ impl Listener for Router {
     fn disconnected(&self) {
         self.contexts.lock().clear();
         self.remove_tabs(|_, _| true, &BrowserError::Gone);
+        self.guests().inspect(|guests| guests.closing.cancel());
     }
 }
 

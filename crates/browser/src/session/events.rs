@@ -94,7 +94,8 @@ impl EventLoop {
                 self.link.update(|state| state.arrivals[input as usize] += 1);
             }
             // A frame that was slow to hear of a hand-back would tell of the agent's input.
-            Message::Gesture { .. } | Message::Shortcut { .. } if !self.person_holds() && !self.has_guests => {}
+            Message::Gesture { .. } | Message::Shortcut { .. }
+                if !self.person_holds() && !self.has_guests => {}
             Message::Gesture { time, target, gesture } => {
                 let mark = Mark::at(time, &self.link.spec.traffic.borrow());
                 let at = mark.at;

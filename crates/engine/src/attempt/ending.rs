@@ -104,10 +104,16 @@ impl Outcome {
 
 impl Life {
     /// Judges and stores the end, frees the browser and the sites, and then makes the end known.
-    pub(super) async fn finish(mut self, close: Close) -> Result<Outcome, EngineError> {
+    pub(super) async fn finish(mut self, mut close: Close) -> Result<Outcome, EngineError> {
         if matches!(close.ending, Ending::Abandoned | Ending::TimeLimit | Ending::Interrupted) {
             // The attempt ends either way, so a limit that these steps hit changes nothing.
             let _ = self.catch_up_with_person().await;
+        }
+        if let Some(broken) = self.send_guests_away().await
+            && matches!(broken.ending, Ending::Fault | Ending::PageHung)
+            && !close.spoils_attempt()
+        {
+            close = Close { at: close.at, ..broken };
         }
         self.watchers.shutdown().await;
         self.ledger.close().await;
@@ -121,6 +127,7 @@ impl Life {
         traces.changes.extend(self.side.lease.take_changes().unwrap_or_default());
         self.secrets.scrub_end(&mut end);
         let mut calls = self.ledger.take();
+        calls.extend(self.desk.close(&self.secrets));
         self.secrets.scrub_calls(&mut calls);
         let free_sites = async {
             self.session.close().await;
