@@ -40,7 +40,7 @@ function row(entry, remove) {
   const about = `${suite === "imported" ? "No suite" : suiteTitle(suite)} · ${moment(imported_at_ms)}`;
   const others = actors.length - MOST_ACTORS;
   const more = others > 0 && el("span", { class: "muted" }, `and ${others} more`);
-  const names = actors.slice(0, MOST_ACTORS).map(actorLabel);
+  const names = actors.slice(0, MOST_ACTORS).map((actor) => actorLabel(actor, false));
   const removal = iconButton("remove", `Remove ${source}`, () => remove(entry));
   return el(
     "tr",
