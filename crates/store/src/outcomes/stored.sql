@@ -47,7 +47,8 @@ FROM attempts
   CROSS JOIN attempt_details ON attempt_details.attempt_id = attempts.id
   LEFT JOIN trials ON trials.attempt_id = attempts.id
   LEFT JOIN participants ON participants.id = trials.participant_id
-WHERE ending NOT NULL AND (
+-- The tour's attempts are in the history only.
+WHERE ending NOT NULL AND NOT (suite = 'tour' AND mode = 'practice') AND (
   ?1 IS NULL AND ?2 IS NULL OR study_id = ?1 OR run_id = ?2
   OR ?2 IS NULL AND run_id IN (SELECT run_id FROM study_runs WHERE study_id = ?1))
 ORDER BY attempts.id
