@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::{
     stand_in::{StandIn, question},
-    support::{FEW_TASKS, Tiltyard, text, wait_until},
+    support::{FEW_TASKS, Tiltyard, send, text, wait_until},
 };
 
 #[test]
@@ -69,6 +69,25 @@ fn a_bad_action_is_a_recorded_step_that_says_what_to_do() {
 
     let (status, end) = served.agent(Method::DELETE, &attempt.path(""), Value::Null);
     assert_eq!((status, end), (200, json!({"verdict": "fail", "ending": "abandoned"})));
+}
+
+#[test]
+fn with_nobody_watching_a_question_is_answered_at_once_and_cannot_go_on_for_ever() {
+    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
+    let served = site.serve(&tiltyard, question(), &[]);
+    let mut attempt = served.begin(json!({"task": 0}));
+    let steer = served.as_operator(Method::POST, &format!("/attempts/{}/steer", text(&attempt.id)));
+    assert_eq!(send(steer, json!({"command": "take_over"})).0, 404);
+    for _ in 0..3 {
+        let told = &attempt.step("ask_for_help [Where?]")["error"];
+        assert_eq!(told, "help: nobody helped; go on by yourself");
+    }
+    assert!(tiltyard.actions(&attempt.id).is_empty());
+    assert!(text(&attempt.step("ask_for_help [Where?]")["error"]).contains("take an action"));
+    assert_eq!(tiltyard.actions(&attempt.id), ["ask_for_help [Where?]"]);
+    assert_eq!(tiltyard.column("SELECT kind FROM handoffs"), ["asked_for_help"; 3]);
+    assert_eq!(attempt.step("stop [no]").get("assisted"), None);
+    assert!(tiltyard.column("SELECT id FROM attempts WHERE assisted").is_empty());
 }
 
 #[test]

@@ -20,7 +20,8 @@ const HEADINGS = {
 const WARNINGS = {
   unassisted: "Pausing or taking over marks it assisted, which keeps it out of the agent's rates.",
   asking: "Helping marks it assisted, which keeps it out of the agent's rates. Declining does not.",
-  assisted: "Assisted, so it is kept out of the agent's rates.",
+  assisted:
+    "Assisted, so it is kept out of the agent's rates, and reports count it apart from them.",
 };
 const MAX_NOTE_CHARS = 2000;
 

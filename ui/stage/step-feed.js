@@ -6,7 +6,15 @@ import { stepLine } from "../parts/step-line.js";
 /** The latest steps. It follows the newest, unless the reader has scrolled up. */
 export class StepFeed extends HTMLElement {
   #count = el("span");
-  #list = el("ol", { "aria-label": "Latest steps" });
+  /** Noted as the reader scrolls, since the list also loses room to what stands beside it. */
+  #following = true;
+  #list = el("ol", {
+    "aria-label": "Latest steps",
+    onscroll: () => {
+      const { scrollHeight, scrollTop, clientHeight } = this.#list;
+      this.#following = scrollHeight - scrollTop - clientHeight < 24;
+    },
+  });
   #none = el("p", { class: "muted" });
 
   connectedCallback() {
@@ -27,7 +35,7 @@ export class StepFeed extends HTMLElement {
     setText(this.#none, taken === 0 ? waiting : "");
 
     const list = this.#list;
-    const following = list.scrollHeight - list.scrollTop - list.clientHeight < 24;
+    this.#following ||= taken === 0;
     syncList(
       list,
       steps,
@@ -41,7 +49,7 @@ export class StepFeed extends HTMLElement {
           step.reasoning && el("q", {}, step.reasoning),
         ),
     );
-    if (following) list.scrollTop = list.scrollHeight;
+    if (this.#following) list.scrollTop = list.scrollHeight;
   }
 }
 customElements.define("ty-step-feed", StepFeed);

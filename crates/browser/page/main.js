@@ -13,6 +13,7 @@ import { recordKeysAndFields } from "./record.js";
 import { recordGuestScripts } from "./record-guests.js";
 import { recordMouse } from "./record-mouse.js";
 import { forgetHovers } from "./reveal.js";
+import { noteScrollPlaces, restoreScrollPlaces } from "./scroll-places.js";
 import { nextFrame, noticeNewDocument } from "./signals.js";
 import { snapshotHtml, snapshotRows } from "./snapshot.js";
 import { snapshotDom } from "./snapshot-dom.js";
@@ -31,9 +32,11 @@ const METHODS = {
   },
   list: reachList,
   lookup: lookUp,
+  noteScroll: noteScrollPlaces,
   paintList,
   pointAtList,
   prepare,
+  restoreScroll: restoreScrollPlaces,
   rests: restsFor,
   scroll: (down) => scrollPage(down ? 1 : -1),
   settle: activityOverAFrame,

@@ -41,7 +41,8 @@ fn a_person_shares_control_with_an_outside_agent() {
     let mut agent = Agent::begin(&app, &connection);
     app.see(WARNING, "marks it assisted");
     agent.act("textbox 'Name'", "fill('@', 'Ada')");
-    agent.act("", "scroll(0, 300)");
+    // So near the end that a page which is briefly shorter would lose the place.
+    agent.act("", "scroll(0, 2250)");
     pause_and_step(&app, &mut agent);
     take_over_and_hand_back(&app, &mut agent);
     assert_eq!(agent.act("", "stop [Zanzibar]")["verdict"], "pass");
@@ -147,9 +148,9 @@ fn take_over_and_hand_back(app: &App, agent: &mut Agent) {
     app.click_site(RING, 1);
     agent.act("button 'Gong'", "click [@]");
     agent.act("textbox 'Name'", "type [@] [s] [0]");
-    agent.act("", "scroll(0, 200)");
+    agent.act("", "scroll(0, -200)");
     agent.sees("Adams");
-    agent.sees("rings 21, down 500, 1280 by 720, focus true");
+    agent.sees("rings 21, down 2050, 1280 by 720, focus true");
 }
 
 fn check_record(tiltyard: &Tiltyard) {

@@ -123,4 +123,11 @@ fn help_in_a_watched_run_keeps_the_rest_of_the_chain_out_of_its_rate() {
     assert_eq!(Vec::from_iter(lines.map(|line| line["assisted"].clone())), [true, true]);
     assert_eq!(tiltyard.endings(), ["answered pass assisted"; 2]);
     assert!(tiltyard.last_handoffs().is_empty());
+
+    let (run, bundle) = (tiltyard.column("SELECT id FROM runs").remove(0), desktop.path("run.zip"));
+    let bundle = bundle.to_str().unwrap();
+    let exported =
+        tiltyard.lines(&["export", "submission", &run, "--out", bundle, "--tasks", &tasks]);
+    assert_eq!(exported[0]["assisted"].as_array().unwrap().len(), 2);
+    assert_eq!(tiltyard.lines(&["score", "--submission", bundle])[0]["ok"], true);
 }

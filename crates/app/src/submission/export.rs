@@ -89,11 +89,20 @@ impl Export<'_> {
             let fair = self.scorer.score_again(&start.task, &case, Rules::Fair, None).await;
             verdicts.push(StoredVerdict::rescored(fair.scored));
         }
+        let follows_assisted = match self.store.terms(id).await?.and_then(|terms| terms.follows) {
+            Some(earlier) => self.store.was_assisted(earlier).await?.then_some(earlier),
+            None => None,
+        };
+        let agent = self.store.agent_record(id).await?;
         let mut record = Record {
             id,
             task: summary.task,
             repeat: start.slot.map_or(0, |(_, repeat)| repeat),
             assisted: self.store.was_assisted(id).await?,
+            handoffs: agent.handoffs,
+            follows_assisted,
+            agent: agent.profile,
+            inferred_steps: agent.inferred,
             conditions: start.conditions,
             started_at_ms: summary.started_at_ms,
             elapsed_ms: summary.elapsed_ms,

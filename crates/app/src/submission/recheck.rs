@@ -136,8 +136,8 @@ fn fits(trajectory: &[u8], record: &Record, actor: ActorKind) -> bool {
     steps.collect::<Result<Vec<_>, _>>().is_ok_and(|mut steps| {
         steps.retain(|step| step.index > 0);
         steps.len() == record.steps as usize
-            // A pause, a note or an earlier task of its chain makes it assisted with no such step.
-            && (record.assisted || steps.iter().all(|step| step.by == actor))
+            && record.assisted
+                == (record.had_help_beside_steps() || steps.iter().any(|step| step.by != actor))
     })
 }
 

@@ -1,7 +1,10 @@
 //! One attempt, as a bundle holds it.
 
 use serde::{Deserialize, Serialize};
-use tiltyard_model::{AttemptId, Conditions, Reading, Rules, Ruling, Score, Scored, Task, Verdict};
+use tiltyard_model::{
+    AgentProfile, AttemptId, Conditions, Handoff, HandoffKind, Reading, Rules, Ruling, Score,
+    Scored, Task, Verdict,
+};
 use tiltyard_store::{Scorecard, StoredVerdict, ruled, side_by_side, spoils, standing};
 
 use super::paths::hide_local_paths;
@@ -16,6 +19,17 @@ pub(super) struct Record {
     pub task: String,
     pub repeat: u32,
     pub assisted: bool,
+    /// With a person's steps, these two are what can make it assisted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub handoffs: Vec<Handoff>,
+    /// The attempt before it in its chain, if that one was assisted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub follows_assisted: Option<AttemptId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<AgentProfile>,
+    /// The steps that were worked out from page events.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inferred_steps: Vec<u32>,
     pub conditions: Conditions,
     pub started_at_ms: i64,
     pub elapsed_ms: u64,
@@ -29,6 +43,11 @@ pub(super) struct Record {
 }
 
 impl Record {
+    pub fn had_help_beside_steps(&self) -> bool {
+        let mut kinds = self.handoffs.iter().map(|handoff| handoff.kind);
+        self.follows_assisted.is_some() || kinds.any(|kind| kind != HandoffKind::AskedForHelp)
+    }
+
     pub fn card(&self, own: Rules) -> Scorecard {
         let stands = |rules| Some(standing(&self.verdicts, rules)?.scored.clone());
         let scores = side_by_side(own).into_iter().filter_map(stands).collect();

@@ -17,24 +17,31 @@ impl Session {
         // Releasing what the agent holds down could complete a click, so it is only forgotten.
         *self.hands.lock().await = Hands::default();
         self.dismiss_choosers().await;
-        self.tell_pages(true).await;
+        self.tell_pages("lend", true).await;
         self.link.catch_up(true).await;
         self.link.update(|state| state.lent = true);
-        let lent = promptly(self.link.driver.set_lent(true)).await;
+        let lent = self.move_tabs(true).await;
         // Again, for a document that began between the two.
-        self.tell_pages(lent.is_ok()).await;
+        self.tell_pages("lend", lent.is_ok()).await;
         self.link.update(|state| state.lent = lent.is_ok());
         lent
     }
 
     /// Locks the person out. Afterwards all that they did is in the recorder's channel.
     pub async fn take_back(&self) -> Result<(), BrowserError> {
-        promptly(self.link.driver.set_lent(false)).await?;
+        self.move_tabs(false).await?;
         self.flush_recording().await;
-        self.tell_pages(false).await;
+        self.tell_pages("lend", false).await;
         self.link.catch_up(true).await;
         self.link.update(|state| state.lent = false);
         Ok(())
+    }
+
+    async fn move_tabs(&self, lent: bool) -> Result<(), BrowserError> {
+        self.tell_pages("noteScroll", lent).await;
+        let moved = promptly(self.link.driver.set_lent(lent)).await;
+        self.tell_pages("restoreScroll", lent).await;
+        moved
     }
 
     async fn dismiss_choosers(&self) {
@@ -48,9 +55,9 @@ impl Session {
     }
 
     /// Past the link's guard, since a page behind a dialog must hear of it too, once that closes.
-    async fn tell_pages(&self, lent: bool) {
+    async fn tell_pages(&self, method: &str, lent: bool) {
         const BODY: &str = "return globalThis.tiltyard?.(argument) ?? '';";
-        let request = format!(r#"["lend",{lent}]"#);
+        let request = serde_json::json!([method, lent]).to_string();
         let (tabs, has_dialog): (Vec<_>, _) = self.link.read(|state| {
             (state.tabs.iter().map(|tab| tab.id).collect(), state.dialog().is_some())
         });

@@ -41,7 +41,7 @@ macro_rules! modules {
 #[rustfmt::skip]
 const MODULES: &[&str] = modules![
     "signals", "dom", "visibility", "ids", "roles", "clickable", "names", "states", "tree",
-    "frames", "holder", "snapshot", "work", "activity", "aim", "fields", "open-list", "prepare", "input", "clipboard",
+    "frames", "holder", "scroll-places", "snapshot", "work", "activity", "aim", "fields", "open-list", "prepare", "input", "clipboard",
     "record", "reveal", "record-mouse", "record-guests", "reading", "tables", "lookup", "snapshot-dom",
     "main"
 ];

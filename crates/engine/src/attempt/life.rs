@@ -25,7 +25,7 @@ use super::{
     sharing::Sharing,
 };
 use crate::{
-    Engine, EngineError,
+    Engine,
     checks::{LiveChecks, NetworkChecks},
     limits::Referee,
     login::Keeper,
@@ -135,64 +135,12 @@ impl Life {
                 }
                 () = until(gate_due) => Ok(()),
                 command = inbox.recv() => match command {
-                    Some(Command::Propose(wish, reply)) => {
-                        self.sharing.propose(wish, reply);
-                        Ok(())
-                    }
-                    Some(Command::Steer(steering, reply)) => {
-                        let steered = self.steer(steering).await;
-                        self.publish_helm();
-                        steered.map(|refusal| drop(reply.send(Ok(refusal))))
-                    }
-                    Some(Command::Pace(pace)) => {
-                        self.sharing.pace = pace;
-                        Ok(())
-                    }
-                    Some(Command::PersonsTurn(turn, reply)) => {
-                        self.take_persons_turn(turn).await.map(|error| drop(reply.send(Ok(error))))
-                    }
-                    Some(Command::Describe(profile, reply)) => {
-                        self.sharing.note_way_in(profile.way);
-                        self.publish_helm();
-                        let saved = self.engine.store.describe_agent(self.start.id, profile).await;
-                        let _ = reply.send(saved.map_err(EngineError::from));
-                        Ok(())
-                    }
-                    Some(Command::Handoff(kind, text, reply)) => {
-                        let _ = reply.send(self.record_handoff(kind, text).await);
-                        Ok(())
-                    }
-                    Some(Command::Observe(reply)) => {
-                        let observation = self.session.observe(self.observe).await;
-                        let _ = reply.send(observation.map(Arc::new).map_err(EngineError::from));
-                        Ok(())
-                    }
-                    Some(Command::ObserveAlso(parts, reply)) => {
-                        self.observe.screenshot |= parts.screenshot;
-                        self.observe.html |= parts.html;
-                        let _ = reply.send(Ok(()));
-                        Ok(())
-                    }
-                    Some(Command::Control(control, reply)) => {
-                        self.control(control).await.map(|error| drop(reply.send(Ok(error))))
-                    }
-                    Some(Command::End(ending, detail)) => {
-                        let close = Close::new(ending, detail);
-                        // The steps that led to a report of a fault are what explains it.
-                        if ending == Ending::Fault {
-                            let _ = self.catch_up_with_person().await;
-                        }
-                        Err(close)
-                    }
+                    Some(command) => self.obey(command).await,
                     None => Err(Close::new(Ending::Interrupted, None)),
                 },
             };
-            if let Err(close) = async {
-                flow?;
-                self.tend_gate().await
-            }
-            .await
-            {
+            let flow = if flow.is_ok() { self.tend_gate().await } else { flow };
+            if let Err(close) = flow {
                 break close;
             }
         };

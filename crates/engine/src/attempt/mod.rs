@@ -3,6 +3,7 @@
 
 mod account;
 mod clock;
+mod commands;
 mod ending;
 mod guests;
 mod life;

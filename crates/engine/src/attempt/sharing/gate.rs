@@ -70,15 +70,13 @@ impl Life {
 
     pub(in crate::attempt) fn publish_helm(&mut self) {
         let sharing = &mut self.sharing;
-        if !sharing.is_watched {
-            return;
-        }
         let helm = &mut sharing.helm;
-        let stands = helm.paused || helm.person_holds || sharing.shown_at.is_some();
+        let is_showing = sharing.is_watched && sharing.shown_at.is_some();
+        let stands = helm.paused || helm.person_holds || is_showing;
         if std::mem::replace(&mut helm.clock_stands, stands) != stands {
             self.clock.set_break(stands, Instant::now());
         }
-        if sharing.published.send_replace(helm.clone()) != *helm {
+        if sharing.published.send_replace(helm.clone()) != *helm && sharing.is_watched {
             self.progress.send_modify(|_| {});
         }
     }
@@ -104,9 +102,8 @@ impl Life {
         self.sharing.shown_at = Some(Instant::now());
         self.sharing.helm.next = match &first.wish {
             Wish::Help(asked, _) => {
-                question = Some(
-                    self.scrubbed(&asked.chars().take(MAX_QUESTION_CHARS).collect::<String>()),
-                );
+                question =
+                    Some(self.scrubbed(asked).chars().take(MAX_QUESTION_CHARS).collect::<String>());
                 None
             }
             _ if !self.sharing.is_watched => None,
@@ -118,7 +115,7 @@ impl Life {
         self.sharing.waiting.push_front(first);
         let Some(question) = question else { return Ok(()) };
         self.sharing.vain_questions += 1;
-        self.record_handoff(HandoffKind::AskedForHelp, Some(question.clone())).await?;
+        self.note_handoff(HandoffKind::AskedForHelp, Some(question.clone())).await?;
         match self.sharing.is_watched && !self.sharing.person_is_away {
             true => self.sharing.helm.question = Some(question),
             false => self.sharing.handback = Some(Handback::default()),

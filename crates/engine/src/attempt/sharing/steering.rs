@@ -6,7 +6,10 @@ use std::time::Instant;
 use tiltyard_model::{Handback, HandoffKind};
 
 use super::Steering;
-use crate::attempt::life::{Flow, Life};
+use crate::{
+    EngineError,
+    attempt::life::{Flow, Life},
+};
 
 impl Life {
     /// Gives the reason if it does not fit. Asking for the state that holds already is no error.
@@ -48,7 +51,7 @@ impl Life {
     async fn set_paused(&mut self, paused: bool) -> Flow {
         if self.sharing.helm.paused != paused {
             let kind = if paused { HandoffKind::Paused } else { HandoffKind::Resumed };
-            self.intervene(kind, None).await?;
+            self.note_handoff(kind, None).await?;
         }
         (self.sharing.helm.paused, self.sharing.may_step) = (paused, false);
         Ok(())
@@ -62,13 +65,14 @@ impl Life {
         let helm = &mut self.sharing.helm;
         (helm.person_holds, helm.paused, helm.next) = (true, false, None);
         self.sharing.handback.get_or_insert_default();
-        self.intervene(HandoffKind::TookOver, None).await.map(|()| None)
+        self.note_handoff(HandoffKind::TookOver, None).await?;
+        Ok(None)
     }
 
     async fn hand_back(&mut self, note: Option<String>) -> Flow {
         let taken = self.session.take_back().await;
         self.catch_up_with_person().await?;
-        taken.map_err(crate::EngineError::from)?;
+        taken.map_err(EngineError::from)?;
         self.glimpse = Default::default();
         self.live.set_answer("");
         self.sharing.helm.person_holds = false;
@@ -77,7 +81,7 @@ impl Life {
 
     /// A password in the note is for the agent, and is masked only where it is stored.
     async fn pass_on_note(&mut self, note: Option<String>) -> Flow {
-        self.intervene(HandoffKind::HandedBack, note.clone()).await?;
+        self.note_handoff(HandoffKind::HandedBack, note.clone()).await?;
         let handback = self.sharing.handback.get_or_insert_default();
         // A slow agent may not have heard of the last take-over yet.
         let notes = handback.note.take().into_iter().chain(note);
@@ -85,9 +89,13 @@ impl Life {
         Ok(())
     }
 
-    async fn intervene(&mut self, kind: HandoffKind, text: Option<String>) -> Flow {
+    pub(in crate::attempt) async fn note_handoff(
+        &mut self,
+        kind: HandoffKind,
+        text: Option<String>,
+    ) -> Result<(), EngineError> {
         self.record_handoff(kind, text).await?;
-        self.sharing.helm.assisted = true;
+        self.sharing.helm.assisted |= kind != HandoffKind::AskedForHelp;
         Ok(())
     }
 }
