@@ -94,8 +94,9 @@ fn steps_are_inferred_and_the_client_stays_within_its_attempt() {
     roaming["eval"]["reference_url"] = json!("__SHOPPING__/late");
     roaming["eval"]["program_html"].as_array_mut().unwrap().remove(0);
     let served = site.serve(&tiltyard, json!([noting, roaming]), &[]);
-    let ends = play(&tiltyard, &served, &["gestures", "guards"], &[&site, &StandIn::start()]);
-    assert_eq!([&ends[0]["verdict"], &ends[1]["verdict"]], ["pass"; 2], "{ends:#?}");
+    let scenes = ["gestures", "guards", "tidying_up"];
+    let ends = play(&tiltyard, &served, &scenes, &[&site, &StandIn::start()]);
+    assert_eq!([0, 1, 2].map(|at| &ends[at]["verdict"]), ["pass"; 3], "{ends:#?}");
 
     let expected = r#"* fill("@", "Ann") on textbox 'Name'
         * fill("@", "••••••••") on textbox 'PIN'
@@ -126,7 +127,7 @@ fn steps_are_inferred_and_the_client_stays_within_its_attempt() {
     let detail = served.detail(&ends[0]["id"]);
     assert!(!detail.to_string().contains("hunter2"));
     assert_eq!(detail["steps"][1]["step"]["reasoning"], "First the name.\n\nIt is Ann.");
-    let spent = "SELECT tokens || ' ' || cost_usd FROM attempts WHERE task_id = '0'";
+    let spent = "SELECT tokens || ' ' || cost_usd FROM attempts WHERE tokens NOT NULL";
     assert_eq!(tiltyard.column(spent), ["7 0.75"]);
     let refused = tiltyard.requests(&ends[1]["id"]).into_iter().filter(|it| it.status == Some(403));
     assert!(refused.count() >= 2, "the page's socket and the new context met the gateway");

@@ -126,6 +126,17 @@ def unseen_changes():
     attempt.stop()
 
 
+def tidying_up():
+    attempt = Attempt("0")
+    attempt.page.goto(f"{os.environ['SITE']}/note")
+    attempt.context.new_page()
+    attempt.page.bring_to_front()
+    for page in attempt.context.pages:
+        page.close()
+    attempt.browser.close()
+    attempt.stop()
+
+
 def hang():
     attempt = Attempt("0")
     attempt.page.evaluate("setTimeout(() => { for (;;); })")

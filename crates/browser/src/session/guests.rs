@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Instant};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{ActionError, Recorded, Target, link::Link, usher::Usher};
+use super::{ActionError, Recorded, Session, Target, link::Link, usher::Usher};
 use crate::{
     Action, BrowserError,
     door::{Door, Latch},
@@ -44,6 +44,16 @@ pub struct Pass(pub(super) oneshot::Sender<()>);
 impl Pass {
     pub fn go_on(self) {
         let _ = self.0.send(());
+    }
+}
+
+impl Session {
+    /// The page that guests were on before they closed every tab, if that is the last they did.
+    pub fn page_left_by_guests(&self) -> Option<String> {
+        self.link.read(|state| {
+            let is_bare = state.tabs.iter().all(|tab| tab.location.url == "about:blank");
+            state.left_at.clone().filter(|_| is_bare)
+        })
     }
 }
 

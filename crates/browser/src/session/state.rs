@@ -25,6 +25,8 @@ pub struct State {
     /// What an agent has copied; see `clipboard.js`.
     pub clipboard: String,
     pub paste_wanted: bool,
+    /// Where guests were, if they have done nothing since but close tabs.
+    pub left_at: Option<String>,
     /// The earliest action that has not been waited out.
     pub unsettled: Option<Mark>,
     /// The last wait ended at its deadline.

@@ -99,6 +99,7 @@ impl Usher {
         self.store_recorded(None).await?;
         self.follow_script().await?;
         self.cue(Cue::Still).await?;
+        self.link.update(|state| state.left_at = None);
         self.link.catch_up(true).await;
         while self.recorded.try_recv().is_ok() {}
         Some(())
@@ -107,6 +108,7 @@ impl Usher {
     async fn admit(&mut self, Knock { tab, deed, send }: Knock) -> Going {
         self.finish_earlier_steps(&deed).await?;
         let came_from = self.link.read(|state| state.active);
+        self.note_leaving(&deed);
         match (&deed, tab) {
             (Deed::Script, _) => {
                 let behind = tab.filter(|_| tab != came_from).map(|tab| (tab, Instant::now()));

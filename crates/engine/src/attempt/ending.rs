@@ -200,7 +200,7 @@ impl Life {
             return AttemptEnd { ending, detail, elapsed_ms, evidence: Evidence::default(), score };
         }
 
-        let url = self.active_url();
+        let url = self.restore_last_page().await;
         let error_page = self.lookout.error_page(&url);
         let (trace, doubt) = self.read_trace(&url).await;
         let aftermath = Aftermath {

@@ -3,7 +3,7 @@
 use std::future::pending;
 
 use parking_lot::Mutex;
-use tiltyard_browser::{Cue, Guests, Inferred, Pass};
+use tiltyard_browser::{Action, Cue, Guests, Inferred, Pass};
 use tiltyard_model::{ModelCall, Observe, Turn};
 
 use super::{
@@ -11,7 +11,7 @@ use super::{
     ending::Close,
     life::{Done, Flow, Life},
 };
-use crate::{EngineError, secrets::Secrets};
+use crate::{EngineError, secrets::Secrets, side::await_load};
 
 /// An agent that reports without ever taking a step must not fill the memory.
 const MAX_REASONING_BYTES: usize = 2 << 20;
@@ -119,6 +119,18 @@ impl Life {
             guests.send_away().await;
         }
         other_end
+    }
+
+    /// The address that is judged. Clients often close their tabs as they tidy up, which would
+    /// leave only a blank page, so theirs is brought back.
+    pub(super) async fn restore_last_page(&self) -> String {
+        let Some(url) = self.session.page_left_by_guests() else { return self.active_url() };
+        // Network checks would take the request for the agent's.
+        if self.network.is_none() && self.session.act(&Action::Goto(url.clone())).await.is_ok() {
+            // A page that breaks here is found out when a check reads it.
+            let _ = await_load(&self.session).await;
+        }
+        url
     }
 
     async fn store_inferred(&mut self, step: Inferred) -> Flow {

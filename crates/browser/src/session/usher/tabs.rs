@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::{Going, Usher};
 use crate::{
     Action,
+    door::Deed,
     driver::TabId,
     session::{link::Link, state::State},
 };
@@ -14,6 +15,15 @@ const SCRIPT_EFFECT: Duration = Duration::from_secs(1);
 const CLOSING_PATIENCE: Duration = Duration::from_secs(2);
 
 impl Usher {
+    pub(super) fn note_leaving(&self, deed: &Deed) {
+        self.link.update(|state| match deed {
+            Deed::Script | Deed::Act(Action::Dialog { .. }) => {}
+            Deed::Act(Action::CloseTab) if state.left_at.is_some() => {}
+            Deed::Act(Action::CloseTab) => state.left_at = state.view().active_url(),
+            _ => state.left_at = None,
+        });
+    }
+
     pub(super) async fn follow_script(&mut self) -> Going {
         let Some((tab, ran)) = self.script_behind else { return Some(()) };
         let began = self.link.read(|state| state.tab(tab).ok()?.load_began);
