@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// In twentieths of a token. Tokenisers differ most on digits, which some take one by one.
+/// In twentieths of a token. Many tokenisers take digits one by one, and ids are full of them.
 fn weight(c: char) -> usize {
     match c {
         'a'..='z' | 'A'..='Z' => 5,
+        '0'..='9' => 20,
         ' ' => 1,
         _ if c.is_ascii() => 14,
         _ => 24,

@@ -46,6 +46,9 @@ impl Mind {
         self.page.has_typed |=
             typed_text(&action).is_some() || matches!(action, Action::Select { .. });
         self.counts.stalls = 0;
+        if self.counts.replies == 0 && self.thoughts.is_empty() {
+            self.thoughts.push((Role::Browse, "The next action of the same reply.".into()));
+        }
         // What was concluded before this step may not hold after it.
         self.draft = None;
         Move::Act(self.turn(action.to_string(), Taken { told, departure }))

@@ -95,19 +95,11 @@ impl Graph {
             by_hover || clicked.is_some() && !is_deed && (has_menu || node.role == "tab")
         };
         let opener = |it: &Node| Opener { role: it.role.clone(), name: it.name.clone(), by_hover };
-        let is_move = matches!(
-            action,
-            Action::Goto(_) | Action::GoBack | Action::GoForward | Action::FocusTab(_)
-        );
         Departure {
             link,
             opener: node.filter(unfolds).map(opener),
             address: if let Action::Goto(address) = action { Some(address.clone()) } else { None },
-            may_change_state: match link {
-                Some(link) => !self.links[link].is_safe,
-                // Of a click by coordinates or a key, nothing is known.
-                None => !is_move && (is_deed || node.is_none()),
-            },
+            may_change_state: link.map_or(is_deed, |link| !self.links[link].is_safe),
         }
     }
 

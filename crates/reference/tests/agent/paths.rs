@@ -59,6 +59,15 @@ async fn a_folded_menu_of_the_navigation_is_on_the_frontier_until_it_is_opened()
 }
 
 #[tokio::test]
+async fn with_only_screenshots_there_are_pages_to_return_to_and_no_links() {
+    let model = script(&["mouse_click(3, 3)", "goto('/about')", "travel('P2')", END]);
+    let parts = [Part::Planner, Part::AnswerPass, Part::Dom, Part::Tree];
+    let mut play = Play::new(&model, without(&parts));
+    assert_eq!(play.through().await[2], "goto [/orders]");
+    assert!(!play.prompt(3).contains("Links to try"));
+}
+
+#[tokio::test]
 async fn what_may_have_changed_state_is_never_done_again() {
     for (deed, label) in [("click(12)", "P2"), ("click(14)", "L5"), ("noop(0)", "L3")] {
         let travel = format!("travel({label:?})");
