@@ -120,9 +120,12 @@ impl Client {
                 }
             }
             let rejection = Rejection::read(response.status, &response.body);
-            let objection = Objection::of(&rejection, request);
-            dialect = dialect
-                .avoiding(&rejection, api, request)
+            let next = dialect.avoiding(&rejection, api, request);
+            let is_kept = |next: Dialect| next.temperature(request) == request.temperature;
+            let would_drop = request.insists_on_temperature && !next.is_none_or(is_kept);
+            let objection =
+                Objection::of(&rejection, request).or(would_drop.then_some(Objection::Temperature));
+            dialect = next
                 .filter(|_| objection.is_none())
                 .ok_or_else(|| self.rejected(&rejection, objection, &response.headers))?;
         }

@@ -10,6 +10,8 @@ use crate::{Endpoint, KeyringError, KeyringSlot};
 const HIDDEN: &str = "[key]";
 /// Local servers are given such keys as `x`, which any word may contain.
 const SHORTEST_REAL_KEY: usize = 8;
+/// A shorter key may be a word such as `anything`, and hiding that would change an answer.
+const SHORTEST_KEY_IN_REPLY: usize = 20;
 /// Servers refuse a header that is much longer.
 const LONGEST_KEY: usize = 8192;
 
@@ -106,8 +108,12 @@ impl Key {
     }
 
     pub(crate) fn hide_in_reply(&self, text: &str) -> String {
+        self.hide_whole(text, SHORTEST_KEY_IN_REPLY)
+    }
+
+    fn hide_whole(&self, text: &str, shortest: usize) -> String {
         match &self.secret {
-            Some(secret) if secret.len() >= SHORTEST_REAL_KEY => text.replace(secret, HIDDEN),
+            Some(secret) if secret.len() >= shortest => text.replace(secret, HIDDEN),
             _ => text.to_owned(),
         }
     }
@@ -115,7 +121,7 @@ impl Key {
     /// Servers quote a wrong key, whole or with its middle starred out.
     pub(crate) fn hide_in_error(&self, text: &str) -> String {
         let Some(secret) = &self.secret else { return text.to_owned() };
-        let text = self.hide_in_reply(text);
+        let text = self.hide_whole(text, SHORTEST_REAL_KEY);
         let words = text.split_whitespace().map(|word| {
             let has_key = word.match_indices(secret).any(|(at, _)| {
                 !word[..at].ends_with(char::is_alphanumeric)

@@ -28,6 +28,9 @@ pub struct Request {
     /// Left out for a model that refuses it, as is `top_p`.
     pub temperature: Option<f64>,
     pub top_p: Option<f64>,
+    /// A model that refuses the temperature is then an error instead.
+    #[serde(skip)]
+    pub insists_on_temperature: bool,
     /// A model's hidden reasoning counts towards it.
     pub max_tokens: u32,
     /// PNGs, which go with the last message.
@@ -37,7 +40,15 @@ pub struct Request {
 
 impl Request {
     pub fn new(messages: Vec<Message>, max_tokens: u32) -> Self {
-        Self { system: None, messages, temperature: None, top_p: None, max_tokens, images: Vec::new() }
+        Self {
+            system: None,
+            messages,
+            temperature: None,
+            top_p: None,
+            insists_on_temperature: false,
+            max_tokens,
+            images: Vec::new(),
+        }
     }
 }
 

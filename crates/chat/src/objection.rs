@@ -11,6 +11,10 @@ pub enum Objection {
     TooLong { limit: Option<u32> },
     /// `max_tokens` is more than the model can write.
     ReplyTooLong { limit: Option<u32> },
+    /// The model used up `max_tokens` before it had written anything.
+    CutOff,
+    /// The model takes no temperature, and the request insists on one.
+    Temperature,
     /// The model takes no images.
     Images,
     /// The provider's filter would not let the model read the prompt.
@@ -76,6 +80,8 @@ impl Objection {
             && !says(&PARAMETERS)
         {
             Some(Self::Images)
+        } else if says(&["model output limit was reached"]) {
+            Some(Self::CutOff)
         } else if says(&REPLY_TOO_LONG) {
             Some(Self::ReplyTooLong { limit: limit(&["at most", " >"]) })
         } else if says(&TOO_LONG) || rejection.status == 413 {

@@ -20,7 +20,7 @@ pub(crate) struct Budget {
     pub lost: Duration,
     tokens_used: u64,
     last_call_tokens: u64,
-    pub slowest_call: Option<Duration>,
+    slowest_call: Option<Duration>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,6 +59,14 @@ impl Budget {
         self.tokens_used = self.tokens_used.saturating_add(tokens);
         self.last_call_tokens = tokens;
         self.slowest_call = self.slowest_call.max(Some(took));
+    }
+
+    /// A request was still open when the time ran out. Once the model has answered in this
+    /// attempt, its slowness is its own.
+    pub fn wait_in_vain(&mut self, waited: Duration) {
+        if self.slowest_call.is_none() {
+            self.lost += waited;
+        }
     }
 
     pub fn tokens_left(&self) -> Option<u64> {
@@ -115,6 +123,8 @@ mod tests {
         assert_eq!((budget.nearly_spent(), &*budget.in_words()), (None, "100 steps, 57 seconds"));
         budget.elapsed = seconds(550);
         assert_eq!((budget.nearly_spent(), budget.is_spoilt()), (Some(Spent::Time), false));
+        budget.wait_in_vain(seconds(500));
+        assert!(!budget.is_spoilt(), "a slow reply is no fault");
         budget.lost = seconds(150);
         assert!(budget.is_spoilt());
     }

@@ -13,6 +13,7 @@ use tiltyard_model::{ModelCall, PromptMessage};
 
 use crate::{MIN_CONTEXT_TOKENS, Settings, budget::Budget, reply::Role, text::tokens};
 
+pub(crate) const CUT_OFF: &str = "it was cut off at the limit of its length; be briefer";
 /// So many faults, with never a reply, mean a wrong address or setting and not an outage.
 const MOST_FAULTS_UNANSWERED: u32 = 10;
 /// How far the estimate of tokens may be scaled up by what the server counts.
@@ -58,7 +59,7 @@ pub(crate) struct Room {
 pub(crate) enum Failure {
     /// The room has been made smaller.
     TooLong(String),
-    /// The provider would not read the prompt.
+    /// The provider would not read the prompt, or the model wrote nothing within its limit.
     Declined(String),
     OutOfTime,
     Outage(String),
@@ -111,6 +112,8 @@ impl Model {
         let mut request = Request::new(vec![Message::User(prompt.user.clone())], room.reply);
         request.system = Some(prompt.system.clone());
         request.temperature = self.settings.temperature;
+        // The profile records it, so it may not be dropped in silence.
+        request.insists_on_temperature = true;
         request.images.extend(prompt.screenshot.clone());
 
         let began = Instant::now();
@@ -144,10 +147,7 @@ impl Model {
             }
             Err(_) => {
                 call.error = Some("the time ran out before a reply came".into());
-                // A silence much longer than any reply took is the server's doing.
-                if budget.slowest_call.is_none_or(|slowest| try_begins.elapsed() > slowest * 4) {
-                    budget.lost += try_begins.elapsed();
-                }
+                budget.wait_in_vain(try_begins.elapsed());
                 Err(Failure::OutOfTime)
             }
         };
@@ -200,6 +200,10 @@ impl Model {
                 self.reply_tokens = limit.filter(|&it| it < room.reply).unwrap_or(room.reply / 2);
                 Failure::TooLong(cause.clone())
             }
+            (Some(Objection::Temperature), _) => Failure::Fatal(format!(
+                "the model does not take this temperature: {cause}; leave the temperature unset"
+            )),
+            (Some(Objection::CutOff), _) => Failure::Declined(CUT_OFF.into()),
             (Some(Objection::Content), _) => Failure::Declined(cause.clone()),
             (_, kind) if kind.is_fatal() && kind != ErrorKind::Unreachable => {
                 Failure::Fatal(error.to_string())

@@ -20,10 +20,12 @@ pub enum Part {
     AnswerPass,
     /// Asking a person who watches.
     Help,
+    /// What the prompts say of each site, and their worked examples.
+    Guidelines,
 }
 
 impl Part {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Screenshots,
         Self::Dom,
         Self::Tree,
@@ -32,6 +34,7 @@ impl Part {
         Self::Memory,
         Self::AnswerPass,
         Self::Help,
+        Self::Guidelines,
     ];
 
     pub fn name(self) -> &'static str {
@@ -44,6 +47,7 @@ impl Part {
             Self::Memory => "memory",
             Self::AnswerPass => "answer-pass",
             Self::Help => "help",
+            Self::Guidelines => "guidelines",
         }
     }
 }
@@ -69,7 +73,7 @@ impl FromStr for Part {
 /// By default all are on.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Parts {
-    off: u8,
+    off: u16,
 }
 
 impl Parts {

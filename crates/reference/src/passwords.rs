@@ -2,10 +2,11 @@
 //! earlier, and memory is saved apart, so the agent looks out for them too.
 
 use tiltyard_browser::{Action, action::Place};
-use tiltyard_model::{Found, Lookup, ModelCall, Sight};
+use tiltyard_model::{Found, Lookup, ModelCall, NodeId, Sight};
 
 use crate::reply::{place_of, typed_text};
 
+const FIELDS: &str = "input[type=password]";
 const MASK: &str = "••••••••";
 /// Shorter texts occur by chance.
 const MIN_CHARS: usize = 4;
@@ -14,28 +15,41 @@ const MIN_CHARS: usize = 4;
 pub(crate) struct Passwords(Vec<String>);
 
 impl Passwords {
-    /// Notes what these actions would type into a password field of this page.
-    pub async fn learn(&mut self, actions: &[&Action], sight: Sight<'_>) {
+    /// Notes what these actions of one reply may type into a password field of this page.
+    pub async fn foresee(&mut self, actions: &[&Action], sight: Sight<'_>) {
         if actions.iter().all(|action| typed_text(action).is_none()) {
             return;
         }
-        let lookup = Lookup::Query { selector: "input[type=password]".into() };
-        let Ok(Found::Elements { elements, .. }) = sight.page.look_up(&lookup).await else {
-            return;
-        };
-        for action in actions {
-            let is_secret = match place_of(action) {
-                Some(Place::Node(id)) => elements.iter().any(|field| field.id == id),
-                // Nobody knows yet where the focus will be.
-                _ => !elements.is_empty(),
+        let fields = matching(FIELDS, sight).await;
+        for (position, action) in actions.iter().enumerate() {
+            let may_be_secret = match place_of(action) {
+                Some(Place::Node(id)) => fields.contains(&id),
+                // After another action, nobody knows yet where the focus will be.
+                _ => position > 0 && !fields.is_empty(),
             };
-            let text = typed_text(action).filter(|it| is_secret && it.chars().count() >= MIN_CHARS);
-            if let Some(text) = text {
-                let in_json = serde_json::Value::from(text).to_string();
-                let spellings = [&in_json[1..in_json.len() - 1], &text.replace('\'', "\\'"), text];
-                self.extend(&Self(spellings.map(str::to_owned).into()));
+            if let Some(text) = typed_text(action).filter(|_| may_be_secret) {
+                self.extend(&Self::of(text));
             }
         }
+    }
+
+    /// What this action, if it is taken now, does type into a password field.
+    pub async fn typed_by(action: &Action, sight: Sight<'_>) -> Self {
+        let Some(text) = typed_text(action) else { return Self::default() };
+        let is_secret = match place_of(action) {
+            Some(Place::Node(id)) => matching(FIELDS, sight).await.contains(&id),
+            _ => !matching(&format!("{FIELDS}:focus"), sight).await.is_empty(),
+        };
+        if is_secret { Self::of(text) } else { Self::default() }
+    }
+
+    /// As it is, and as a reply may spell it.
+    fn of(text: &str) -> Self {
+        if text.chars().count() < MIN_CHARS {
+            return Self::default();
+        }
+        let in_json = serde_json::Value::from(text).to_string();
+        Self(vec![in_json[1..in_json.len() - 1].into(), text.replace('\'', "\\'"), text.into()])
     }
 
     pub fn extend(&mut self, more: &Self) {
@@ -57,6 +71,13 @@ impl Passwords {
     pub fn mask_call(&self, call: &mut ModelCall) {
         let sent = call.messages.iter_mut().map(|message| &mut message.text);
         sent.chain(&mut call.reply).chain(&mut call.error).for_each(|text| self.mask(text));
+    }
+}
+
+async fn matching(selector: &str, sight: Sight<'_>) -> Vec<NodeId> {
+    match sight.page.look_up(&Lookup::Query { selector: selector.into() }).await {
+        Ok(Found::Elements { elements, .. }) => elements.iter().map(|field| field.id).collect(),
+        _ => Vec::new(),
     }
 }
 

@@ -47,6 +47,8 @@ pub struct Prices {
 #[non_exhaustive]
 pub struct Brief {
     pub intent: String,
+    /// The run tells agents that some tasks cannot be done. If not, no prompt may hint at it.
+    pub told_of_impossible: bool,
     /// The sites' names, which pick the guidelines and examples.
     pub sites: Vec<String>,
     /// Explains the JSON object that the answer must be.

@@ -192,3 +192,12 @@ async fn images_go_with_the_last_message() {
     // The judge's cache is keyed by this form.
     assert!(json!(request()).get("images").is_none());
 }
+
+#[tokio::test]
+async fn a_word_that_stands_in_for_a_key_is_hidden_in_errors_but_not_in_replies() {
+    let reply = Canned::ok(completion("I did not find anything", "stop"));
+    let mock = Mock::in_turn(vec![reply, Canned::error(401, "Wrong key:anything")]);
+    let client = client_with(&mock.url, Api::OpenAi, Some("anything"), Patience::default().timeout);
+    assert_eq!(client.send(&request()).await.unwrap().text, "I did not find anything");
+    assert!(client.send(&request()).await.unwrap_err().cause.contains("(Wrong key:[key])"));
+}

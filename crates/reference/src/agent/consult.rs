@@ -7,7 +7,7 @@ use super::{Mind, Taken};
 use crate::{
     Part,
     budget::Spent,
-    model::Failure,
+    model::{CUT_OFF, Failure},
     reply::{self, Call, Command, Conclusion, Reading, Role},
     text::{clip, defuse},
 };
@@ -58,7 +58,7 @@ impl Mind {
             self.thoughts.push((self.role, reasoning.clone()));
         }
         let calls = match reply.finish {
-            Finish::CutOff => Err("it was cut off at the limit of its length; be briefer".into()),
+            Finish::CutOff => Err(CUT_OFF.into()),
             Finish::Refused => Err("it was a refusal, and no call".into()),
             _ => calls.and_then(|calls| self.vet(calls, must_act)),
         };
@@ -134,13 +134,12 @@ impl Mind {
             Command::Page(action) => Some(action),
             _ => None,
         });
-        self.passwords.learn(&actions.collect::<Vec<_>>(), sight).await;
-        self.memory.withhold(&self.passwords);
+        self.passwords.foresee(&actions.collect::<Vec<_>>(), sight).await;
     }
 
     fn miss(&mut self, reply: &str, problem: String) -> Move {
         self.counts.misses += 1;
-        let is_hopeless = self.counts.misses > MOST_MISSES && self.has_last_word();
+        let is_hopeless = self.counts.misses >= MOST_MISSES && self.has_last_word();
         if self.spent.is_some() || is_hopeless && self.draft.is_some() && self.role != Role::Browse
         {
             return self.settle();

@@ -11,7 +11,7 @@ mod prompt;
 mod steer;
 
 use std::{
-    collections::VecDeque,
+    collections::{HashSet, VecDeque},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -44,6 +44,8 @@ pub(crate) struct Mind {
     budget: Budget,
     clock_read_at: Option<Instant>,
     memory: Memory,
+    /// The name of each saved table, with each address that gave it rows.
+    saved_from: HashSet<(String, String)>,
     passwords: Passwords,
     journal: Journal,
     agenda: Agenda,
@@ -121,6 +123,7 @@ impl Mind {
             parts,
             memory,
             clock_read_at: None,
+            saved_from: HashSet::new(),
             passwords: Passwords::default(),
             journal: Journal::default(),
             agenda: Agenda::default(),

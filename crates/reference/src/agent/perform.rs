@@ -7,6 +7,7 @@ use super::{Finding, Mind, Taken};
 use crate::{
     Part,
     memory::Table,
+    passwords::Passwords,
     reply::{Call, Command, Conclusion, Role},
     text::{clip, one_line, tokens},
     view::{found, tree::Tree},
@@ -22,7 +23,12 @@ impl Mind {
         let room = self.room_for_result();
         let tree = || Tree::new(&sight.observation.nodes, "");
         let result = match command {
-            Command::Page(action) => return self.act_unless_looping(action, &source, sight),
+            Command::Page(action) => {
+                let typed = Passwords::typed_by(&action, sight).await;
+                self.passwords.extend(&typed);
+                self.memory.withhold(&typed);
+                return self.act_unless_looping(action, &source, sight);
+            }
             Command::LookUp { lookup, skip } => {
                 sight.page.look_up(&lookup).await.map(|it| found::describe(&it, skip, room))
             }
@@ -69,7 +75,7 @@ impl Mind {
     }
 
     async fn save_table(
-        &self,
+        &mut self,
         name: &str,
         id: Option<NodeId>,
         sight: Sight<'_>,
@@ -78,7 +84,8 @@ impl Mind {
         let Found::Table { columns, rows, truncated } = found else {
             return Err("there is no table there".into());
         };
-        let said = self.memory.add_rows(name, Table::new(&columns, &rows))?;
+        let is_same_page = !self.saved_from.insert((name.into(), self.page.address.clone()));
+        let said = self.memory.add_rows(name, Table::new(&columns, &rows), is_same_page)?;
         Ok(if truncated {
             format!("Beware: the page has more rows than were read. {said}")
         } else {
@@ -100,6 +107,7 @@ impl Mind {
                 self.hand_to(Role::Browse);
             }
             Command::Report(text) => {
+                self.draft = None;
                 self.agenda.last_report = Some(text.clone());
                 self.return_to_planner(text);
             }

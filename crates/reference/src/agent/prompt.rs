@@ -82,6 +82,7 @@ impl Mind {
         let mut standing = Standing {
             role: self.role.purpose(),
             parts: self.parts.into(),
+            told_of_impossible: brief.told_of_impossible,
             width: brief.viewport.width,
             height: brief.viewport.height,
             most_actions: MOST_ACTIONS,
@@ -93,8 +94,9 @@ impl Mind {
                 .unwrap_or_default(),
             ..Standing::default()
         };
-        standing.guidelines = prompts.for_sites("sites", &brief.sites, &standing)?;
-        standing.examples = prompts.for_sites("examples", &brief.sites, &standing)?;
+        let sites = if self.parts.has(Part::Guidelines) { &brief.sites[..] } else { &[] };
+        standing.guidelines = prompts.for_sites("sites", sites, &standing)?;
+        standing.examples = prompts.for_sites("examples", sites, &standing)?;
         let cuts: [fn(&mut Standing); 3] =
             [|it| it.examples.clear(), |it| it.brief = true, |it| it.guidelines.clear()];
         let mut text = prompts.instructions(&standing)?;

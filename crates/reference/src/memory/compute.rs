@@ -76,6 +76,8 @@ impl Computation {
             let unread: Vec<&str> =
                 cells.into_iter().filter(|it| condition.holds(it).is_none()).collect();
             remarks.extend(passed_over(&unread, &format!("could not be tested by `{text}`")));
+            remarks
+                .extend(mixed_units(&table, condition.column).filter(|_| condition.is_ordering()));
             table.rows.retain(|row| condition.holds(&row[condition.column]) == Some(true));
         }
         if let Some(names) = &self.distinct {
@@ -187,16 +189,20 @@ fn doubts(table: &Table, column: usize, needs_amounts: bool) -> Vec<String> {
         cells.iter().zip(&ranks).filter(|it| is_unread(it.0, it.1)).map(|it| *it.0).collect();
     let kind = if is_numeric { "single number" } else { "value like the others" };
     let mut doubts = Vec::from_iter(passed_over(&unread, &format!("had no {kind} in `{name}`")));
-    let units: BTreeSet<String> = cells.iter().filter_map(|it| Some(amount(it)?.unit)).collect();
-    if is_numeric && units.len() > 1 {
-        let units = Vec::from_iter(units.iter().take(5));
-        doubts.push(format!("Beware: `{name}` mixes the units {units:?}, and none was converted."));
-    }
+    doubts.extend(mixed_units(table, column).filter(|_| is_numeric));
     let by_text = ranks.iter().any(|rank| matches!(rank, Some(Rank::Text(_))));
     if !is_numeric && by_text && cells.iter().any(|it| it.contains(|c: char| c.is_ascii_digit())) {
         doubts.push(format!("Beware: `{name}` was ordered as text, not as numbers."));
     }
     doubts
+}
+
+fn mixed_units(table: &Table, column: usize) -> Option<String> {
+    let (name, cells) = (&table.columns[column], cells(table, column));
+    let units: BTreeSet<String> = cells.iter().filter_map(|it| Some(amount(it)?.unit)).collect();
+    let units = Vec::from_iter(units.iter().take(5));
+    (units.len() > 1)
+        .then(|| format!("Beware: `{name}` mixes the units {units:?}, and none was converted."))
 }
 
 fn passed_over(cells: &[&str], why: &str) -> Option<String> {

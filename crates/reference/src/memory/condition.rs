@@ -38,6 +38,10 @@ impl Condition {
         })
     }
 
+    pub fn is_ordering(&self) -> bool {
+        self.operator.starts_with(['<', '>'])
+    }
+
     /// `None` if the cell is not the kind of thing that the test can order.
     pub fn holds(&self, cell: &str) -> Option<bool> {
         let lower = cell.to_lowercase();

@@ -108,14 +108,21 @@ impl Memory {
                     false => Err(format!("no note or table is called `{name}`")),
                 }
             }
-            Operation::AddRows { name, rows } => self.add_rows(name, Table::of_records(rows)),
+            Operation::AddRows { name, rows } => {
+                self.add_rows(name, Table::of_records(rows), false)
+            }
             Operation::Compute(computation) => self.compute(computation),
             Operation::Calculate(expression) => arithmetic::evaluate(expression),
         }
     }
 
-    pub(crate) fn add_rows(&self, name: &str, rows: Table) -> Result<String, String> {
-        entry(&mut self.0.lock().tables, name)?.append(rows)
+    pub(crate) fn add_rows(
+        &self,
+        name: &str,
+        rows: Table,
+        is_same_page: bool,
+    ) -> Result<String, String> {
+        entry(&mut self.0.lock().tables, name)?.append(rows, is_same_page)
     }
 
     fn compute(&self, computation: &Computation) -> Result<String, String> {

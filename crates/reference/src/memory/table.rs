@@ -57,7 +57,7 @@ impl Table {
 
     /// Matches columns by name. A page that is saved twice counts once, but rows that only look
     /// alike are kept, since they may be different things.
-    pub fn append(&mut self, more: Self) -> Result<String, String> {
+    pub fn append(&mut self, more: Self, is_same_page: bool) -> Result<String, String> {
         if self.rows.len() + more.rows.len() > MOST_ROWS {
             return Err(format!("a table holds at most {MOST_ROWS} rows"));
         }
@@ -88,7 +88,9 @@ impl Table {
         let known: HashSet<&Vec<String>> = self.rows.iter().collect();
         let repeats = rows.iter().filter(|row| known.contains(row)).count();
         let mut said = format!("Added {}.", count(rows.len(), "row"));
-        if rows.len() > 1 && self.rows.windows(rows.len()).any(|run| run == rows) {
+        // A lone row from another page may well be another thing.
+        let may_be_repeat = rows.len() > usize::from(!is_same_page);
+        if may_be_repeat && self.rows.windows(rows.len()).any(|run| run == rows) {
             said = "These very rows are in the table already, so none was added.".into();
         } else {
             if repeats > 0 {

@@ -19,7 +19,7 @@ fn table(text: &str) -> Table {
 
 fn orders() -> Memory {
     let memory = Memory::default();
-    memory.add_rows("Orders", table(ORDERS)).unwrap();
+    memory.add_rows("Orders", table(ORDERS), false).unwrap();
     memory
 }
 
@@ -57,6 +57,7 @@ fn tables_are_worked_on_exactly() {
 fn whatever_could_mislead_is_said() {
     for (options, words) in [
         (r#"sum="Total""#, r#"1 row had no single number in `Total`, such as "$8.00 $10.00""#),
+        (r#"where="Way < 2""#, r#"mixes the units ["km", "m"]"#),
         (r#"sort="Way""#, r#"mixes the units ["km", "m"]"#),
         (r#"where="Way < 2 km""#, r#"1 row could not be tested by `Way < 2 km`, such as "900 m""#),
         (r#"group_by="Customer", sort="-count", top=1"#, "ties with 1"),
@@ -71,15 +72,26 @@ fn whatever_could_mislead_is_said() {
 #[test]
 fn pages_add_up_and_count_once() {
     let memory = orders();
-    assert!(memory.add_rows("orders", table(ORDERS)).unwrap().contains("none was added"));
-    let said = memory.add_rows("orders", table("Total|no ▲|Gift\n$1|#0006|yes")).unwrap();
+    assert!(memory.add_rows("orders", table(ORDERS), false).unwrap().contains("none was added"));
+    let said = memory.add_rows("orders", table("Total|no ▲|Gift\n$1|#0006|yes"), false).unwrap();
     assert_eq!(said, "Added 1 row. The table has 6 rows.");
-    assert!(memory.add_rows("orders", table("Other\nx")).unwrap_err().contains("another name"));
+    assert!(
+        memory.add_rows("orders", table("Other\nx"), false).unwrap_err().contains("another name")
+    );
     run(&memory, r#"compute("orders", where="Gift = yes", columns=["No", "Total"], into="gifts")"#);
     run(&memory, r#"add_rows("gifts", [{"No": 7, "Total": 2.50}])"#);
     assert!(run(&memory, r#"compute("gifts", sum="Total")"#).ends_with("2 | 3.50"));
     assert_eq!(run(&memory, r#"forget("gifts")"#), "Forgotten.");
     assert!(run(&memory, r#"compute("gifts")"#).ends_with("there are: [orders]"));
+}
+
+#[test]
+fn a_lone_row_counts_again_only_from_another_page() {
+    let memory = Memory::default();
+    let save = |is_same_page| memory.add_rows("t", table("Item\nMug"), is_same_page).unwrap();
+    save(false);
+    assert!(save(true).ends_with("none was added. The table has 1 row."));
+    assert!(save(false).ends_with("The table has 2 rows."));
 }
 
 #[test]

@@ -13,6 +13,7 @@ pub(crate) struct Standing {
     pub parts: Switches,
     /// The context is too small for more than the bare list of calls.
     pub brief: bool,
+    pub told_of_impossible: bool,
     pub width: u32,
     pub height: u32,
     pub most_actions: usize,
@@ -35,6 +36,7 @@ pub(crate) struct Switches {
     /// Elements can be named by id.
     ids: bool,
     answer_pass: bool,
+    guidelines: bool,
 }
 
 impl From<Parts> for Switches {
@@ -49,6 +51,7 @@ impl From<Parts> for Switches {
             help: parts.has(Part::Help),
             ids: parts.has_ids(),
             answer_pass: parts.has(Part::AnswerPass),
+            guidelines: parts.has(Part::Guidelines),
         }
     }
 }

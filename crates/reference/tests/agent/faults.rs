@@ -154,6 +154,10 @@ async fn a_bad_reply_is_a_step_and_the_retry_says_why() {
     for (failure, words) in [
         ((Api::OpenAi, Canned::ok(completion("Hello!", "stop"))), "it holds no call"),
         ((Api::OpenAi, Canned::ok(completion("<action>click(1", "length"))), "it was cut off"),
+        (
+            openai(400, INVALID, None, "max_tokens or model output limit was reached"),
+            "it was cut off",
+        ),
         ((Api::OpenAi, says("click(two)")), "must be an id"),
         ((Api::Anthropic, Canned::ok(refusal)), "it was a refusal"),
         (openai(400, INVALID, Some("invalid_prompt"), "Your prompt was flagged"), "flagged"),
@@ -176,4 +180,21 @@ async fn a_planner_or_an_answer_pass_that_only_babbles_is_passed_by() {
     let mut play = Play::new(&model, Settings::default());
     assert_eq!(play.through().await, [&["unusable"; 4][..], &["stop [42]"]].concat());
     assert_eq!(play.purposes(), ["plan", "plan", "browse", "plan", "plan", "answer"]);
+}
+
+#[tokio::test]
+async fn the_draft_stands_after_two_bad_replies_of_the_answer_pass() {
+    let model = script(&["answer('42')", "Hello"]);
+    let mut play = Play::new(&model, without(&[Part::Planner]));
+    assert_eq!(play.through().await, ["unusable", "stop [42]"]);
+    assert_eq!(play.purposes(), ["browse", "answer", "answer"]);
+}
+
+#[tokio::test]
+async fn a_temperature_that_is_refused_is_not_dropped_in_silence() {
+    let refusal = Canned::error(400, "Unsupported value: 'temperature' does not support 0");
+    let (model, mut settings) = (Mock::in_turn(vec![refusal, says("answer('42')")]), bare());
+    settings.temperature = Some(0.0);
+    let moves = Play::new(&model, settings).through().await;
+    assert!(moves[0].starts_with("Fatal") && moves[0].contains("temperature unset"), "{moves:?}");
 }

@@ -45,6 +45,9 @@ async fn without_a_last_reply_the_best_so_far_is_sent() {
     settings.budgets.steps = Some(2);
     let model = script(&["browse('Count')", "report('6')", "browse('Check')", "click(2)"]);
     assert_eq!(Play::new(&model, settings.clone()).through().await, ["click [2]", "stop [6]"]);
+    let replies = ["browse('A')", "answer('5')", "browse('B')", "report('6')", "Hello"];
+    let model = script(&replies);
+    assert_eq!(Play::new(&model, settings.clone()).through().await, ["unusable", "stop [6]"]);
     let model = script(&["browse('Count')", "click(2)"]);
     let moves = Play::new(&model, settings).through().await;
     assert_eq!(moves[1], r#"GiveUp("The agent has no answer, and the steps have run out.")"#);

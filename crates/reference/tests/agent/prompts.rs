@@ -159,3 +159,35 @@ fn settings_are_checked_and_described() {
     );
     assert!(!shown.contains("127.0") && !shown.contains("sk-"));
 }
+
+#[tokio::test]
+async fn impossible_tasks_are_spoken_of_only_where_the_run_tells_of_them() {
+    for told in [false, true] {
+        let mut brief = on_every_site();
+        brief.told_of_impossible = told;
+        let (_, sent) = sent_with(Settings::default(), brief, "go_back()").await;
+        assert_eq!([sent.contains("infeasible"), sent.contains("cannot be done")], [told; 2]);
+    }
+}
+
+#[tokio::test]
+async fn guidelines_can_be_switched_off() {
+    let off = || without(&[Part::Guidelines]);
+    let (_, sent) = sent_with(off(), on_every_site(), "go_back()").await;
+    assert!(!sent.contains("## The sites") && !sent.contains("## Worked examples"));
+    let (_, sent) = sent_with(Settings::default(), on_every_site(), "go_back()").await;
+    assert!(sent.contains("## The sites") && sent.contains("## Worked examples"));
+}
+
+/// An address or a parameter is the whole answer to some task.
+#[test]
+fn no_guideline_or_example_has_an_address() {
+    let address = regex::Regex::new(r#"(^|[\s("])/\w|://|\?\w+=|\.php|goto\("#).unwrap();
+    for kind in ["sites", "examples"] {
+        let folder = format!("{}/prompts/{kind}", env!("CARGO_MANIFEST_DIR"));
+        for file in fs::read_dir(folder).unwrap().flatten() {
+            let text = fs::read_to_string(file.path()).unwrap();
+            assert!(!address.is_match(&text), "{:?}", file.path());
+        }
+    }
+}

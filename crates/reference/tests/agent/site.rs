@@ -23,6 +23,7 @@ pub struct Site {
     pub filler_text: &'static str,
     is_unfolded: bool,
     typed: String,
+    focus: u32,
 }
 
 impl Site {
@@ -85,6 +86,10 @@ impl Site {
                 }
             }
             Action::Click { on: Place::Point(at), .. } if at.x == 3.0 => "/orders",
+            Action::Focus(id) => {
+                self.focus = *id;
+                return None;
+            }
             // These two open only from their links.
             Action::Goto(url) if url.ends_with("/inner") || url.ends_with("/vault") => "/",
             Action::Goto(url) => url.trim_start_matches(HOST),
@@ -110,6 +115,7 @@ impl PageReader for Site {
             Lookup::Query { selector } => {
                 let matches = |it: &Element| match selector.as_str() {
                     "input[type=password]" => it.2 == "Password",
+                    "input[type=password]:focus" => it.2 == "Password" && self.focus == it.0,
                     "a[href]" => it.1 == "link",
                     selector if selector.contains("nav") => NAVIGATION.contains(it),
                     _ => true,

@@ -152,3 +152,15 @@ async fn a_turn_that_was_dropped_is_begun_again() {
     assert!(matches!(play.think().await, Move::Act(turn) if turn.action == "click [2]"));
     assert_eq!(play.purposes(), ["plan", "browse"]);
 }
+
+#[tokio::test]
+async fn memory_withholds_only_what_the_keyboard_put_into_a_password_field() {
+    let typing = "focus(10) keyboard_type('Adeline') focus(11) keyboard_type('sesame')";
+    let model = script(&["note('login', 'Adeline sesame')", typing, "answer('In')"]);
+    let memory = Memory::default();
+    let agent = reference(&model.url, Api::OpenAi, bare()).agent(Brief::new(TASK), memory.clone());
+    let mut play = Play::of(agent);
+    play.through().await;
+    assert!(serde_json::to_string(&memory).unwrap().contains("Adeline ••••••••"));
+    assert!(!format!("{:?}", play.calls).contains("sesame"));
+}
