@@ -27,6 +27,7 @@ mod logins;
 #[path = "../support/model.rs"]
 mod model;
 mod mcp;
+mod mistakes;
 mod network_changes;
 mod official;
 mod oversight;
@@ -50,5 +51,7 @@ mod studies;
 mod submission;
 #[path = "../support/mod.rs"]
 mod support;
+mod tour;
+mod task_export;
 mod verified_attempts;
 mod verified_files;

@@ -90,7 +90,8 @@ fn a_host_reads_acts_takes_a_chain_and_goes_away() {
         &[],
     );
     host.call("answer", json!({ "answer": "" }), &["Verdict: pass", "chain: chain/family.1"]);
-    let reported = "SELECT reasoning || tokens || ' ' || cost FROM steps WHERE tokens IS NOT NULL";
+    let reported =
+        "SELECT reasoning || tokens || ' ' || cost_usd FROM steps WHERE tokens IS NOT NULL";
     assert_eq!(tiltyard.column(reported), ["Mine.9 0.5"]);
 
     let begun = host.call("start_attempt", json!({ "task": "shop/pay-in-shells.0" }), &["N/A"]);
