@@ -19,7 +19,7 @@ use crate::{
     chat_mock::{Canned, Mock},
     judge::{KEY, all_bytes, save_settings},
     model::{Asked, INPUT_TOKENS, OUTPUT_TOKENS, calls, says, scripted_model},
-    stand_in::StandIn,
+    stand_in::{StandIn, question},
     support::{FEW_TASKS, Ran, Tiltyard, text},
 };
 
@@ -32,6 +32,17 @@ fn with_model(tiltyard: &Tiltyard, command: &[&str], model: &Mock, flags: &[&str
 
 fn running(tiltyard: &Tiltyard, model: &Mock, flags: &[&str]) -> Command {
     with_model(tiltyard, &["run", "--agent=reference"], model, flags)
+}
+
+/// Writes `tasks.json`. The answer to each is 42.
+fn three_questions(tiltyard: &Tiltyard, templates: u32) -> String {
+    let tasks = (0..3).map(|id| {
+        let mut task = question();
+        (task["task_id"], task["intent_template_id"]) = (json!(id), json!(id % templates));
+        task["intent"] = json!(format!("Task {id}: how many are there?"));
+        task
+    });
+    tiltyard.file("tasks.json", Value::from_iter(tasks).to_string())
 }
 
 fn verdicts(ran: &Ran) -> Vec<String> {
@@ -92,11 +103,13 @@ fn a_chain_is_passed_with_every_part_through_faults_and_a_resume() {
         // From here on it is another process.
         ("Planner", |_| calls("browse(\"Subscribe him\")")),
         ("Browser", |asked| subscribe(asked, "bo@")),
-        ("Browser", |_| calls("answer(\"Done\")")),
+        ("Browser", |_| calls("report(\"Subscribed\")")),
+        ("Planner", |_| calls("answer(\"Done\")")),
         ("Answer", |_| calls("answer(\"Done\")")),
         ("Planner", |_| calls("browse(\"Subscribe her\")")),
         ("Browser", |asked| subscribe(asked, "cy@")),
-        ("Browser", |_| calls("answer(\"Done\")")),
+        ("Browser", |_| calls("report(\"Subscribed\")")),
+        ("Planner", |_| calls("answer(\"Done\")")),
         ("Answer", |_| calls("answer(\"Done\")")),
     ]);
     let tiltyard = Tiltyard::new();
@@ -115,7 +128,8 @@ fn a_chain_is_passed_with_every_part_through_faults_and_a_resume() {
     }
     assert_eq!(model.count(), 9, "a refused key is not tried again");
 
-    let stored = stored_calls(&tiltyard, &stopped.lines[0]);
+    let mut stored = stored_calls(&tiltyard, &stopped.lines[0]);
+    assert!(stored.remove(0).error.unwrap().contains("429 (slow down)"));
     let purposes = Vec::from_iter(stored.iter().map(|call| call.purpose.as_str()));
     assert_eq!(purposes, ["plan", "browse", "browse", "browse", "browse", "plan", "answer"]);
     for (call, sent) in stored.iter().zip(&model.received()[1..]) {
@@ -141,8 +155,8 @@ fn a_chain_is_passed_with_every_part_through_faults_and_a_resume() {
     let resumed = run(&["--resume", &id]);
     assert_eq!(verdicts(&resumed), ["pass", "pass"], "{resumed:#?}");
     assert_eq!((resumed.code, unsaid.lock().unwrap().len()), (0, 0));
-    // 15 replies, each of 1,100 tokens and $0.003.
-    assert!(resumed.stderr.contains("16500 tokens, $0.0450"), "{}", resumed.stderr);
+    // 17 replies, each of 1,100 tokens and $0.003.
+    assert!(resumed.stderr.contains("18700 tokens, $0.0510"), "{}", resumed.stderr);
     let who = tiltyard.column("SELECT DISTINCT actor || ' ' || way_in FROM attempts");
     assert_eq!(who, ["reference/small reference"]);
 
@@ -196,6 +210,9 @@ fn saved_settings_and_edited_prompts_serve_a_verified_task() {
     assert!(asked.system.contains("Mind the gap.") && asked.images == 0);
     let prompt = asked.system + &asked.user;
     assert!(prompt.contains("retrieved_data") && prompt.contains("Some tasks cannot be done"));
+
+    tiltyard.lines(&["run", "--agent=noop", "--tasks", &tasks, &site.attach()]);
+    assert_eq!(tiltyard.column("SELECT way_in FROM attempts WHERE actor = 'noop'"), ["scripted"]);
 }
 
 #[test]

@@ -69,11 +69,14 @@ impl App {
         Settings::read(&self.options.data).ok()?.agent?.model
     }
 
-    /// The variable was set for the first address that this process knew of. One that is typed
-    /// into the Settings page later is not sent its key.
+    /// The variable was set for the address that `run` would have used when this process began,
+    /// or else for the first that was saved. No other is sent its key.
     fn key_in_environment(&self, endpoint: &Endpoint) -> Result<Key, AppError> {
-        let first = self.settings.lock().agent.as_ref().and_then(|first| first.endpoint().ok());
-        let key = match first.is_none_or(|it| KeyringSlot::of(&it) == KeyringSlot::of(endpoint)) {
+        let first = self.settings.lock().agent.clone().unwrap_or_default();
+        let mut first = first.under(&ReferenceOptions::from_environment(), &self.options.data);
+        first.model.get_or_insert_with(|| endpoint.model().into());
+        let is_first = |first: Endpoint| KeyringSlot::of(&first) == KeyringSlot::of(endpoint);
+        let key = match first.endpoint().is_ok_and(is_first) {
             true => Key::from_environment(AGENT_VARIABLE, endpoint),
             false => Key::from_provider_variable(AGENT_VARIABLE, endpoint),
         };
@@ -137,6 +140,7 @@ impl ReferenceAgent {
         setup: &Setup,
     ) -> Result<Briefed, AppError> {
         let mut brief = Brief::new(intent_for_agent(task, terms.told_of_impossible));
+        brief.told_of_impossible = terms.told_of_impossible;
         brief.sites = task.sites.clone();
         brief.response_format = wants_response(task).then(|| RESPONSE_FORMAT.into());
         (brief.limits, brief.viewport) = (setup.limits, setup.viewport);

@@ -1,11 +1,15 @@
 //! Runs: an agent's attempts over a suite. This file plans one.
 
+mod brake;
 mod builtin;
 mod contender;
 mod execution;
 mod resuming;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
 
 use tiltyard_browser::{Chromium, driver::Presence};
 use tiltyard_engine::{Setup, now_ms};
@@ -51,6 +55,8 @@ pub struct PlannedRun {
     /// The one of those notes that says how many tasks the run's rate leaves out, and why.
     pub left_out: Option<String>,
     told_of_impossible: bool,
+    /// Of each slot that was attempted before, how many attempts at its task were spoiled.
+    spoiled: HashMap<(String, u32), usize>,
     agent: Arc<dyn Contender>,
     jobs: usize,
     catalog: Arc<Catalog>,
@@ -69,6 +75,10 @@ impl PlannedRun {
     /// Whether an attempt that has been reported is in none of the run's rates, since it had help.
     pub fn was_assisted(&self, attempt: AttemptId) -> bool {
         self.helpable.lock().iter().any(|it| it.id() == attempt && it.is_assisted())
+    }
+
+    fn times_spoiled(&self, slot: &Slot) -> usize {
+        self.spoiled.get(&(slot.task.clone(), slot.repeat)).copied().unwrap_or(0)
     }
 
     /// Of an attempt that has just been reported, if its own rules are official ones.
@@ -165,6 +175,7 @@ impl App {
             notes,
             left_out,
             told_of_impossible,
+            spoiled: self.spoiled_slots(id).await?,
             agent,
             jobs,
             catalog,

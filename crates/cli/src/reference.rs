@@ -26,7 +26,8 @@ pub(crate) struct ReferenceArgs {
     #[arg(long, value_name = "API")]
     model_api: Option<String>,
 
-    /// Parts to switch off: screenshots, dom, tree, pathfinding, planner, memory, answer-pass, help
+    /// Parts to switch off: screenshots, dom, tree, pathfinding, planner, memory, answer-pass, help,
+    /// guidelines
     #[arg(long, value_name = "PARTS", value_delimiter = ',')]
     without: Option<Vec<String>>,
 
@@ -86,15 +87,10 @@ impl ReferenceArgs {
 
     /// The variables are read here and not by clap, so that they disturb no other agent's run.
     fn options(&self) -> ReferenceOptions {
-        let given = |flag: &Option<String>, variable| {
-            let value = flag.clone().or_else(|| std::env::var(variable).ok());
-            // Scripts unset a variable by leaving it empty.
-            value.filter(|value| !value.trim().is_empty())
-        };
-        let mut options = ReferenceOptions::default();
-        options.model = given(&self.model, "TILTYARD_MODEL");
-        options.url = given(&self.model_url, "TILTYARD_MODEL_URL");
-        options.api = given(&self.model_api, "TILTYARD_MODEL_API");
+        let mut options = ReferenceOptions::from_environment();
+        options.model = self.model.clone().or(options.model);
+        options.url = self.model_url.clone().or(options.url);
+        options.api = self.model_api.clone().or(options.api);
         options.without = self.without.clone();
         options.context_tokens = self.context_tokens;
         options.reply_tokens = self.reply_tokens;

@@ -7,11 +7,11 @@ use std::sync::{
 
 use serde_json::{Value, json};
 
-use super::with_model;
+use super::{three_questions, with_model};
 use crate::{
     chat_mock::Canned,
     model::{calls, scripted_model},
-    stand_in::{StandIn, question},
+    stand_in::StandIn,
     support::{Ran, Tiltyard, text},
 };
 
@@ -33,13 +33,7 @@ fn an_ablation_finds_the_differences_that_the_model_was_given() {
         calls(if is_right { "answer(\"42\")" } else { "answer(\"7\")" })
     });
     let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
-    let tasks = (0..3).map(|id| {
-        let mut task = question();
-        (task["task_id"], task["intent_template_id"]) = (json!(id), json!(id));
-        task["intent"] = json!(format!("Task {id}: how many are there?"));
-        task
-    });
-    let tasks = tiltyard.file("tasks.json", Value::from_iter(tasks).to_string());
+    let tasks = three_questions(&tiltyard, 2);
     let ablate = |more: &[&str]| {
         let flags = ["--tasks", &tasks, &site.attach(), "--without=answer-pass", "--actor=mine"];
         Ran::of(with_model(&tiltyard, &["ablate"], &model, &flags).args(more))
@@ -76,4 +70,8 @@ fn an_ablation_finds_the_differences_that_the_model_was_given() {
     let row = table.lines().find(|line| line.starts_with("no-screenshots")).expect(&table);
     let cells = Vec::from_iter(row.split_whitespace());
     assert_eq!(cells[1..7], ["1", "of", "3", "33.3%", "3", "-66.7"], "{table}");
+    assert!(
+        table.contains("p is McNemar's") && table.contains("takes tasks to be independent"),
+        "{table}"
+    );
 }

@@ -5,12 +5,12 @@ use std::sync::{
     atomic::{AtomicU32, Ordering},
 };
 
-use super::{BARE, running, verdicts};
+use super::{BARE, running, three_questions, verdicts};
 use crate::{
     chat_mock::Canned,
     judge::save_settings,
     model::{calls, scripted_model},
-    stand_in::{StandIn, question},
+    stand_in::StandIn,
     support::{Ran, Tiltyard, text},
 };
 
@@ -26,20 +26,24 @@ fn an_outage_is_undecided_and_retried_and_one_that_lasts_stops_the_run() {
     });
     let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
     save_settings(&tiltyard, "[agent]\nretries = 0");
-    let tasks = tiltyard.file("tasks.json", question().to_string());
+    three_questions(&tiltyard, 3);
+    let study = "name = 'Mugs'\nparticipants = 1\nattempts_per_task = 1\nconsent = 'Yes'\nsuite = 'tasks.json'";
+    tiltyard.lines(&["study", "add", &tiltyard.file("study.toml", study)]);
     let run = |more: &[&str]| {
-        Ran::of(running(&tiltyard, &model, &["--tasks", &tasks, &site.attach(), BARE]).args(more))
+        Ran::of(running(&tiltyard, &model, &["--study=Mugs", &site.attach(), BARE]).args(more))
     };
+    let tasks = |ran: &Ran| Vec::from_iter(ran.lines.iter().map(|line| text(&line["task"])));
 
-    let stopped = run(&["--repeats=3"]);
+    let stopped = run(&[]);
     assert_eq!(verdicts(&stopped), ["undecided"; 2], "{stopped:#?}");
-    assert_eq!((stopped.code, model.count()), (1, 2 * 3), "three tries at each of two slots");
-    assert!(stopped.stderr.contains("2 tasks in a row") && stopped.stderr.contains("for repairs"));
+    assert_eq!((stopped.code, model.count()), (1, 2 * 3), "three tries at each of two tasks");
+    assert!(stopped.stderr.contains("twice in a row") && stopped.stderr.contains("for repairs"));
 
     failures.store(1, Ordering::SeqCst);
     let resumed = run(&["--resume", &text(&stopped.lines[0]["run"])]);
     assert_eq!(verdicts(&resumed), ["pass"; 3], "{resumed:#?}");
-    assert!(resumed.stderr.contains("0 is tried again") && resumed.stderr.contains("3 of 3 pass"));
+    assert_eq!(tasks(&resumed)[1..], tasks(&stopped), "the task that was never tried comes first");
+    assert!(resumed.stderr.contains("is tried again") && resumed.stderr.contains("3 of 3 pass"));
     let spoiled = tiltyard.column("SELECT verdict FROM attempts WHERE ending = 'fault'");
     assert_eq!(spoiled, ["undecided"; 7]);
 }

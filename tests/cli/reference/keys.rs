@@ -113,4 +113,9 @@ fn the_variables_key_reaches_no_child_and_no_address_that_is_typed_later() {
         assert!(status == 400 && !reply.to_string().contains(KEY), "{reply}");
     }
     assert_eq!(served.operator(Method::GET, "/reference", Value::Null), moved);
+
+    let mut command = tiltyard.command(&["serve", "--tasks", &tasks]);
+    command.env("TILTYARD_MODEL_URL", &first.url).env("TILTYARD_MODEL_KEY", KEY);
+    Tiltyard::start_as(command).operator(Method::POST, "/reference/test", Value::Null);
+    assert_eq!((later.count(), last_key(&later)), (2, None), "it was exported for another address");
 }

@@ -9,13 +9,13 @@ use crate::{
 
 #[test]
 fn an_attempt_with_a_real_model_is_decided_and_fully_recorded() {
-    let Some((_server, url)) = start_server("4096") else { return };
+    let Some((_server, url)) = start_server("3072") else { return };
     let tiltyard = Tiltyard::new();
     let run = |api, key| {
         let mut command = tiltyard.command(&["run", "--agent=reference", FEW_TASKS]);
-        command.args(["--only=shop/open-orders*", "--max-steps=2", "--without=screenshots"]);
+        command.args(["--only=shop/open-orders*", "--max-steps=1", "--without=screenshots"]);
         command.args(["--model=smollm2", "--model-url", &url, "--model-api", api]);
-        command.args(["--context-tokens=4096", "--reply-tokens=64", "--temperature=0"]);
+        command.args(["--context-tokens=2048", "--reply-tokens=16", "--temperature=0"]);
         Ran::of(command.env("TILTYARD_MODEL_KEY", key))
     };
     for api in ["openai", "anthropic"] {

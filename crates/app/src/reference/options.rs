@@ -45,6 +45,18 @@ pub struct ReferenceOptions {
 }
 
 impl ReferenceOptions {
+    /// What `TILTYARD_MODEL`, `TILTYARD_MODEL_URL` and `TILTYARD_MODEL_API` say.
+    pub fn from_environment() -> Self {
+        // Scripts unset a variable by leaving it empty.
+        let read = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+        Self {
+            model: read("TILTYARD_MODEL"),
+            url: read("TILTYARD_MODEL_URL"),
+            api: read("TILTYARD_MODEL_API"),
+            ..Self::default()
+        }
+    }
+
     /// These saved ones, where `given` says nothing.
     pub(super) fn under(self, given: &Self, data: &Path) -> Self {
         let given = given.clone();

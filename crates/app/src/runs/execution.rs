@@ -1,12 +1,6 @@
 //! Fills the slots of planned runs, and stops when going on would only spoil more of them.
 
-use std::{
-    sync::{
-        Arc, OnceLock,
-        atomic::{AtomicU32, Ordering},
-    },
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use futures_util::{StreamExt, stream};
 use parking_lot::Mutex;
@@ -16,38 +10,8 @@ use tiltyard_model::{Conduct, Observation, Slot};
 use tiltyard_store::Lineage;
 use tokio_util::sync::CancellationToken;
 
-use super::{Berth, PlannedRun, contender::Trouble};
+use super::{Berth, PlannedRun, brake::Brake, contender::Trouble};
 use crate::{App, AppError, stage::WATCHED_PACE};
-
-/// One slot may lose all its tries to something in its own task. Two in a row is the model's fault.
-const OUTAGE_SLOTS: u32 = 2;
-
-/// What the slots of one execution share.
-struct Brake {
-    cancel: CancellationToken,
-    cause: OnceLock<String>,
-    /// Slots in a row whose last try got nothing from the model.
-    outages: AtomicU32,
-}
-
-impl Brake {
-    fn pull(&self, cause: String) {
-        self.cause.get_or_init(|| cause);
-        self.cancel.cancel();
-    }
-
-    fn count(&self, trouble: Option<Trouble>) {
-        let Some(Trouble::Outage(cause)) = trouble else {
-            return self.outages.store(0, Ordering::SeqCst);
-        };
-        if self.outages.fetch_add(1, Ordering::SeqCst) + 1 >= OUTAGE_SLOTS {
-            self.pull(format!(
-                "the model stayed out of reach through every try at {OUTAGE_SLOTS} tasks in a \
-                 row: {cause}"
-            ));
-        }
-    }
-}
 
 impl App {
     /// Reports each attempt as it ends. Cancelling saves the running ones as interrupted. An agent
@@ -80,14 +44,14 @@ impl App {
         cancel: &CancellationToken,
         report: &(dyn Fn(&PlannedRun, Finished, Option<Conduct>) + Sync),
     ) -> Result<(), AppError> {
-        let brake =
-            Brake { cancel: cancel.child_token(), cause: OnceLock::new(), outages: 0.into() };
+        let brake = Brake::new(cancel, runs.iter().flat_map(|run| &run.slots));
         let mut groups = Vec::new();
         for run in runs {
             let own = run.catalog.in_groups(&run.slots).into_iter().enumerate();
             groups.extend(own.map(|(place, slots)| (place, run, slots)));
         }
-        groups.sort_by_key(|(place, ..)| *place);
+        // The least tried come first, so that tasks which always stop a run cannot hold up the rest.
+        groups.sort_by_key(|(place, run, slots)| (run.times_spoiled(slots[0]), *place));
         let fill_in_order = async |(_, run, slots): (usize, &PlannedRun, Vec<&Slot>)| {
             let report = |finished, conduct| report(run, finished, conduct);
             for slot in slots.into_iter().take_while(|_| !brake.cancel.is_cancelled()) {
@@ -101,7 +65,7 @@ impl App {
         let jobs = runs.iter().map(|run| run.jobs).min().unwrap_or(1);
         let results = stream::iter(groups).map(fill_in_order).buffer_unordered(jobs);
         results.collect::<Vec<_>>().await.into_iter().collect::<Result<(), AppError>>()?;
-        brake.cause.get().map_or(Ok(()), |cause| Err(AppError::Unavailable(cause.clone())))
+        brake.cause().map_or(Ok(()), |cause| Err(AppError::Unavailable(cause.into())))
     }
 
     async fn fill(
@@ -140,7 +104,7 @@ impl App {
             report(Finished { retried, ..finished }, conduct);
         };
         engine.fill_slot_with(&plan, &terms, &player, &brake.cancel, &report).await?;
-        brake.count(trouble.lock().take());
+        brake.count(&id, trouble.lock().take());
         Ok(())
     }
 }

@@ -1,12 +1,12 @@
 //! Keeps the results under one run, and one name, those of one agent.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use tiltyard_engine::Setup;
 use tiltyard_model::{AgentProfile, Limits, RunId, Slot, Task, Viewport, WayIn};
-use tiltyard_store::outcomes::Scope;
+use tiltyard_store::{outcomes::Scope, spoils};
 
-use crate::{App, AppError, Catalog, wording::word};
+use crate::{App, AppError, Catalog, scoring::attempts_of, wording::word};
 
 type Settings = Vec<(String, String)>;
 
@@ -41,6 +41,23 @@ impl App {
         let mut slots = self.store.pending_slots(id).await?;
         slots.retain(|slot| tasks.iter().any(|task| task.id == slot.task));
         Ok(slots)
+    }
+
+    pub(super) async fn spoiled_slots(
+        &self,
+        run: RunId,
+    ) -> Result<HashMap<(String, u32), usize>, AppError> {
+        let mut by_task = HashMap::<String, usize>::new();
+        for attempt in attempts_of(&self.store, run).await? {
+            *by_task.entry(attempt.task).or_default() +=
+                usize::from(attempt.ending.is_some_and(spoils));
+        }
+        let slots = self.store.counted_attempts(run).await?.into_iter();
+        let attempted = slots.filter_map(|(Slot { task, repeat }, attempt)| {
+            let times = attempt.and(by_task.get(&task).copied())?;
+            Some(((task, repeat), times))
+        });
+        Ok(attempted.collect())
     }
 
     /// Reports pool an actor's runs on a suite, which misleads if they were set differently.

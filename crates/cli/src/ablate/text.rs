@@ -12,25 +12,29 @@ pub(super) fn report_text(report: &AblationReport) -> String {
     let arms = || std::iter::once(full).chain(variants);
     let mut lines = vec![format!("Ablation {ablation} of `{}` on {suite}\n", full.actor)];
     lines.extend(table(&Vec::from_iter(arms().map(row))));
-    lines.push(
+    let comparisons = || variants.iter().filter_map(|arm| arm.comparison.as_ref());
+    let test = match comparisons().any(|it| it.has_repeats()) {
+        true => "the exact sign-flip test's, which weighs each task by its difference",
+        false => "McNemar's, exact",
+    };
+    lines.push(format!(
         "\nA difference is the variant less the full agent, in points, on the tasks that both have \
          a result for.\nThe intervals respect templates, and are not corrected for the number of \
-         variants. p is McNemar's, exact."
-            .into(),
-    );
-    let counts = |count: fn(&Arm) -> usize| {
-        let some = arms().filter(|arm| count(arm) > 0);
-        some.map(|arm| format!("{} {}", arm.name, count(arm))).reduce(|all, it| all + ", " + &it)
-    };
-    lines.extend(counts(|arm| arm.rate.undecided as usize).map(|counts| {
-        format!("Undecided attempts, as for lack of a judge, count as not passed: {counts}.")
-    }));
-    lines.extend(counts(|arm| arm.pending).map(|counts| {
+         variants.\np is {test}."
+    ));
+    let pending = arms().filter(|arm| arm.pending > 0);
+    let pending = pending.map(|arm| format!("{} {}", arm.name, arm.pending));
+    lines.extend(pending.reduce(|all, next| all + ", " + &next).map(|counts| {
         format!(
             "Slots that were not attempted, or that an outage, a fault or a stop spoiled, are left \
              out: {counts}.\nThe same command with `--resume {ablation}` fills them."
         )
     }));
+    for caveat in comparisons().flat_map(|it| &it.caveats) {
+        if !lines.contains(caveat) {
+            lines.push(caveat.clone());
+        }
+    }
     for Arm { name, comparison, .. } in variants {
         lines.extend(comparison.iter().flat_map(|it| &it.differences).map(|it| {
             format!("Not like for like in {}: {} ({name}), but {} (full)", it.what, it.a, it.b)
