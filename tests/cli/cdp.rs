@@ -21,7 +21,8 @@ const FORM: &str = r#"<title>Form</title><form action="/note">
 <label>Day <input id="day" type="date"></label> <label>Gift <input type="checkbox"></label>
 <label>Photo <input type="file"></label> <button>Send</button></form>
 <button ondblclick="void 0">Twice</button> <a href="/news" target="_blank">Popup</a>
-<button onclick="document.title = prompt('Who?') ?? 'Form'">Ask</button>"#;
+<button onclick="document.title = prompt('Who?') ?? 'Form'">Ask</button>
+<style>li a { display: none } li:hover a { display: block }</style><li><b>Menu</b><a href="javascript:">Item</a></li>"#;
 
 /// Each scene's last reply, with its attempt's `id`.
 fn play(tiltyard: &Tiltyard, served: &Served, scenes: &[&str], sites: &[&StandIn]) -> Vec<Value> {
@@ -106,6 +107,8 @@ fn steps_are_inferred_and_the_client_stays_within_its_attempt() {
         * press("@", "Space") on checkbox 'Gift'
         * upload_file("@", ["a.txt"]) on button 'Photo'
         * dblclick("@") on button 'Twice'
+        * hover [@] on StaticText 'Menu'
+        * click [@] on link 'Item'
         * click [@] on button 'Ask'
         * accept_dialog("Bo")
         * click [@] on button 'Ask'

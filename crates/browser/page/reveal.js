@@ -1,12 +1,13 @@
 // Works out which of a person's hovers an agent would need before it could click the same thing.
 
 import { onChanges } from "./activity.js";
+import { GUESTS } from "./config.js";
 import { elementAt, lineageOf } from "./dom.js";
 import { listenToPerson } from "./holder.js";
 import { runningSince } from "./work.js";
 
 /** @import { Point } from "./dom.js" */
-/** @typedef {{hovered: Element, point: Point, time: number}} Hover */
+/** @typedef {{hovered: Element, point: Point, time: number, isMeant: boolean}} Hover */
 
 /** A change this soon after a hover, or from a timer that was set this soon, is its effect. */
 const HOVER_EFFECT_MS = 40;
@@ -23,7 +24,13 @@ export function watchHovers() {
   listenToPerson("pointerover", ({ clientX, clientY, buttons }) => {
     const hovered = elementAt([clientX, clientY]);
     if (!hovered || buttons !== 0) return;
-    hovers = [...hovers.slice(-200), { hovered, point: [clientX, clientY], time: Date.now() }];
+    hovers = hovers.slice(-200);
+    hovers.push({ hovered, point: [clientX, clientY], time: Date.now(), isMeant: !GUESTS });
+  });
+  // What loads or moves under a resting mouse is hovered too, but no guest has asked for that.
+  listenToPerson("pointermove", ({ clientX, clientY }) => {
+    const last = hovers.at(-1);
+    if (last?.point[0] === clientX && last.point[1] === clientY) last.isMeant = true;
   });
   onChanges((records) => {
     const began = runningSince();
@@ -64,7 +71,7 @@ export function hoversRevealing(clicked) {
       .find((each) => getComputedStyle(each).position === "absolute");
     return menu && !menu.contains(hover.hovered) ? hover : undefined;
   });
-  return [...new Set(found)].filter((hover) => hover !== undefined).reverse();
+  return [...new Set(found)].flatMap((hover) => (hover?.isMeant ? [hover] : [])).reverse();
 }
 
 /**

@@ -49,6 +49,8 @@ def gestures():
         {"name": "a.txt", "mimeType": "text/plain", "buffer": b"a"}
     )
     page.get_by_text("Twice").dblclick()
+    page.get_by_text("Menu").hover()
+    page.get_by_role("link", name="Item").click()
     page.once("dialog", lambda dialog: dialog.accept("Bo"))
     page.get_by_role("button", name="Ask").click()
     assert page.title() == "Bo"
