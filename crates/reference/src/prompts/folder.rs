@@ -11,6 +11,8 @@ use crate::InputError;
 
 /// These take a file for any site.
 const SITE_FOLDERS: [&str; 2] = ["sites", "examples"];
+/// Each is a whole message, and no piece of one.
+const MESSAGES: [&str; 4] = ["plan.md", "browse.md", "answer.md", super::SITUATION];
 const MAX_KIB: u64 = 256;
 
 /// A file that nothing would use is refused, since it is probably misnamed.
@@ -26,7 +28,14 @@ pub(super) fn read(folder: &Path, defaults: &Files) -> Result<Files, InputError>
                 files.insert(format!("{name}/{site}"), text_of(&path)?);
             }
         } else if defaults.contains_key(&name) {
-            files.insert(name.clone(), text_of(&folder.join(&name))?);
+            let text = text_of(&folder.join(&name))?;
+            if text.trim().is_empty() && MESSAGES.contains(&name.as_str()) {
+                return Err(at(
+                    &folder.join(name),
+                    "this prompt is empty; remove it for the default",
+                ));
+            }
+            files.insert(name, text);
         } else {
             let known = defaults.keys().filter(|name| !name.contains('/'));
             let known = known.map(String::as_str).collect::<Vec<_>>().join(", ");
@@ -80,11 +89,12 @@ fn text_of(path: &Path) -> Result<String, InputError> {
     if is_damaged || text.contains('\0') {
         let line = text.lines().position(|it| it.contains(['\u{fffd}', '\0'])).unwrap_or(0) + 1;
         return Err(InputError(format!(
-            "{}:{line}: this is not UTF-8; save it so",
+            "{}:{line}: this is not UTF-8 text; save it so",
             path.display()
         )));
     }
-    Ok(text)
+    // Spaces after a template's tag would leave a blank line in the prompt.
+    Ok(text.split('\n').map(str::trim_end).collect::<Vec<_>>().join("\n"))
 }
 
 fn at(path: &Path, problem: impl Display) -> InputError {

@@ -94,7 +94,7 @@ async fn a_folder_replaces_prompts_and_changes_the_hash() {
     let written = Prompts::write_defaults(folder.path()).unwrap();
     for path in &written {
         let text = fs::read_to_string(path).unwrap();
-        fs::write(path, format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
+        fs::write(path, format!("\u{feff}{}", text.replace('\n', " \r\n"))).unwrap();
     }
     assert_eq!(Prompts::load(folder.path()).unwrap().hash(), Prompts::default().hash());
     assert_eq!(Prompts::write_defaults(folder.path()).unwrap(), written);
@@ -127,6 +127,7 @@ fn a_mistake_in_a_prompt_names_its_file_and_line() {
         ),
         ("answer.md", b"\n{% include 'nothing.md' %}", "answer.md:2: template not found"),
         ("browse.md", b"a\ncaf\xe9", "browse.md:2: this is not UTF-8"),
+        ("situation.md", b"\n", "situation.md: this prompt is empty"),
         ("brwose.md", b"a", "brwose.md: no prompt has this name"),
         ("browse.md", &[b'a'; 300_000], "at most 256 KiB"),
     ] {
