@@ -8,6 +8,7 @@ mod input;
 mod lending;
 mod loading;
 mod prompts;
+mod returned_keys;
 mod scripts;
 mod snapshot;
 mod stage;

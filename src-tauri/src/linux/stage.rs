@@ -19,7 +19,7 @@ use tauri::webview::PlatformWebview;
 use tiltyard_browser::driver::Presence;
 use webkit2gtk::{self as wk, WebViewExt};
 
-use super::{Tab, attention, contexts, highlight, input, prompts, snapshot};
+use super::{Tab, attention, contexts, highlight, input, prompts, returned_keys, snapshot};
 use crate::layout::{Area, Placement};
 
 pub fn adopt_window(ui: PlatformWebview) -> Result<(), &'static str> {
@@ -29,6 +29,8 @@ pub fn adopt_window(ui: PlatformWebview) -> Result<(), &'static str> {
     prompts::keep_editing_menu(&ui);
     attention::report_to(ui.clone());
     handle_spare_keys(&container);
+    returned_keys::remember_for(&ui);
+    container.toplevel().and_downcast().inspect(returned_keys::send_back_from);
     // Tauri's own resizing keeps a ratio, which is wrong if the window was maximised as it opened.
     let filling = ui.clone();
     container.connect_size_allocate(move |_, room| {

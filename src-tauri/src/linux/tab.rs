@@ -19,6 +19,7 @@ use super::{
     Context, failed,
     loading::Loading,
     prompts::Prompts,
+    returned_keys,
     scripts::{Family, WORLD},
     stage,
 };
@@ -130,6 +131,7 @@ impl Tab {
         if context.spec.presence == Presence::Watched {
             tab.pass_on_hands_key();
         }
+        returned_keys::remember_for(&tab.view);
         // wry destroys the view of a page that closes itself.
         let closed = tab.handler(|tab, ()| tab.close_itself());
         tab.view.connect_destroy(move |_| closed(()));

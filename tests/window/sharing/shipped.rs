@@ -11,7 +11,7 @@ use crate::{
     first_task,
     model::{Asked, INPUT_TOKENS, OUTPUT_TOKENS, calls, scripted_model},
     process::wait_for,
-    support::{FEW_TASKS, Tiltyard, text, wait_until},
+    support::{FEW_TASKS, Tiltyard, skip_unless, text, wait_until},
 };
 
 const NOTE: &str = "Leave the cart alone";
@@ -101,6 +101,9 @@ steps = [{ click = "link", name = "My orders" }]
 
 #[test]
 fn help_in_a_watched_run_keeps_the_rest_of_the_chain_out_of_its_rate() {
+    if !skip_unless(tiltyard_probe::is_full_test(), "it needs TILTYARD_FULL_TESTS=1") {
+        return;
+    }
     let Some(desktop) = Desktop::start() else { return };
     let tiltyard = Tiltyard::new();
     let tasks = tiltyard.file("helped.toml", CHAIN);
