@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use tiltyard_model::{Conditions, Limits, Rules, Viewport};
+use tiltyard_model::{Conditions, Limits, Rules, Viewport, WayIn};
 
 use super::{Results, Subject, results::Digest};
 use crate::chains::grouped;
@@ -33,6 +33,7 @@ pub(super) fn departures(
 ) -> Vec<Departure> {
     let mut found = of_scoring(subject, results);
     found.extend(of_counting(subject, results, counted));
+    found.extend(of_agent(counted));
     match subject.suite.rules {
         Rules::Webarena => found.extend(of_webarena_runner(results, counted)),
         Rules::Verified => found.extend(of_verified_runner(results, counted)),
@@ -126,6 +127,19 @@ fn of_counting(subject: &Subject, results: &Results, counted: &[&Digest]) -> Fou
         ),
     ];
     counts.into_iter().map(|(topic, count, text)| (topic, (count > 0).then_some(text))).collect()
+}
+
+fn of_agent(counted: &[&Digest]) -> Found {
+    let if_any = |holds: fn(&Digest) -> bool, text: &str| {
+        counted.iter().any(|digest| holds(digest)).then(|| text.to_owned())
+    };
+    let scripted = "The agent is a script that ships with Tiltyard, with no model behind it.";
+    let cdp = "The agent drove the browser itself, so it could run scripts in the pages and send \
+               requests of its own. Its steps were inferred from page events.";
+    vec![
+        ("scripted", if_any(|it| it.way == Some(WayIn::Scripted), scripted)),
+        ("cdp", if_any(|it| it.way == Some(WayIn::Cdp), cdp)),
+    ]
 }
 
 fn of_webarena_runner(results: &Results, counted: &[&Digest]) -> Found {

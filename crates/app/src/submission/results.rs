@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
-use tiltyard_model::{AttemptId, Conditions, Ending, Rules, Verdict};
+use tiltyard_model::{AttemptId, Conditions, Ending, Rules, Verdict, WayIn};
 use tiltyard_store::{Scoreboard, Scorecard, side_by_side};
 
 use super::{Departure, Subject, departures::departures, record::Record};
@@ -48,6 +48,7 @@ pub(super) struct Digest {
     pub entry: AttemptEntry,
     pub card: Scorecard,
     pub conditions: Conditions,
+    pub way: Option<WayIn>,
 }
 
 impl Digest {
@@ -65,7 +66,12 @@ impl Digest {
             verdicts: verdicts.collect(),
             ruled: card.ruled,
         };
-        Self { entry, card, conditions: record.conditions }
+        Self {
+            entry,
+            card,
+            conditions: record.conditions,
+            way: record.agent.map(|profile| profile.way),
+        }
     }
 }
 
