@@ -6,12 +6,14 @@ mod file;
 mod geolocation;
 mod hash;
 mod json;
+mod outline;
 mod problem;
 mod saved;
 mod select;
 pub mod slots;
 mod source;
 mod template;
+mod toml_slips;
 mod toml_tree;
 pub mod verified;
 mod webarena;
@@ -28,5 +30,6 @@ pub use webarena::{WEBARENA_SITES, WebArenaSite, WebArenaTasks};
 pub mod reading {
     pub use crate::fields::{Field, Reader, Table};
     pub use crate::file::TextFile;
+    pub use crate::outline::Outline;
     pub use crate::toml_tree::parse as parse_toml;
 }

@@ -1,6 +1,8 @@
 //! What is wrong with an input, and where.
 
+use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::{Mutex, PoisonError};
 
 /// Every problem found in one pass. Its `Display` is what the user reads.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -65,6 +67,15 @@ impl Place {
 impl Problem {
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
+    }
+
+    /// For what is probably a slip, in a file that can be used as it is. Files are read again and
+    /// again, so each is logged once.
+    pub fn warn(&self) {
+        static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+        if TOLD.lock().unwrap_or_else(PoisonError::into_inner).insert(self.to_string()) {
+            tracing::warn!("{self}");
+        }
     }
 }
 

@@ -1,22 +1,24 @@
 //! TOML as a tree of values, with the line of each.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::Problems;
-use crate::fields::{item_path, key_path};
+use crate::fields::{item_path, key_path, text_path};
 use crate::file::TextFile;
+use crate::{Problems, toml_slips};
 
 /// The lines are by field path.
 pub fn parse(file: &TextFile) -> Result<(Value, BTreeMap<String, usize>), Problems> {
-    let invalid = |error: toml::de::Error| {
-        let line = file.line_at(error.span().map_or(0, |span| span.start));
-        file.syntax_problem(line, format!("is not valid TOML: {}", error.message()))
-    };
-    let table = DeTable::parse(&file.text).map_err(invalid)?;
+    let (table, errors) = DeTable::parse_recoverable(&file.text);
+    // The parser reports in passes, and an error on a later line often follows from the earliest.
+    let line = |error: &&toml::de::Error| error.span().map(|span| file.line_at(span.start));
+    if let Some(first) = errors.iter().min_by_key(|error| line(error).unwrap_or(usize::MAX)) {
+        return Err(toml_slips::problem(file, first).into());
+    }
     let mut tree = Tree { file, lines: BTreeMap::new(), problems: Problems::default() };
     let value = tree.table("", table.get_ref());
     tree.problems.or((value, tree.lines))
@@ -40,11 +42,24 @@ impl Tree<'_> {
         Value::Object(entries.into_iter().map(entry).collect())
     }
 
+    /// Where a text of several lines begins, unless escapes make its lines differ from the file's.
+    fn note_lines_of(&mut self, path: &str, text: &str, span: Range<usize>) {
+        let written = &self.file.text[span.clone()];
+        let skipped = usize::from(written.get(3..).is_some_and(|rest| rest.starts_with('\n')));
+        let breaks = written.matches('\n').count();
+        if breaks > 0 && breaks == skipped + text.matches('\n').count() {
+            self.lines.insert(text_path(path), self.file.line_at(span.start) + skipped);
+        }
+    }
+
     fn value(&mut self, path: String, spanned: &Spanned<DeValue>) -> Value {
         let start = spanned.span().start;
         self.lines.insert(path.clone(), self.file.line_at(start));
         let number = match spanned.get_ref() {
-            DeValue::String(text) => return text.as_ref().into(),
+            DeValue::String(text) => {
+                self.note_lines_of(&path, text, spanned.span());
+                return text.as_ref().into();
+            }
             DeValue::Boolean(flag) => return (*flag).into(),
             DeValue::Datetime(moment) => return moment.to_string().into(),
             DeValue::Table(table) => return self.table(&path, table),

@@ -45,6 +45,7 @@ impl Address {
         if let Some(name) = slot_names(&text).find(is_misspelt) {
             return field.note(field.place().unknown("slot", name, &OWN_SLOTS));
         }
+        warn_of_single_braces(field, &text, &OWN_SLOTS);
         Some(self.fill(&text, &[]))
     }
 
@@ -55,6 +56,7 @@ impl Address {
         if let Some(name) = slot_names(&text).find(|name| !known.contains(name)) {
             return field.note(field.place().unknown("slot", name, &known));
         }
+        warn_of_single_braces(field, &text, &known);
         Some(self.fill(&text, later))
     }
 
@@ -80,6 +82,17 @@ impl Address {
             _ => slot[0].to_owned(),
         };
         SLOT.replace_all(text, value).into_owned()
+    }
+}
+
+/// `${name}` is a shell's own.
+fn warn_of_single_braces(field: &Field, text: &str, slots: &[&str]) {
+    static BRACED: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[^{$])\{\s*(\w+)\s*\}"));
+    let names = BRACED.captures_iter(text).map(|found| found.extract::<1>().1[0]);
+    for name in names.filter(|name| slots.contains(name)) {
+        let message = format!("has `{name}` in single braces, which stay as they are");
+        let hint = format!("for its value, write `{{{{{name}}}}}`");
+        field.place().problem(message).hint(hint).warn();
     }
 }
 

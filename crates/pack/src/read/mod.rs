@@ -6,6 +6,7 @@ mod container;
 mod extends;
 mod image;
 mod login;
+mod outline;
 mod query;
 mod statement;
 mod values;
@@ -51,7 +52,7 @@ pub(crate) fn pack(
         let problem = file.place().problem("is empty");
         return Err(problem.hint("a pack needs `address`, `[[container]]` and `[ready]`").into());
     }
-    let reader = Reader::new(file.place(), lines);
+    let reader = Reader::new(file.place(), lines).with_outline(outline::OUTLINE);
     if value.get("extends").is_some() {
         let base = extends::base(&reader.root(&value));
         // Without its base, all that it leaves to that would be reported as missing.

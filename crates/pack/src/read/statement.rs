@@ -1,5 +1,8 @@
 //! A query's SQL. This catches an author's slips; it is the database that keeps a query read-only.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tiltyard_task::reading::Field;
 
 use super::values;
@@ -26,6 +29,7 @@ pub(super) fn read(field: &Field, kind: DatabaseKind) -> Option<Query> {
     }
     let (mut sql, mut parameters) = (String::new(), Vec::new());
     for (token, text) in tokens {
+        warn_if_quoted_parameter(field, text);
         if token == Token::Parameter && !parameters.iter().any(|name| name == &text[1..]) {
             parameters.push(text[1..].to_owned());
         }
@@ -36,6 +40,15 @@ pub(super) fn read(field: &Field, kind: DatabaseKind) -> Option<Query> {
         }
     }
     Some(Query { parameters, source: QuerySource::Sql(sql) })
+}
+
+fn warn_if_quoted_parameter(field: &Field, token: &str) {
+    static QUOTED: LazyLock<Regex> =
+        LazyLock::new(|| values::pattern(r"^'%?(?::([a-z_]+)|\{\{ *([a-z_]+) *\}\})%?'$"));
+    if let Some((_, [name])) = QUOTED.captures(token).map(|found| found.extract()) {
+        let problem = field.place().problem(format!("{token} is just text"));
+        problem.hint(format!("write a parameter as `:{name}`, without quotes")).warn();
+    }
 }
 
 /// A message and a hint.

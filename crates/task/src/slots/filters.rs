@@ -67,6 +67,19 @@ filter_table! {
     "upper" => filters::upper,
 }
 
+pub(super) const TESTS: [&str; 10] = [
+    "eq",
+    "ne",
+    "in",
+    "defined",
+    "startingwith",
+    "endingwith",
+    "containing",
+    "above",
+    "below",
+    "between",
+];
+
 pub(super) fn add_to(environment: &mut Environment<'static>) {
     add_filters(environment);
     environment.add_test("eq", tests::is_eq);

@@ -3,6 +3,7 @@
 //! Task files are untrusted, so there are expressions only: with no statements, no `*` and a
 //! budget on the filters that can grow a text, every evaluation ends soon.
 
+pub(crate) mod doubts;
 mod filters;
 mod order;
 mod syntax;
@@ -121,7 +122,9 @@ static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
 
 fn compile(source: &str) -> Result<Expression<'static, 'static>, String> {
     syntax::check(source)?;
-    ENVIRONMENT.compile_expression_owned(source.to_owned()).map_err(|error| explain(source, &error))
+    let example = "write one expression, such as `name`, `price | money` or `'Dear ' ~ name`";
+    let compiled = ENVIRONMENT.compile_expression_owned(source.to_owned());
+    compiled.map_err(|error| format!("{}; {example}", explain(source, &error)))
 }
 
 fn run(source: &str, variables: &Variables) -> Result<minijinja::Value, String> {

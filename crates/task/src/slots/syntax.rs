@@ -76,8 +76,9 @@ pub(super) fn check(source: &str) -> Result<(), String> {
         let mut words = after_bar.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_');
         let name = words.next().unwrap_or_default();
         if !name.is_empty() && !filters::names().any(|known| known == name) {
-            let hint = did_you_mean(name, filters::names()).map(|hint| format!("; {hint}"));
-            return Err(format!("unknown filter `{name}`{}", hint.unwrap_or_default()));
+            let all = || format!("use one of `{}`", Vec::from_iter(filters::names()).join("`, `"));
+            let hint = did_you_mean(name, filters::names()).unwrap_or_else(all);
+            return Err(format!("unknown filter `{name}`; {hint}"));
         }
     }
     Ok(())
@@ -103,7 +104,7 @@ pub(super) fn names(source: &str) -> BTreeSet<String> {
 }
 
 /// Each string becomes a space.
-fn without_strings(source: &str) -> String {
+pub(super) fn without_strings(source: &str) -> String {
     let (mut code, mut end) = (String::new(), 0);
     for (at, c) in outside_strings(source) {
         code.extend((at > end).then_some(' ').into_iter().chain([c]));

@@ -44,7 +44,10 @@ impl AnswerTemplate {
         let kind = kind.choice("answer type", &KINDS);
         let only_for = |field: &Field, kinds: &[AnswerKind]| match kind {
             Some(kind) if !kinds.contains(&kind) => {
-                field.refuse("does not suit this type of answer")
+                let suited = KINDS.iter().filter(|(_, kind)| kinds.contains(kind));
+                let suited = Vec::from_iter(suited.map(|(name, _)| *name)).join("` or `");
+                let hint = format!("remove it, or make `answer` `{suited}`");
+                field.refuse_with("does not suit this type of answer", &hint)
             }
             _ => Some(()),
         };
@@ -67,7 +70,7 @@ impl AnswerTemplate {
         };
         let rivals = table.optional("rivals", texts);
         let also = table.optional("also", |also| match shape {
-            Some(_) => also.refuse("is only for a single answer"),
+            Some(_) => also.refuse_with("is only for a single answer", "remove it or `many`"),
             None => texts(also),
         });
         let tolerance = table.optional("tolerance", |tolerance| {
@@ -91,7 +94,12 @@ impl AnswerTemplate {
             // Putting what the intent lists in order is a task too.
             && self.shape != AnswerShape::List
         {
-            return Err(Unmade::rejected(self.values.place(), "gave a text that the intent shows"));
+            let fix = "reword the intent, or list the other choices that it offers as `rivals`";
+            return Err(Unmade::rejected(
+                self.values.place(),
+                "gave a text that the intent shows",
+                fix,
+            ));
         }
         let (kind, shape, tolerance) = (self.kind, self.shape, self.tolerance.clone());
         Ok(ExpectedAnswer { kind, shape, values, also, rivals, tolerance })
@@ -99,28 +107,40 @@ impl AnswerTemplate {
 
     fn expected_values(&self, instance: &Instance) -> Result<Vec<String>, Unmade> {
         let place = self.values.place();
-        let rejected = |why| Err(Unmade::rejected(place, why));
+        let rejected = |why, fix| Err(Unmade::rejected(place, why, fix));
+        let narrow = "check its conditions, or draw only rows that have an answer";
         let rows = self.values.rows(instance)?;
         let widest = if self.shape == AnswerShape::List { 2 } else { 1 };
         if rows.iter().any(|row| !(1..=widest).contains(&row.len())) {
             return Err(place.problem("must select one column, or two for a list").into());
         }
         if rows.is_empty() {
-            return rejected("gave no row");
+            return rejected("gave no row", narrow);
         }
         if rows.iter().any(|row| plain(&row[0]).is_none_or(|text| text.trim().is_empty())) {
-            return rejected("gave NULL or an empty text");
+            return rejected("gave NULL or an empty text", narrow);
         }
         if rows.windows(2).any(|pair| pair[0].len() == 2 && pair[0].get(1) == pair[1].get(1)) {
-            return rejected("gave a tie");
+            return rejected(
+                "gave a tie",
+                "order by something that differs, or use `many = \"set\"`",
+            );
         }
         let typed = rows.iter().map(|row| self.typed(&row[0]));
         let mut values = typed.collect::<Result<Vec<_>, _>>()?;
         let distinct = BTreeSet::from_iter(values.clone());
         match self.shape {
-            AnswerShape::One if values.len() > 1 => return rejected("gave several rows"),
+            AnswerShape::One if values.len() > 1 => {
+                return rejected(
+                    "gave several rows",
+                    "narrow it to one row, or add `many = \"set\"`",
+                );
+            }
             AnswerShape::List if distinct.len() < values.len() => {
-                return rejected("gave a value twice");
+                return rejected(
+                    "gave a value twice",
+                    "select each once, with `DISTINCT` or `GROUP BY`",
+                );
             }
             AnswerShape::Set => values = distinct.into_iter().collect(),
             _ => {}
@@ -151,7 +171,7 @@ impl AnswerTemplate {
             },
         };
         let wrong = || self.values.place().problem(format!("gives {value}, which is not {wanted}"));
-        Ok(typed.ok_or_else(wrong)?)
+        Ok(typed.ok_or_else(|| wrong().hint("give such a value, or make `answer` another type"))?)
     }
 }
 

@@ -99,6 +99,10 @@ impl CheckTemplate {
         if let Subject::Answer(answer) = &self.subject { Some(answer) } else { None }
     }
 
+    pub fn query_place(&self) -> Option<&Place> {
+        if let Subject::Query(query) = &self.subject { Some(&query.sql.place) } else { None }
+    }
+
     /// Whether its site can answer it.
     pub fn suits(&self, ground: &Ground) -> Result<(), Problems> {
         match &self.subject {
@@ -188,7 +192,10 @@ impl QueryTemplate {
         let width = before.columns.len();
         if let Some(row) = rows.iter().find(|row| row.len() != width) {
             let message = format!("gives {} columns, but `query` gives {width}", row.len());
-            return Err(place.problem(message).into());
+            return Err(place
+                .problem(message)
+                .hint("give each row a value for each column")
+                .into());
         }
         let mut before = before.rows;
         if !self.ordered {

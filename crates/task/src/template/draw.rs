@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::ground::World;
 use super::text::Literal;
-use super::{Sql, Unmade};
+use super::{Sql, Unmade, WIDEN};
 use crate::fields::Field;
 use crate::slots::Variables;
 use crate::{Place, Problems};
@@ -35,7 +35,10 @@ impl Draw {
         let values = match (source?, &name) {
             (("sql", sql), None) => return Sql::read(&sql).map(Self::Query),
             (("sql", _), Some(name)) => {
-                return name.refuse("a query's columns name its parameters");
+                return name.refuse_with(
+                    "a query's columns name its parameters",
+                    "remove it, and name them with `AS`",
+                );
             }
             ((_, values), _) => values,
         };
@@ -123,9 +126,12 @@ impl<'a> Dice<'a> {
                 rows.sort_by_cached_key(written);
                 pick(&rows, self.roll(&format!("{turn} {index}")))
             };
-            for (name, value) in row.ok_or_else(|| Unmade::rejected(draw.place(), "gave no row"))? {
+            for (name, value) in
+                row.ok_or_else(|| Unmade::rejected(draw.place(), "gave no row", WIDEN))?
+            {
                 if value.is_null() {
-                    return Err(Unmade::rejected(draw.place(), &format!("gave NULL for `{name}`")));
+                    let (why, fix) = (format!("gave NULL for `{name}`"), "wrap it in `coalesce`");
+                    return Err(Unmade::rejected(draw.place(), &why, fix));
                 }
                 if parameters.insert(name.clone(), value).is_some() {
                     let problem = draw.place().problem(format!("`{name}` was already drawn"));

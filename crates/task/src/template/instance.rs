@@ -6,7 +6,7 @@ use serde_json::Value;
 use tiltyard_model::{Rubric, Solution, Task};
 
 use super::ground::World;
-use super::{Template, Text, Unmade, unknown_parameter};
+use super::{Rejection, Template, Text, Unmade, unknown_parameter};
 use crate::slots::{self, Variables, has_words};
 use crate::{Place, Problems};
 
@@ -77,15 +77,23 @@ impl Template {
         if start_urls.is_empty() {
             start_urls.extend(self.sites.first().map(|site| format!("{site}:/")));
         }
-        for (name, place) in self.solution.iter().flat_map(|steps| &steps.parameters) {
+        let used =
+            self.solution.iter().flat_map(|it| it.parameters.iter().map(move |one| (it, one)));
+        for (steps, (name, place)) in used {
             if !told.contains_key(name) {
-                problems.keep(instance.check_shown(name, place));
+                let checked = instance.check_shown(name, place);
+                problems.keep(checked.map_err(|found| steps.or_variable(name, found)));
             }
         }
+        self.solution.iter().for_each(|steps| steps.warn_of_single_braces(&instance.parameters));
         problems.or(())?;
         rejection.map_or(Ok(()), Err)?;
         if already_done {
-            return Err(Unmade::Rejected("every check already holds".to_owned()));
+            return Err(Unmade::Rejected(Rejection {
+                why: "every check already holds".to_owned(),
+                line: self.checks.iter().find_map(|check| check.query_place()?.line),
+                fix: "add a check that fails until the task is done",
+            }));
         }
         let rubric = self.rubric.make(&instance)?;
         let task = Task {

@@ -6,11 +6,13 @@ mod check;
 mod draw;
 mod ground;
 mod instance;
+mod outline;
 mod parse;
 mod rubric;
 mod search;
 mod series;
 mod sql;
+mod sql_slips;
 mod state;
 mod steps;
 mod text;
@@ -172,14 +174,29 @@ struct Template {
 /// Why one draw gave no task.
 enum Unmade {
     /// The draw is ambiguous, and another may do.
-    Rejected(String),
+    Rejected(Rejection),
     /// The template is wrong.
     Broken(Problems),
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rejection {
+    why: String,
+    line: Option<usize>,
+    /// For when every draw fares so.
+    fix: &'static str,
+}
+
+const WIDEN: &str = "widen its draws";
+
 impl Unmade {
-    fn rejected(place: &Place, why: &str) -> Self {
-        Self::Rejected(format!("`{}` {why}", place.field.as_deref().unwrap_or_default()))
+    fn rejected(place: &Place, why: &str, fix: &'static str) -> Self {
+        let why = format!("`{}` {why}", place.field.as_deref().unwrap_or_default());
+        Self::Rejected(Rejection { why, line: place.line, fix })
+    }
+
+    fn unwanted(why: &str) -> Self {
+        Self::Rejected(Rejection { why: why.to_owned(), line: None, fix: WIDEN })
     }
 }
 
@@ -190,7 +207,9 @@ impl<T: Into<Problems>> From<T> for Unmade {
 }
 
 fn unknown_parameter(place: &Place, name: &str, parameters: &Variables) -> Problem {
-    place.unknown("parameter", name, &parameters.keys().map(String::as_str).collect::<Vec<_>>())
+    let known = Vec::from_iter(parameters.keys().map(String::as_str));
+    let problem = place.unknown("parameter", name, &known);
+    if problem.hint.is_some() { problem } else { problem.hint("add a `[[draw]]` that gives it") }
 }
 
 fn give_addresses(

@@ -6,6 +6,7 @@ use serde_json::Value;
 use tiltyard_model::{Login, TaskKind};
 
 use super::check::{self, CheckTemplate};
+use super::outline::{CHAIN, SERIES};
 use super::text::own_site;
 use super::{Address, Chain, Content, RubricTemplate, Series, Steps, Template, Text};
 use crate::fields::{Field, Reader, Table};
@@ -33,6 +34,7 @@ pub(super) fn file(file: &TextFile) -> Result<Content, Problems> {
     let site = if is_chain { Some("chain") } else { site };
     let name = site.map_or_else(|| stem.to_string(), |site| format!("{site}/{stem}"));
     let reader = Reader::new(Place { task: Some(name.clone()), ..file.place() }, lines);
+    let reader = reader.with_outline(if is_chain { CHAIN } else { SERIES });
     reader.finish(reader.root(&value).table().and_then(|table| match is_chain {
         true => Chain::read(&table, name).map(Content::Chain),
         false => Series::read(&table, name).map(Box::new).map(Content::Series),
@@ -130,7 +132,8 @@ fn checks(table: &Table, kind: Option<TaskKind>, sites: &[String]) -> Option<Vec
         (_, _, Some(reason)) => return reason.refuse("is only for `kind = \"impossible\"`"),
         (_, None, _) => return table.required("check", |_| None),
         (TaskKind::Find, Some(field), _) if answers == 0 => {
-            return field.refuse("a `find` task needs a check with `answer`");
+            let hint = "add one, or make `kind` `navigate` or `change`";
+            return field.refuse_with("a `find` task needs a check with `answer`", hint);
         }
         (_, Some(field), _) if check::repeats_a_figure(figures) => {
             let problem = field.place().problem("two checks on the answer cannot be told apart");

@@ -114,7 +114,11 @@ impl CheckpointTemplate {
                 Sign::Visited(urls.collect::<Result<_, _>>()?)
             }
             SignTemplate::Holds(sql) if sql.is_true(*world, parameters)? => {
-                return Err(Unmade::rejected(&sql.place, "already holds"));
+                return Err(Unmade::rejected(
+                    &sql.place,
+                    "already holds",
+                    "make it ask for what an attempt changes",
+                ));
             }
             SignTemplate::Holds(sql) => Sign::Holds { sql: sql.with_literals(parameters)? },
         };

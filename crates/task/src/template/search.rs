@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::Unmade;
 use super::draw::{Dice, Draw};
 use super::ground::World;
+use super::{Rejection, Unmade, WIDEN};
 use crate::slots::Variables;
 use crate::{Place, Problems};
 
@@ -17,7 +17,7 @@ pub(super) struct Search<'a> {
     seed: u64,
     turn: usize,
     tried: BTreeSet<String>,
-    rejections: BTreeMap<String, usize>,
+    rejections: BTreeMap<Rejection, usize>,
 }
 
 impl<'a> Search<'a> {
@@ -52,8 +52,11 @@ impl<'a> Search<'a> {
     }
 
     pub fn failure(&self, place: &Place) -> Problems {
-        let why: Vec<_> = self.rejections.iter().map(|(why, n)| format!("{why} ({n}×)")).collect();
+        let why: Vec<_> =
+            self.rejections.iter().map(|(it, n)| format!("{} ({n}×)", it.why)).collect();
         let message = format!("every draw on seed {} was rejected: {}", self.seed, why.join("; "));
-        place.problem(message).hint("widen its draws").into()
+        let usual = self.rejections.iter().max_by_key(|(_, n)| **n).map(|(usual, _)| usual);
+        let place = Place { line: usual.and_then(|it| it.line).or(place.line), ..place.clone() };
+        place.problem(message).hint(usual.map_or(WIDEN, |it| it.fix)).into()
     }
 }

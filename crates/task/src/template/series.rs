@@ -80,7 +80,7 @@ impl Series {
                 (template, wanted) = (&impossible.template, impossible.instances);
             }
             if found.iter().filter(|made| made.task.kind == template.kind).count() == wanted {
-                return Err(Unmade::Rejected("there are enough of its kind".to_owned()));
+                return Err(Unmade::unwanted("there are enough of its kind"));
             }
         }
         if template.kind == self.template.kind {
@@ -92,7 +92,7 @@ impl Series {
                 || self.distinct && has_the_same_answer(&other.task, &made.task)
         };
         match found.iter().any(repeats) {
-            true => Err(Unmade::Rejected("it repeats another task".to_owned())),
+            true => Err(Unmade::unwanted("it repeats another task")),
             false => Ok(made),
         }
     }

@@ -6,16 +6,19 @@ use regex::{Captures, Regex};
 use serde_json::Value;
 use tiltyard_model::Rows;
 
-use super::Unmade;
 use super::ground::World;
+use super::{Unmade, sql_slips};
 use crate::fields::Field;
 use crate::slots::Variables;
-use crate::{Place, Problems};
+use crate::{Place, Problem, Problems};
 
 #[derive(Debug, Clone)]
 pub(super) struct Sql {
     /// Without comments and layout, which therefore do not reach the suite's hash.
     text: String,
+    written: String,
+    /// Where `written` begins, if it has lines of its own in the file.
+    first_line: Option<usize>,
     pub place: Place,
 }
 
@@ -29,17 +32,37 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 impl Sql {
     pub fn read(field: &Field) -> Option<Self> {
         let written = field.filled_text()?;
-        if written.contains("{{") {
-            let problem = field.place().problem("SQL cannot have slots");
-            return field.note(problem.hint("write `:name`, without quotes, for `{{name}}`"));
-        }
         let text = TOKEN.replace_all(&written, |token: &Captures| {
             if token.name("gap").is_some() { " ".to_owned() } else { token[0].to_owned() }
         });
-        Some(Self {
-            text: text.trim().trim_end_matches([';', ' ']).to_owned(),
-            place: field.place(),
-        })
+        let text = text.trim().trim_end_matches([';', ' ']).to_owned();
+        let sql = Self { text, written, first_line: field.first_text_line(), place: field.place() };
+        let Some((_, slot)) = sql.written.split_once("{{") else { return Some(sql) };
+        let name = leading_name(slot.trim_start()).unwrap_or("name");
+        let problem = sql.place_of("{{").problem("SQL cannot have slots");
+        field.note(problem.hint(format!("write `:{name}`, without quotes, for `{{{{{name}}}}}`")))
+    }
+
+    /// On the line that first has `part`, other than inside a longer word.
+    fn place_of(&self, part: &str) -> Place {
+        let in_word = |c: char| c.is_alphanumeric() || c == '_';
+        let stands_alone = |at: &usize| {
+            !(part.starts_with(in_word) && self.written[..*at].ends_with(in_word)
+                || part.ends_with(in_word) && self.written[at + part.len()..].starts_with(in_word))
+        };
+        let at = self.written.match_indices(part).map(|(at, _)| at).find(stands_alone);
+        let found = self.first_line.zip(at).filter(|_| !part.is_empty());
+        let line = found.map(|(first, at)| first + self.written[..at].matches('\n').count());
+        Place { line: line.or(self.place.line), ..self.place.clone() }
+    }
+
+    fn warn_of_quoted_parameters(&self, quoted: &str, parameters: &Variables) {
+        let names = quoted.split(':').skip(1).filter_map(leading_name);
+        for name in names.filter(|name| parameters.contains_key(*name)) {
+            let problem =
+                self.place_of(quoted).problem(format!("`:{name}` in quotes is just text"));
+            problem.hint(format!("write it without quotes, as in `'%' || :{name} || '%'`")).warn();
+        }
     }
 
     pub fn run(&self, world: World, parameters: &Variables) -> Result<Rows, Problems> {
@@ -48,14 +71,20 @@ impl Sql {
             problem.hint("on a container site, write the values out, as `values` or `value`")
         })?;
         let mut used = Variables::new();
-        for name in TOKEN.captures_iter(&self.text).filter_map(|token| token.name("name")) {
-            used.insert(
-                name.as_str().to_owned(),
-                self.parameter(name.as_str(), parameters)?.clone(),
-            );
+        for token in TOKEN.captures_iter(&self.text) {
+            if let Some(name) = token.name("name").map(|name| name.as_str()) {
+                used.insert(name.to_owned(), self.parameter(name, parameters)?.clone());
+            } else if token[0].starts_with('\'') {
+                self.warn_of_quoted_parameters(&token[0], parameters);
+            }
         }
-        let rows = world.query(&self.text, &used);
-        Ok(rows.map_err(|error| self.place.problem(format!("the query failed: {error}")))?)
+        world.query(&self.text, &used).map_err(|error| {
+            let error = error.to_string();
+            let (part, hint) = sql_slips::explain(&error, &self.written, world).unzip();
+            let lead = if error.starts_with("the query") { "" } else { "the query failed: " };
+            let problem = self.place_of(part.unwrap_or_default()).problem(format!("{lead}{error}"));
+            Problem { hint, ..problem }.into()
+        })
     }
 
     /// Whether it gives one true value.
@@ -69,7 +98,11 @@ impl Sql {
     pub fn require(conditions: &[Self], world: World, drawn: &Variables) -> Result<(), Unmade> {
         for sql in conditions {
             if !sql.is_true(world, drawn)? {
-                return Err(Unmade::rejected(&sql.place, "was not true"));
+                return Err(Unmade::rejected(
+                    &sql.place,
+                    "was not true",
+                    "loosen it, or widen the draws",
+                ));
             }
         }
         Ok(())
@@ -94,9 +127,16 @@ impl Sql {
                 Err(self.place.problem(format!("`:{name}` is several values, not one")).into())
             }
             Some(value) => Ok(value),
-            None => Err(super::unknown_parameter(&self.place, name, parameters).into()),
+            None => {
+                let place = self.place_of(&format!(":{name}"));
+                Err(super::unknown_parameter(&place, name, parameters).into())
+            }
         }
     }
+}
+
+fn leading_name(text: &str) -> Option<&str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').next().filter(|name| !name.is_empty())
 }
 
 fn literal(value: &Value) -> String {

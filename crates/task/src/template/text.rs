@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::unknown_parameter;
 use crate::fields::Field;
-use crate::slots::{self, Escape, Variables};
+use crate::slots::{self, Escape, Variables, doubts};
 use crate::{Place, Problems};
 
 #[derive(Debug, Clone)]
@@ -36,7 +36,9 @@ impl Text {
     pub fn read(field: &Field) -> Option<Self> {
         let source = field.scalar_text()?;
         let names = slots::names_in_text(&source).map_or_else(|e| field.refuse(e), Some)?;
-        Some(Self { source, names, place: field.place() })
+        let place = field.place();
+        doubts::warn_of_text(&source, &place);
+        Some(Self { source, names, place })
     }
 
     pub fn read_filled(field: &Field) -> Option<Self> {
@@ -49,7 +51,18 @@ impl Text {
 
     pub fn render_as(&self, escape: Escape, parameters: &Variables) -> Result<String, Problems> {
         self.check_names(parameters)?;
+        if escape != Escape::JavaScript {
+            self.warn_of_single_braces(parameters);
+        }
         Ok(slots::render(&self.source, parameters, escape).map_err(|e| self.place.problem(e))?)
+    }
+
+    fn warn_of_single_braces(&self, parameters: &Variables) {
+        for name in doubts::in_single_braces(&self.source) {
+            if parameters.contains_key(&name) {
+                doubts::warn_of_single_braces(&name, &self.place);
+            }
+        }
     }
 
     fn check_names(&self, parameters: &Variables) -> Result<(), Problems> {
@@ -73,6 +86,7 @@ impl Literal {
         match self {
             Self::Text(text) => {
                 text.check_names(parameters)?;
+                text.warn_of_single_braces(parameters);
                 Ok(slots::fill(&text.source, parameters).map_err(|e| text.place.problem(e))?)
             }
             Self::List(items) => items.iter().map(|item| item.fill(parameters)).collect(),

@@ -1,6 +1,7 @@
 //! WebArena's task files, and those of WebArena-Verified, which has the same sites.
 
 mod eval;
+mod origin;
 mod sites;
 mod task;
 
@@ -25,6 +26,7 @@ pub struct WebArenaTasks {
     name: String,
     rules: Rules,
     tasks: Vec<Task>,
+    written: BTreeMap<String, String>,
     subset: Option<Subset>,
     file: Option<PathBuf>,
 }
@@ -68,6 +70,11 @@ impl WebArenaTasks {
         self.rules
     }
 
+    /// Each task's JSON as its file has it, by id.
+    pub fn written(&self) -> &BTreeMap<String, String> {
+        &self.written
+    }
+
     /// The task file, if they all came from one.
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()
@@ -97,7 +104,7 @@ impl WebArenaTasks {
         }
         let rules = rules_of(&entries)?;
 
-        let mut tasks = Vec::new();
+        let (mut tasks, mut written) = (Vec::new(), BTreeMap::new());
         let mut first_seen = BTreeMap::new();
         for (file, mut entry) in entries {
             let id = entry.value.get("task_id").and_then(id_text);
@@ -110,12 +117,13 @@ impl WebArenaTasks {
             }
             let reader = Reader::new(place, BTreeMap::new());
             let task = read_task(&reader, &mut entry.value, rules);
+            written.extend(task.iter().map(|task| (task.id.clone(), entry.written.to_owned())));
             tasks.extend(problems.keep(reader.finish(task)));
         }
         if tasks.is_empty() && problems.0.is_empty() {
             return Err(Place::of_file(name).problem("holds no tasks").into());
         }
-        problems.or(Self { name, rules, tasks, subset: None, file: None })
+        problems.or(Self { name, rules, tasks, written, subset: None, file: None })
     }
 }
 

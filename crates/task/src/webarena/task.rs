@@ -4,6 +4,7 @@ use tiltyard_model::{Check, Expect, Login, PageChoice, Reference, Source, Task, 
 
 use super::WEBARENA_SITES;
 use super::eval;
+use super::origin::Origin;
 use super::sites::site_names;
 use crate::fields::{Field, id_text};
 use crate::geolocation;
@@ -13,21 +14,30 @@ pub(super) fn read(root: &Field) -> Option<Task> {
     let id = table.required("task_id", |id| {
         id_text(id.value).or_else(|| id.must_be("a whole number or text"))
     });
-    let sites =
-        table.required("sites", |sites| sites.several(|site| known_site(site, &site.text()?)));
+    let origin = Origin::read(&table);
+    let site = |site: &Field| match origin {
+        Some(_) => site.filled_text(),
+        None => known_site(site, &site.text()?),
+    };
+    let sites = table.required("sites", |sites| sites.several(site));
     let intent = table.required("intent", Field::filled_text);
     let start_urls = table.required("start_url", |urls| {
         urls.text()?.split(" |AND| ").map(|url| absolute(urls, url.trim())).collect()
     });
-    let logins = table.optional("storage_state", logins).unwrap_or_default();
+    let logins = match &origin {
+        Some(origin) => origin.logins.clone(),
+        None => table.optional("storage_state", logins).unwrap_or_default(),
+    };
     let geolocation = table.optional("geolocation", |place| geolocation::read(&place.table()?));
     let template_id = table.optional("intent_template_id", |id| id.whole(0..=u32::MAX));
     let checks = table.required("eval", eval::checks);
 
     let (id, sites, intent, checks) = (id?, sites?, intent?, checks?);
+    let (template, kind) = origin.map(|origin| (origin.template, origin.kind)).unzip();
+    let template = template.or(template_id.map(|id| id.to_string()));
     Some(Task {
-        template: template_id.map_or_else(|| format!("task-{id}"), |id| id.to_string()),
-        kind: infer_kind(&intent, &sites, &checks),
+        template: template.unwrap_or_else(|| format!("task-{id}")),
+        kind: kind.unwrap_or_else(|| infer_kind(&intent, &sites, &checks)),
         covers: template_id.into_iter().collect(),
         start_urls: start_urls?,
         solution: None,

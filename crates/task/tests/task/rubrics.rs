@@ -154,7 +154,7 @@ fn they_read_the_same_however_they_are_saved() {
 fn mistakes_are_named() {
     for (text, from, to, parts) in [
         (WISH, "instances = 3", "", &["`impossible`", "no possible task"][..]),
-        (WISH, "reason =", "raeson =", &["line 20", "rename `raeson` to `reason`"]),
+        (WISH, "reason =", "raeson =", &["line 22", "rename `raeson` to `reason`"]),
         (WISH, "\"shop/wish-added\"", "\"wish-added\"", &["asks[0].effect", "a site's effect"]),
         (WISH, "Opened the {{name}}", "Opened {{id}}", &["`id`, which the intent does not show"]),
         (WISH, "visited =", "vistied =", &["did you mean `visited`?"]),

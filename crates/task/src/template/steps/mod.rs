@@ -1,59 +1,58 @@
 //! A template's solution, and the parameters that it uses.
 
+mod roles;
+mod selector;
+mod verb;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use regex::Regex;
-use tiltyard_model::{BrowserCommand, Condition, Gesture, Instruction, ReadFrom, Selector};
+use tiltyard_model::{BrowserCommand, Condition, Gesture, Instruction, ReadFrom};
 
 use super::draw::variable_name;
 use super::{Address, Text};
 use crate::fields::{Field, Table};
-use crate::{Place, slots};
+use crate::slots::{self, Variables, doubts};
+use crate::{Place, Problems, did_you_mean};
 
 #[derive(Debug, Clone)]
 pub(super) struct Steps {
     pub instructions: Vec<Instruction>,
     /// The names that it uses and never sets, each with its first use.
     pub parameters: BTreeMap<String, Place>,
+    variables: BTreeSet<String>,
+    in_single_braces: Vec<(String, Place)>,
 }
 
 impl Steps {
     pub fn read(field: &Field, sites: &[String]) -> Option<Self> {
         let table = field.table()?;
-        let mut parser = Parser { sites, used: BTreeMap::new(), set: BTreeSet::new(), loops: 0 };
+        let mut parser = Parser { sites, ..Parser::default() };
         let instructions = table.required("steps", |steps| parser.steps(steps));
         table.refuse_unknown_keys();
         parser.used.retain(|name, _| !parser.set.contains(name));
-        Some(Self { instructions: instructions?, parameters: parser.used })
+        let Parser { used: parameters, set: variables, in_single_braces, .. } = parser;
+        Some(Self { instructions: instructions?, parameters, variables, in_single_braces })
+    }
+
+    /// A name that is no parameter may be one of the solution's own variables, misspelt.
+    pub fn or_variable(&self, name: &str, mut problems: Problems) -> Problems {
+        let near = did_you_mean(name, self.variables.iter().map(String::as_str));
+        for problem in problems.0.iter_mut().filter(|it| it.message.starts_with("unknown")) {
+            problem.hint = near.clone().or(problem.hint.take());
+        }
+        problems
+    }
+
+    pub fn warn_of_single_braces(&self, parameters: &Variables) {
+        for (name, place) in &self.in_single_braces {
+            if parameters.contains_key(name) || self.variables.contains(name) {
+                doubts::warn_of_single_braces(name, place);
+            }
+        }
     }
 }
 
-const VERBS: [&str; 24] = [
-    "click",
-    "hover",
-    "check",
-    "uncheck",
-    "fill",
-    "type",
-    "select",
-    "upload",
-    "press",
-    "goto",
-    "browser",
-    "tab",
-    "dialog",
-    "wait",
-    "read",
-    "set",
-    "if",
-    "while",
-    "for",
-    "pages",
-    "break",
-    "expect",
-    "answer",
-    "impossible",
-];
 const BROWSER_COMMANDS: [(&str, BrowserCommand); 6] = [
     ("back", BrowserCommand::Back),
     ("forward", BrowserCommand::Forward),
@@ -64,10 +63,12 @@ const BROWSER_COMMANDS: [(&str, BrowserCommand); 6] = [
 ];
 const LONGEST_WAIT_MS: u32 = 10_000;
 
+#[derive(Default)]
 struct Parser<'a> {
     sites: &'a [String],
     used: BTreeMap<String, Place>,
     set: BTreeSet<String>,
+    in_single_braces: Vec<(String, Place)>,
     /// How many loops the current step is inside.
     loops: usize,
 }
@@ -75,12 +76,7 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn steps(&mut self, field: &Field) -> Option<Vec<Instruction>> {
         field.several(|step| {
-            let table = step.table()?;
-            // The verb is found wherever it stands, since tools may reorder a table's keys.
-            let Some(verb) = VERBS.into_iter().find(|verb| step.value.get(verb).is_some()) else {
-                let first = table.entries().next().map_or("", |(key, _)| key);
-                return step.note(step.place().unknown("step", first, &VERBS));
-            };
+            let (verb, table) = (verb::of(step)?, step.table()?);
             let instruction = self.instruction(verb, &table.get(verb)?, &table);
             table.refuse_unknown_keys();
             instruction
@@ -135,7 +131,12 @@ impl Parser<'_> {
                 let (next, body) = (self.selector_table(main), self.body(table));
                 Instruction::Pages { next: next?, body: body? }
             }
-            "break" if self.loops == 0 => return main.refuse("is not inside a loop"),
+            "break" if self.loops == 0 => {
+                return main.refuse_with(
+                    "is not inside a loop",
+                    "move it into a `while`, `for` or `pages`",
+                );
+            }
             "break" => Instruction::Break(self.condition(main)?),
             "expect" => Instruction::Expect(self.condition(main)?),
             "answer" => Instruction::Answer(self.text(main)?),
@@ -193,33 +194,6 @@ impl Parser<'_> {
         }
     }
 
-    fn selector_table(&mut self, field: &Field) -> Option<Selector> {
-        let table = field.table()?;
-        let selector = self.selector(table.get("role").as_ref(), &table);
-        table.refuse_unknown_keys();
-        Some(selector)
-    }
-
-    fn selector(&mut self, role: Option<&Field>, table: &Table) -> Selector {
-        let mut other = |key| table.optional(key, |other| self.selector_table(other)).map(Box::new);
-        let (within, after, before) = (other("in"), other("after"), other("before"));
-        Selector {
-            role: role.and_then(Field::filled_text).filter(|role| role != "*"),
-            name: table.optional("name", |name| self.text(name)),
-            contains: table.optional("contains", |part| self.text(part)),
-            matches: table.optional("matches", |regex| self.regex(regex)),
-            has: table.several("has", |words| self.text(words)),
-            lacks: table.several("lacks", |words| self.text(words)),
-            nth: table.optional("nth", |nth| match nth.whole(-9999..=9999)? {
-                0 => nth.refuse("counts from 1, or back from -1"),
-                other => Some(other),
-            }),
-            within,
-            after,
-            before,
-        }
-    }
-
     fn variable(&mut self, field: &Field) -> Option<String> {
         let name = variable_name(field)?;
         self.set.insert(name.clone());
@@ -237,7 +211,9 @@ impl Parser<'_> {
             Err(error) => {
                 let error = error.to_string();
                 let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-                field.refuse(format!("is not a valid regular expression: {cause}"))
+                let hint =
+                    "put a backslash before a plain bracket or sign; there is no look-around";
+                field.refuse_with(&format!("is not a valid regular expression: {cause}"), hint)
             }
         }
     }
@@ -246,10 +222,13 @@ impl Parser<'_> {
         let source = field.value.as_bool().map(|flag| flag.to_string());
         let source = source.or_else(|| field.scalar_text())?;
         let names = slots::names_in_expression(&source).map_or_else(|e| field.refuse(e), Some)?;
+        doubts::warn_of_expression(&source, &field.place());
         Some(self.noted(Text { source, names, place: field.place() }))
     }
 
     fn noted(&mut self, text: Text) -> String {
+        let braced = doubts::in_single_braces(&text.source).into_iter();
+        self.in_single_braces.extend(braced.map(|name| (name, text.place.clone())));
         for name in text.names {
             self.used.entry(name).or_insert_with(|| text.place.clone());
         }

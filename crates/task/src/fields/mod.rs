@@ -1,18 +1,23 @@
 //! Reads typed values out of a parsed file, noting every problem instead of stopping at the first.
 
+mod table;
+
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use crate::{Place, Problem, Problems, did_you_mean};
+pub use self::table::Table;
+use crate::outline::Outline;
+use crate::{Place, Problem, Problems};
 
 /// One template, task, answer or pack being read.
 pub struct Reader {
     place: Place,
     /// By field path, where the format's parser gives them.
     lines: BTreeMap<String, usize>,
+    outline: Option<Outline>,
     problems: RefCell<Problems>,
 }
 
@@ -24,18 +29,17 @@ pub struct Field<'a> {
     pub value: &'a Value,
 }
 
-pub struct Table<'a> {
-    pub field: Field<'a>,
-    map: &'a Map<String, Value>,
-    asked: RefCell<Vec<&'static str>>,
-}
-
 pub(crate) fn key_path(parent: &str, key: &str) -> String {
     if parent.is_empty() { key.to_owned() } else { format!("{parent}.{key}") }
 }
 
 pub(crate) fn item_path(parent: &str, index: usize) -> String {
     format!("{parent}[{index}]")
+}
+
+/// Under this, the lines have where a text's own first line is.
+pub(crate) fn text_path(path: &str) -> String {
+    format!("{path}\n")
 }
 
 /// A task id. Spreadsheets and data frames write the number 3 as `"3"` or `3.0`.
@@ -59,7 +63,12 @@ pub(crate) fn whole_number(value: &Value) -> Option<i64> {
 
 impl Reader {
     pub fn new(place: Place, lines: BTreeMap<String, usize>) -> Self {
-        Self { place, lines, problems: RefCell::default() }
+        Self { place, lines, outline: None, problems: RefCell::default() }
+    }
+
+    /// For TOML that people write by hand, whose problems then say how to write it.
+    pub fn with_outline(self, outline: Outline) -> Self {
+        Self { place: self.place.at_line(1), outline: Some(outline), ..self }
     }
 
     pub fn root<'a>(&'a self, value: &'a Value) -> Field<'a> {
@@ -84,6 +93,11 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// The file's line on which a text of several lines has its first.
+    pub(crate) fn first_text_line(&self) -> Option<usize> {
+        self.reader.lines.get(&text_path(&self.path)).copied()
+    }
+
     pub fn note<T>(&self, problem: Problem) -> Option<T> {
         self.reader.problems.borrow_mut().0.push(problem);
         None
@@ -93,17 +107,35 @@ impl<'a> Field<'a> {
         self.note(self.place().problem(message))
     }
 
+    pub(crate) fn refuse_with<T>(&self, message: &str, hint: &str) -> Option<T> {
+        self.note(self.place().problem(message).hint(hint))
+    }
+
     pub fn must_be<T>(&self, wanted: &str) -> Option<T> {
+        self.must_be_written(wanted, |_| None)
+    }
+
+    fn must_be_written<T>(
+        &self,
+        wanted: &str,
+        how: impl Fn(Outline) -> Option<String>,
+    ) -> Option<T> {
         let found = match self.value {
             Value::Array(_) => "a list".to_owned(),
             Value::Object(_) => "a set of keys and values".to_owned(),
             scalar => scalar.to_string().chars().take(60).collect(),
         };
-        self.refuse(format!("must be {wanted}, not {found}"))
+        let problem = self.place().problem(format!("must be {wanted}, not {found}"));
+        self.note(Problem { hint: self.reader.outline.and_then(how), ..problem })
     }
 
     pub fn text(&self) -> Option<String> {
-        self.value.as_str().map(str::to_owned).or_else(|| self.must_be("text"))
+        let how = match self.value {
+            Value::Array(_) | Value::Object(_) => "give one text, in quotes and without brackets",
+            _ => "put it in quotes",
+        };
+        let text = self.value.as_str().map(str::to_owned);
+        text.or_else(|| self.must_be_written("text", |_| Some(how.into())))
     }
 
     pub fn filled_text(&self) -> Option<String> {
@@ -120,7 +152,8 @@ impl<'a> Field<'a> {
     }
 
     pub fn flag(&self) -> Option<bool> {
-        self.value.as_bool().or_else(|| self.must_be("true or false"))
+        let how = |_| self.value.is_string().then(|| "write one of them without quotes".into());
+        self.value.as_bool().or_else(|| self.must_be_written("true or false", how))
     }
 
     pub fn whole<T>(&self, range: RangeInclusive<T>) -> Option<T>
@@ -134,20 +167,28 @@ impl<'a> Field<'a> {
     }
 
     pub fn choice<T: Copy>(&self, what: &str, options: &[(&str, T)]) -> Option<T> {
-        let text = self.text()?;
+        let text = match self.value {
+            Value::Number(_) | Value::Bool(_) if self.reader.outline.is_some() => {
+                self.value.to_string()
+            }
+            _ => self.text()?,
+        };
         let found = options.iter().find(|(name, _)| *name == text).map(|(_, value)| *value);
         let names: Vec<_> = options.iter().map(|(name, _)| *name).collect();
         found.or_else(|| self.note(self.place().unknown(what, &text, &names)))
     }
 
     pub fn table(&self) -> Option<Table<'a>> {
-        let map = self.value.as_object().or_else(|| self.must_be("a set of keys and values"))?;
-        Some(Table { field: self.clone(), map, asked: RefCell::default() })
+        let how = |outline: Outline| Some(outline.not_a_table(&self.path, self.value));
+        let map = self.value.as_object();
+        let map = map.or_else(|| self.must_be_written("a set of keys and values", how))?;
+        Some(Table::new(self.clone(), map))
     }
 
     /// Reads every item, even after one has failed.
     pub fn list<T>(&self, mut read: impl FnMut(&Field<'a>) -> Option<T>) -> Option<Vec<T>> {
-        let items = self.value.as_array().or_else(|| self.must_be("a list"))?;
+        let how = |_| Some("put it in square brackets".into());
+        let items = self.value.as_array().or_else(|| self.must_be_written("a list", how))?;
         let item = |(index, value)| read(&self.child(item_path(&self.path, index), value));
         items.iter().enumerate().map(item).collect::<Vec<_>>().into_iter().collect()
     }
@@ -163,94 +204,5 @@ impl<'a> Field<'a> {
 
     fn child(&self, path: String, value: &'a Value) -> Self {
         Self { reader: self.reader, path, value }
-    }
-}
-
-impl<'a> Table<'a> {
-    /// `null` counts as absent.
-    pub fn get(&self, key: &'static str) -> Option<Field<'a>> {
-        self.asked.borrow_mut().push(key);
-        self.map.get(key).filter(|value| !value.is_null()).map(|value| self.child(key, value))
-    }
-
-    pub fn need(&self, key: &'static str) -> Option<Field<'a>> {
-        self.get(key).or_else(|| {
-            let field = Some(key_path(&self.field.path, key));
-            let problem = Place { field, ..self.field.place() }.problem("is missing");
-            let hint = self.misspelling_of(key).map(|near| format!("rename `{near}` to `{key}`"));
-            self.field.note(Problem { hint, ..problem })
-        })
-    }
-
-    pub fn misspelling_of(&self, key: &str) -> Option<&'a str> {
-        let mut keys = self.map.keys().map(String::as_str);
-        keys.find(|written| *written != key && did_you_mean(written, [key]).is_some())
-    }
-
-    /// For an optional key of a table whose unknown keys are accepted.
-    pub(crate) fn refuse_misspelling_of(&self, key: &'static str) {
-        if self.misspelling_of(key).is_some() {
-            self.need(key);
-        }
-    }
-
-    /// An optional value. One with a problem is absent too, which is safe as the read then fails.
-    pub fn optional<T>(
-        &self,
-        key: &'static str,
-        read: impl FnOnce(&Field<'a>) -> Option<T>,
-    ) -> Option<T> {
-        read(&self.get(key)?)
-    }
-
-    pub fn required<T>(
-        &self,
-        key: &'static str,
-        read: impl FnOnce(&Field<'a>) -> Option<T>,
-    ) -> Option<T> {
-        read(&self.need(key)?)
-    }
-
-    pub fn several<T>(
-        &self,
-        key: &'static str,
-        read: impl FnMut(&Field<'a>) -> Option<T>,
-    ) -> Vec<T> {
-        self.optional(key, |field| field.several(read)).unwrap_or_default()
-    }
-
-    pub fn flag(&self, key: &'static str) -> bool {
-        self.optional(key, Field::flag).unwrap_or(false)
-    }
-
-    /// The one of `keys` that is there.
-    pub fn one_of(&self, keys: &[&'static str]) -> Option<(&'static str, Field<'a>)> {
-        let mut found: Vec<_> =
-            keys.iter().filter_map(|&key| Some((key, self.get(key)?))).collect();
-        if found.len() == 1 {
-            return found.pop();
-        }
-        let message = format!("needs exactly one of `{}`", keys.join("`, `"));
-        let hint = self.map.keys().filter(|_| found.is_empty());
-        let hint = hint.filter_map(|key| did_you_mean(key, keys.iter().copied())).next();
-        self.field.note(Problem { hint, ..self.field.place().problem(message) })
-    }
-
-    pub fn entries(&self) -> impl Iterator<Item = (&'a str, Field<'a>)> {
-        self.map.iter().map(|(key, value)| (key.as_str(), self.child(key, value)))
-    }
-
-    /// Call it once every known key has been asked for.
-    pub fn refuse_unknown_keys(&self) {
-        let mut known = self.asked.take();
-        known.sort_unstable();
-        known.dedup();
-        for (key, field) in self.entries().filter(|(key, _)| !known.contains(key)) {
-            field.note::<()>(field.place().unknown("key", key, &known));
-        }
-    }
-
-    fn child(&self, key: &str, value: &'a Value) -> Field<'a> {
-        self.field.child(key_path(&self.field.path, key), value)
     }
 }

@@ -1,0 +1,16 @@
+//! Where a pack's keys belong.
+
+use tiltyard_task::reading::Outline;
+
+pub(super) const OUTLINE: Outline = Outline(&[
+    ("", "address site title description warm disk fingerprint read_only extends"),
+    ("[[container]]", "image port environment volumes shared_memory stop stop_seconds"),
+    ("[[setup]]", "run"),
+    ("[[after_start]]", ""),
+    ("[ready]", "contains"),
+    ("[[account]]", "password password_from"),
+    ("[login]", "page steps confirm logout"),
+    ("[database]", "kind client"),
+    ("[query.NAME]", "sql parameters"),
+    ("[proof]", "change"),
+]);
