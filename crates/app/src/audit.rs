@@ -157,7 +157,7 @@ async fn verdict(task: &Task, evidence: &Evidence, rules: Rules, errata: &Errata
 
 /// For each task, what an actor leaves who opens the start page and does nothing. Queries on the
 /// built-in sites are read from the fresh world, but not for a task that goes on in another's.
-async fn untouched_evidence(catalog: &Catalog) -> Result<Vec<Evidence>, AppError> {
+pub(crate) async fn untouched_evidence(catalog: &Catalog) -> Result<Vec<Evidence>, AppError> {
     let mut checks = catalog.tasks.iter().flat_map(|task| &task.checks);
     let world = match checks.any(|check| matches!(check.source, Source::Query { .. })) {
         true => Some(catalog.sites.world(catalog.id.seed.unwrap_or_default()).await?.copy()?),

@@ -21,6 +21,7 @@ use crate::{
         Shelf, other_sites, require_readable_packs, sites_of_official_tasks, sites_of_templates,
     },
     studies::Study,
+    task_export::require_sites_in_place,
 };
 
 pub(crate) const BUILTIN: &str = "builtin";
@@ -43,6 +44,8 @@ pub struct Catalog {
     pub(crate) has_tasks_read: bool,
     /// The official task file that it was read from.
     pub(crate) file: Option<PathBuf>,
+    /// Each official task's JSON as its file has it, by id.
+    pub(crate) written: BTreeMap<String, String>,
     /// The study whose measured tasks these are, and whose terms agents get.
     pub(crate) study: Option<Study>,
 }
@@ -93,10 +96,11 @@ impl Catalog {
             }
         });
         let is_official = matches!(set, TaskSet::WebArena(_));
-        let mut file = None;
+        let (mut file, mut written) = (None, BTreeMap::new());
         let (suite, rubrics) = match set {
             TaskSet::WebArena(tasks) => {
                 file = tasks.file().map(Path::to_owned);
+                written.clone_from(tasks.written());
                 let mut addresses =
                     if choice.pools.is_some() { sites.addresses() } else { attached };
                 addresses.retain(|name, _| WEBARENA_SITES.iter().any(|site| site.name == name));
@@ -115,6 +119,7 @@ impl Catalog {
         if is_official && choice.pools.is_some() {
             let used = tasks.iter().flat_map(|task| &task.sites);
             require_readable_packs(used, choice.settings, &choice.packs)?;
+            require_sites_in_place(&tasks, &written, &sites.addresses())?;
         }
         Ok(Self {
             source: choice.source.to_owned(),
@@ -129,6 +134,7 @@ impl Catalog {
             packs: choice.packs,
             has_tasks_read: true,
             file,
+            written,
             study: None,
         })
     }
@@ -149,6 +155,7 @@ impl Catalog {
             packs: choice.packs,
             has_tasks_read: false,
             file: None,
+            written: BTreeMap::new(),
             study: None,
         })
     }
@@ -171,6 +178,7 @@ impl Catalog {
             packs,
             has_tasks_read: true,
             file: None,
+            written: BTreeMap::new(),
             study: None,
         })
     }
@@ -203,6 +211,7 @@ impl Catalog {
             packs: self.packs.clone(),
             has_tasks_read: true,
             file: self.file.clone(),
+            written: self.written.clone(),
             study: None,
         })
     }

@@ -63,14 +63,21 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// List, prove, audit or download tasks
+    /// List, prove, audit, export or download tasks
     #[command(subcommand)]
     Tasks(TasksCommand),
     /// Start, reset, inspect and prove container sites
     #[command(subcommand)]
     Sites(SitesCommand),
+    /// Print a JSON Schema, for an editor
+    Schema { of: crate::task_export::Schema },
     /// Run an agent on the tasks
     Run(Box<RunArgs>),
+    /// Run the reference agent with and without each of its parts, and compare
+    Ablate(Box<crate::ablate::AblateArgs>),
+    /// Try the reference agent's model, or write out its prompts
+    #[command(subcommand)]
+    Agent(crate::reference::AgentCommand),
     /// Keep a model's key in the system keyring
     #[command(subcommand)]
     Key(crate::key::KeyCommand),
@@ -113,6 +120,8 @@ pub(crate) enum TasksCommand {
     Validate(Jobs),
     /// List the tasks that a trivial answer passes
     Audit(crate::audit::AuditArgs),
+    /// Write the tasks for WebArena's own harness, and name what its format cannot express
+    Export(crate::task_export::TaskExportArgs),
     /// Download a task file and check its hash
     Fetch {
         #[arg(value_parser = ["webarena", "webarena-verified"])]
@@ -303,6 +312,7 @@ impl Cli {
             Some(Command::Serve { study, .. }) => study,
             Some(Command::Run(run)) => &run.study,
             Some(Command::Mcp(mcp)) => &mcp.study,
+            Some(Command::Ablate(ablate)) => &ablate.study,
             _ => return Ok(None),
         };
         let (suite, attempts) = (&self.suite, &self.attempts);

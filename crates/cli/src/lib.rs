@@ -1,6 +1,7 @@
 //! The command line. Commands parse, call the app and present; data goes to standard output and
 //! everything else to standard error.
 
+mod ablate;
 mod agent_command;
 mod args;
 mod audit;
@@ -14,6 +15,7 @@ mod mcp;
 mod output;
 mod oversight;
 mod progress;
+mod reference;
 mod report;
 mod run;
 mod score;
@@ -21,6 +23,7 @@ mod serve;
 mod sites;
 mod study;
 mod tables;
+mod task_export;
 mod tasks;
 mod verified;
 
@@ -77,6 +80,7 @@ impl Cli {
             Some(
                 Command::Run(_)
                     | Command::Mcp(_)
+                    | Command::Ablate(_)
                     | Command::Serve { .. }
                     | Command::Study(StudyCommand::Design(DesignCommand::Check { .. }))
                     | Command::Tasks(TasksCommand::Validate(_))
@@ -156,6 +160,11 @@ impl Cli {
             Some(Command::Run(args)) => {
                 with(app, async |app| run::run(app, args, self.port, window, output).await).await
             }
+            Some(Command::Ablate(args)) => match &args.report {
+                Some(id) => ablate::report(&options, id, output).await,
+                None => with(app, async |app| ablate::ablate(app, &options, args, output).await).await,
+            },
+            Some(Command::Agent(command)) => reference::agent(&options, command, output).await,
             Some(Command::Key(command)) => key::key(command, output).await,
             Some(Command::Sites(command)) => {
                 with(app, async |app| stoppable(sites::sites(&app, command, output)).await).await
@@ -176,6 +185,10 @@ impl Cli {
             Some(Command::Tasks(TasksCommand::Fetch { name, url })) => {
                 tasks::fetch(&options, name, url.as_deref(), output).await
             }
+            Some(Command::Tasks(TasksCommand::Export(args))) => {
+                task_export::export(&options, args, output).await
+            }
+            Some(Command::Schema { of }) => task_export::schema(*of, output),
             Some(Command::Tasks(TasksCommand::Audit(args))) => {
                 audit::audit(&options, args, &self.scorer_without_judge()?, output).await
             }
