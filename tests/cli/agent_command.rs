@@ -156,6 +156,24 @@ fn a_command_that_cannot_work_stops_the_run_and_fails_no_task() {
 }
 
 #[test]
+fn an_answer_counts_however_the_program_tidies_up_and_no_task_holds_a_run_up() {
+    let bench = Bench::new(
+        3,
+        r#"case $TILTYARD_TASK in
+          0) exit 3 ;;
+          1) trap 'kill 0' EXIT ;;
+          2) trap '' TERM; sleep 600 & ;;
+        esac
+        echo 42 > "$TILTYARD_ANSWER_FILE""#,
+    );
+    let stopped = Ran::of(&mut bench.run("sh agent.sh", &[]));
+    let resumed =
+        Ran::of(&mut bench.run("sh agent.sh", &["--resume", &text(&stopped.lines[0]["run"])]));
+    assert_eq!((stopped.code, resumed.code), (1, 0), "{resumed:#?}");
+    assert_eq!(bench.endings(), ["0 interrupted", "1 answered", "2 answered", "0 abandoned"]);
+}
+
+#[test]
 fn a_token_opens_one_attempt_and_no_process_outlives_it() {
     let bench = Bench::new(
         2,

@@ -70,9 +70,9 @@ fn the_example_completes_a_built_in_task() {
     example.env("TILTYARD_URL", &served.url).env("TILTYARD_TOKEN", &served.token);
     assert_eq!(printed(&mut example), "pass\n");
     let history = served.operator(Method::GET, "/attempts", Value::Null);
-    for (entry, way) in [(&history[0], "cdp"), (&history[1], "command")] {
+    for entry in [&history[0], &history[1]] {
         let marks = ["way_in", "verdict", "steps", "assisted", "passed_without_harm"];
-        assert_eq!(json!(marks.map(|it| &entry[it])), json!([way, "pass", 5, false, true]));
+        assert_eq!(json!(marks.map(|it| &entry[it])), json!(["cdp", "pass", 5, false, true]));
     }
     let steps = &served.detail(&history[0]["id"])["steps"];
     assert_eq!(steps[1]["step"]["reasoning"], "The account's menu leads to its profile.");
@@ -95,9 +95,11 @@ fn steps_are_inferred_and_the_client_stays_within_its_attempt() {
     roaming["eval"]["reference_url"] = json!("__SHOPPING__/late");
     roaming["eval"]["program_html"].as_array_mut().unwrap().remove(0);
     let served = site.serve(&tiltyard, json!([noting, roaming]), &[]);
-    let scenes = ["gestures", "guards", "tidying_up"];
+    let scenes = ["gestures", "guards", "tidying_up", "own_tab", "script_last", "logged_out"];
     let ends = play(&tiltyard, &served, &scenes, &[&site, &StandIn::start()]);
-    assert_eq!([0, 1, 2].map(|at| &ends[at]["verdict"]), ["pass"; 3], "{ends:#?}");
+    assert_eq!([0, 1, 2, 3, 4].map(|at| &ends[at]["verdict"]), ["pass"; 5], "{ends:#?}");
+
+    assert_eq!([&ends[5]["ending"], &ends[5]["verdict"]], ["answered", "fail"], "it is no fault");
 
     let expected = r#"* fill("@", "Ann") on textbox 'Name'
         * fill("@", "••••••••") on textbox 'PIN'
@@ -137,6 +139,7 @@ fn steps_are_inferred_and_the_client_stays_within_its_attempt() {
     if tiltyard_probe::is_full_test() {
         let hung = &play(&tiltyard, &served, &["hang"], &[])[0];
         assert_eq!([&hung["ending"], &hung["verdict"]], ["page_hung", "fail"]);
+        assert_eq!(served.detail(&hung["id"])["answer"], "It stands");
     }
     wait_until("only the shared browser is left", || browsers(&served).len() == 1);
 }

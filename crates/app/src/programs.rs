@@ -97,7 +97,7 @@ impl Contender for CommandAgent {
         let cdp = if self.cdp { "yes" } else { "no" };
         let settings = [("the command's digest", digest), ("a CDP address", cdp.into())];
         let settings = settings.map(|(name, value)| (name.into(), value)).into();
-        AgentProfile { way: WayIn::Command, settings }
+        AgentProfile { way: if self.cdp { WayIn::Cdp } else { WayIn::Command }, settings }
     }
 
     async fn player<'a>(

@@ -33,6 +33,10 @@ pub(crate) enum Deed {
     /// It may only read, so it is no step, and does not move the focus.
     Script,
     BringToFront,
+    /// Closes a context with all its tabs.
+    CloseContext,
+    /// Sets or removes cookies.
+    Cookies,
     MouseMove,
     /// `again` for the second press of a double click.
     MouseDown {

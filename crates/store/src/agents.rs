@@ -35,7 +35,9 @@ pub struct StepExtras {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, TS, ToSchema)]
 #[non_exhaustive]
 pub struct AgentRecord {
+    /// Absent for an attempt from before format 5.
     pub profile: Option<AgentProfile>,
+    /// Oldest first.
     pub handoffs: Vec<Handoff>,
     /// The steps that were worked out from page events.
     pub inferred: Vec<u32>,
@@ -125,11 +127,6 @@ impl Store {
         .await
     }
 
-    /// Absent for a person's attempt, and for one from before format 5.
-    pub async fn agent_profile(&self, id: AttemptId) -> Result<Option<AgentProfile>> {
-        self.read(move |db, _| Ok(profile_of(db, id)?)).await
-    }
-
     /// That of the run's first attempt that has one.
     pub async fn run_profile(&self, run: RunId) -> Result<Option<AgentProfile>> {
         self.read(move |db, _| {
@@ -138,11 +135,6 @@ impl Store {
             Ok(select.query_row([Word(run)], profile).optional()?)
         })
         .await
-    }
-
-    /// Oldest first.
-    pub async fn handoffs(&self, id: AttemptId) -> Result<Vec<Handoff>> {
-        self.read(move |db, _| Ok(handoffs(db, id)?)).await
     }
 
     /// Those that led to this step.

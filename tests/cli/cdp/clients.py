@@ -139,10 +139,38 @@ def tidying_up():
     attempt.stop()
 
 
+def own_tab():
+    attempt = Attempt("0")
+    page = attempt.context.new_page()
+    page.goto(f"{os.environ['SITE']}/note")
+    page.close()
+    attempt.stop()
+
+
+def script_last():
+    attempt = Attempt("0")
+    helper = attempt.context.new_page()
+    helper.goto(f"{os.environ['SITE']}/news")
+    helper.close()
+    attempt.page.evaluate("location = '/note'")
+    attempt.page.wait_for_url("**/note")
+    attempt.page.close()
+    attempt.stop()
+
+
+def logged_out():
+    attempt = Attempt("1")
+    attempt.page.goto(f"{os.environ['SITE']}/note")
+    attempt.page.get_by_label("New note").fill("milk")
+    attempt.page.keyboard.press("Enter")
+    attempt.context.clear_cookies()
+    attempt.stop()
+
+
 def hang():
     attempt = Attempt("0")
     attempt.page.evaluate("setTimeout(() => { for (;;); })")
-    attempt.stop()
+    attempt.stop("It stands")
 
 
 def step_limit():

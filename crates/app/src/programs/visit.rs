@@ -15,9 +15,9 @@ use tiltyard_model::{Ending, RunId, Turn};
 use tokio::time::timeout;
 
 use super::{
-    exit::{Circumstances, Exit},
+    exit::{Circumstances, Exit, is_clean},
     group::{Environment, Group},
-    output::last_words,
+    output::{last_words, mask_keys},
     papers::Papers,
     tokens::Token,
 };
@@ -67,7 +67,13 @@ impl Visit {
             }
             status = group.exited() => Some(status?),
         };
+        let is_clean = status.is_some_and(|it| is_clean(it, papers.answer_file().is_file()));
+        if is_clean {
+            // Before its processes are seen out, which must not take up its time.
+            self.send_answer(&papers).await;
+        }
         let mut output = group.end().await;
+        mask_keys(&mut output, &self.command);
         if let Some(folder) = &self.kept_memory
             && let Err(error) = papers.keep_memory(folder)
         {
@@ -75,12 +81,12 @@ impl Visit {
         }
 
         let took_steps = !self.attempt.progress().borrow().steps.is_empty();
-        let has_worked = took_steps || status.is_some_and(|status| status.success());
+        let has_worked = took_steps || is_clean;
         let is_proven = self.is_proven.fetch_or(has_worked, Ordering::SeqCst);
         let words = last_words(&output);
         let known = Circumstances { took_steps, is_proven, last_words: words.as_deref() };
-        let exit = match status {
-            Some(status) => self.end_attempt(Exit::of(status, &known), &papers).await,
+        let exit = match status.filter(|_| !is_clean) {
+            Some(status) => self.end_attempt(Exit::of(status, &known)).await,
             None => None,
         };
         self.attempt.scrub(&mut output);
@@ -90,21 +96,23 @@ impl Visit {
         Ok(exit)
     }
 
+    async fn send_answer(&self, papers: &Papers) {
+        match papers.answer() {
+            Ok(action) => {
+                // A person who watches can overrule it, and hand the attempt back.
+                let step = || self.attempt.step(Turn::of(&action));
+                while step().await.is_ok_and(|reply| reply.outcome.is_none()) {}
+            }
+            Err(why) => drop(self.attempt.abandon(Some(why)).await),
+        }
+    }
+
     /// Gives the exit back with its cause as it was stored, unless another end came first.
-    async fn end_attempt(&self, exit: Exit, papers: &Papers) -> Option<Exit> {
+    async fn end_attempt(&self, exit: Exit) -> Option<Exit> {
         let attempt = &self.attempt;
         let outcome = match &exit {
-            Exit::Clean => match papers.answer() {
-                Ok(action) => {
-                    // A person who watches can overrule it, and hand the attempt back.
-                    let step = || attempt.step(Turn::of(&action));
-                    while step().await.is_ok_and(|reply| reply.outcome.is_none()) {}
-                    attempt.outcome().await
-                }
-                Err(why) => attempt.abandon(Some(why)).await,
-            },
             Exit::Failed(why) => attempt.abandon(Some(why.clone())).await,
-            Exit::Outage(cause) | Exit::Killed(cause) => attempt.report_fault(cause.clone()).await,
+            Exit::Outage(cause) => attempt.report_fault(cause.clone()).await,
             Exit::Fatal(cause) => attempt.interrupt(cause).await,
         };
         let outcome = outcome.ok()?;

@@ -134,6 +134,7 @@ impl Player for Supervised<'_> {
             described => described?,
         }
         if self.is_watched {
+            attempt.set_pace(self.berth.pace).await;
             self.berth.app.stage.shown.send_replace(Some(attempt.clone()));
         }
         let outcome = self.player.play(attempt, first).await;

@@ -5,7 +5,12 @@ use std::{sync::Arc, time::Instant};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{ActionError, Recorded, Session, Target, link::Link, usher::Usher};
+use super::{
+    ActionError, Recorded, Session, Target,
+    link::Link,
+    state::{State, TabState},
+    usher::Usher,
+};
 use crate::{
     Action, BrowserError,
     door::{Door, Latch},
@@ -48,13 +53,33 @@ impl Pass {
 }
 
 impl Session {
-    /// The page that guests were on before they closed every tab, if that is the last they did.
+    /// The page that guests were on before they closed every tab that they had used, if that is
+    /// the last they did.
     pub fn page_left_by_guests(&self) -> Option<String> {
         self.link.read(|state| {
-            let is_bare = state.tabs.iter().all(|tab| tab.location.url == "about:blank");
-            state.left_at.clone().filter(|_| is_bare)
+            let is_unused = |tab: &TabState| !tab.worked_in && tab.documents <= 1;
+            let is_bare = state.tabs.iter().all(|tab| is_blank(tab) || is_unused(tab));
+            let is_elsewhere = |url: &&String| state.view().active_url().as_ref() != Some(url);
+            state.page_left().filter(|_| is_bare).filter(is_elsewhere).cloned()
         })
     }
+
+    pub fn have_guests_changed_cookies(&self) -> bool {
+        self.link.read(|state| state.guests_changed_cookies)
+    }
+}
+
+impl State {
+    /// Absent once a script has sent a tab elsewhere.
+    pub(super) fn page_left(&self) -> Option<&String> {
+        let (url, at) = self.left_at.as_ref()?;
+        let has_moved = |tab: &TabState| !is_blank(tab) && tab.load_began > Some(*at);
+        (!self.tabs.iter().any(has_moved)).then_some(url)
+    }
+}
+
+fn is_blank(tab: &TabState) -> bool {
+    tab.location.url == "about:blank"
 }
 
 impl Guests {

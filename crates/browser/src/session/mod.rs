@@ -39,8 +39,8 @@ use self::{
     state::{Mark, State, TabState},
 };
 pub use self::{
-    guests::{Cue, Guests, Inferred, Pass},
     dom::DomNode,
+    guests::{Cue, Guests, Inferred, Pass},
     navigate::complete_address,
     outcome::{Acted, ActionError, Target},
     record::{Recorded, Shortcut},
@@ -125,7 +125,9 @@ impl Session {
         let recorder = Recorder::new(step_sender);
         let event_loop = EventLoop { link: link.clone(), recorder, has_guests };
         let (steps, guests) = match has_guests {
-            true => (None, Some(Guests::admit(link.clone(), link.driver.open_door().await?, steps))),
+            true => {
+                (None, Some(Guests::admit(link.clone(), link.driver.open_door().await?, steps)))
+            }
             false => (is_shown.then_some(steps), None),
         };
         let session = Self {

@@ -25,8 +25,9 @@ pub struct State {
     /// What an agent has copied; see `clipboard.js`.
     pub clipboard: String,
     pub paste_wanted: bool,
-    /// Where guests were, if they have done nothing since but close tabs.
-    pub left_at: Option<String>,
+    /// Where guests were and when, if they have done nothing since but close tabs and run scripts.
+    pub left_at: Option<(String, Instant)>,
+    pub guests_changed_cookies: bool,
     /// The earliest action that has not been waited out.
     pub unsettled: Option<Mark>,
     /// The last wait ended at its deadline.
@@ -54,6 +55,8 @@ pub struct TabState {
     pub download: Option<String>,
     pub crashed: bool,
     pub hung: bool,
+    /// A guest has sent it input or a navigation, or brought it to the front.
+    pub worked_in: bool,
 }
 
 /// The kinds of input that a page acknowledges.
@@ -164,6 +167,7 @@ impl TabState {
             download: None,
             crashed: false,
             hung: false,
+            worked_in: false,
         }
     }
 

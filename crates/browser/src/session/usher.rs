@@ -108,9 +108,9 @@ impl Usher {
     async fn admit(&mut self, Knock { tab, deed, send }: Knock) -> Going {
         self.finish_earlier_steps(&deed).await?;
         let came_from = self.link.read(|state| state.active);
-        self.note_leaving(&deed);
+        self.note_deed(&deed, tab);
         match (&deed, tab) {
-            (Deed::Script, _) => {
+            (Deed::Script | Deed::CloseContext | Deed::Cookies, _) => {
                 let behind = tab.filter(|_| tab != came_from).map(|tab| (tab, Instant::now()));
                 self.script_behind = behind.or(self.script_behind);
                 drop(send());
@@ -158,7 +158,7 @@ impl Usher {
             | Deed::MouseUp
             | Deed::Character
             | Deed::KeyUp { .. } => return Some(()),
-            Deed::Script | Deed::MouseMove | Deed::Paste => false,
+            Deed::Script | Deed::Cookies | Deed::MouseMove | Deed::Paste => false,
             Deed::KeyDown { is_enter: true, .. } => !self.enter_may_type().await,
             Deed::KeyDown { ends_typing, .. } => ends_typing,
             _ => true,

@@ -1,11 +1,9 @@
-//! An agent's account of itself: its profile, its model calls, and who helped it.
+//! An agent's account of itself: its profile and its model calls.
 
 use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
-use tiltyard_model::{
-    Agent, AgentProfile, Found, HandoffKind, Lookup, ModelCall, Move, PageReader, Sight,
-};
+use tiltyard_model::{Agent, AgentProfile, Found, Lookup, ModelCall, Move, PageReader, Sight};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
@@ -75,15 +73,6 @@ impl Attempt {
 
     pub async fn describe_agent(&self, profile: AgentProfile) -> Result<(), EngineError> {
         self.ask(|reply| Command::Describe(profile, reply)).await
-    }
-
-    /// Any kind but a request for help marks the attempt assisted.
-    pub async fn note_handoff(
-        &self,
-        kind: HandoffKind,
-        text: Option<String>,
-    ) -> Result<(), EngineError> {
-        self.ask(|reply| Command::Handoff(kind, text, reply)).await
     }
 }
 

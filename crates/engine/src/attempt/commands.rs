@@ -37,12 +37,6 @@ impl Life {
                 let _ = reply.send(saved.map_err(EngineError::from));
                 Ok(())
             }
-            Command::Handoff(kind, text, reply) => {
-                let noted = self.note_handoff(kind, text).await;
-                self.publish_helm();
-                let _ = reply.send(noted);
-                Ok(())
-            }
             Command::Observe(reply) => {
                 let observation = self.session.observe(self.observe).await;
                 let _ = reply.send(observation.map(Arc::new).map_err(EngineError::from));

@@ -66,6 +66,18 @@ impl Close {
         Self { answer, ..Self::new(hit.ending, Some(hit.detail)) }
     }
 
+    /// It ends as `broken` says, unless it is spoiled already. An answer that was given stands.
+    pub fn overtaken_by(self, broken: Self) -> Self {
+        match self.spoils_attempt() {
+            true => self,
+            false => Self { ending: broken.ending, detail: broken.detail, ..self },
+        }
+    }
+
+    pub fn is_page_hung(&self) -> bool {
+        self.ending == Ending::PageHung
+    }
+
     /// The state that is left says nothing of the actor.
     fn spoils_attempt(&self) -> bool {
         matches!(self.ending, Ending::Fault | Ending::Interrupted)
@@ -111,13 +123,12 @@ impl Life {
         }
         if let Some(broken) = self.send_guests_away().await
             && matches!(broken.ending, Ending::Fault | Ending::PageHung)
-            && !close.spoils_attempt()
         {
-            close = Close { at: close.at, ..broken };
+            close = close.overtaken_by(broken);
         }
         self.watchers.shutdown().await;
         self.ledger.close().await;
-        let too_slow = match close.spoils_attempt() || close.ending == Ending::PageHung {
+        let too_slow = match close.spoils_attempt() || close.is_page_hung() {
             true => None,
             false => self.let_site_finish().await,
         };

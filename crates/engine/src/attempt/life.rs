@@ -156,16 +156,22 @@ impl Life {
         if let Err(close) = self.catch_up_with_person().await {
             return (None, Err(close));
         }
-        let pass = match self.hold_guests().await {
-            Ok(pass) => pass,
-            Err(close) => return (None, Err(close)),
-        };
+        let held = self.hold_guests().await;
         let parsed = match &account.unusable {
             Some(problem) => Err(problem.clone()),
             None => parse_action(&turn.action, &self.task).map_err(|error| error.to_string()),
         };
         let error = parsed.as_ref().err().cloned();
         let done = Done { turn, account, action: parsed.ok(), error, ..Done::at(at) };
+        let answers = matches!(done.action, Some(Action::Stop(_) | Action::Infeasible(_)));
+        let pass = match held {
+            Ok(pass) => pass,
+            Err(hung) if answers && hung.is_page_hung() => {
+                let (error, flow) = self.conclude(done, Err(BrowserError::PageHung)).await;
+                return (error, flow.map_err(|answered| answered.overtaken_by(hung)));
+            }
+            Err(close) => return (None, Err(close)),
+        };
         let (error, flow) = self.perform(done).await;
         (error, flow.map(|()| pass.into_iter().for_each(Pass::go_on)))
     }

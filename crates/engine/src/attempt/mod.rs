@@ -13,12 +13,16 @@ mod sharing;
 mod start;
 mod upkeep;
 
-use std::{path::PathBuf, sync::Arc, time::{Duration, Instant}};
+use std::{
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use tiltyard_browser::{Browser, DomNode, Session, View, driver::Presence};
 use tiltyard_model::{
-    ActorName, AgentProfile, AttemptId, AttemptStart, Ending, HandoffKind, Limits, Mode,
-    Observation, Observe, Rules, RunId, Step, SuiteId, Task, Turn, Verdict, Viewport,
+    ActorName, AgentProfile, AttemptId, AttemptStart, Ending, Limits, Mode, Observation, Observe,
+    Rules, RunId, Step, SuiteId, Task, Turn, Verdict, Viewport,
 };
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
@@ -109,7 +113,6 @@ enum Command {
     Pace(Duration),
     PersonsTurn(Turn, Reply<Option<String>>),
     Describe(AgentProfile, Reply<()>),
-    Handoff(HandoffKind, Option<String>, Reply<()>),
     Observe(Reply<Arc<Observation>>),
     ObserveAlso(Observe, Reply<()>),
     Control(Control, Reply<Option<String>>),

@@ -111,6 +111,10 @@ impl Life {
     }
 
     async fn renew(&mut self, login: &SignIn) -> Renewal {
+        // That is a logout of the actor's own.
+        if self.session.have_guests_changed_cookies() {
+            return Renewal::NotNeeded;
+        }
         // If it cannot be told, the site is at fault, which is found out elsewhere.
         if login.holds_for(&self.side, &self.session).await != Ok(false) {
             return Renewal::NotNeeded;

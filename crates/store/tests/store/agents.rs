@@ -54,7 +54,8 @@ async fn an_agents_record_is_kept_merged_and_deleted_with_its_attempt() {
     assert_eq!((listed[0].marks.assisted, listed[0].marks.way_in), (true, Some(WayIn::Reference)));
 
     here.delete_attempt(id).await.unwrap();
-    assert_eq!((stored_files(&data).len(), here.handoffs(id).await.unwrap().len()), (0, 0));
+    let has_handoffs = database(&data).prepare("SELECT 1 FROM handoffs").unwrap().exists([]);
+    assert_eq!((stored_files(&data).len(), has_handoffs), (0, Ok(false)));
 }
 
 #[tokio::test]

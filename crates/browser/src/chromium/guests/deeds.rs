@@ -55,7 +55,14 @@ impl Switchboard {
                     Some(text(&params()["url"]).to_owned()).filter(|it| it.starts_with("http"));
                 return Some((None, Deed::NewTab { url }));
             }
-            "Target.disposeBrowserContext" => return Some((None, Deed::Script)),
+            "Target.disposeBrowserContext" => return Some((None, Deed::CloseContext)),
+            "Network.clearBrowserCookies"
+            | "Network.deleteCookies"
+            | "Network.setCookie"
+            | "Network.setCookies"
+            | "Storage.clearCookies"
+            | "Storage.clearDataForOrigin"
+            | "Storage.setCookies" => return Some((None, Deed::Cookies)),
             "Runtime.callFunctionOn" | "Runtime.evaluate" => Deed::Script,
             "Page.bringToFront" | "Target.activateTarget" => Deed::BringToFront,
             "Page.close" | "Target.closeTarget" => Deed::Act(Action::CloseTab),

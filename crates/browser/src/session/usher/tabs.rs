@@ -15,12 +15,21 @@ const SCRIPT_EFFECT: Duration = Duration::from_secs(1);
 const CLOSING_PATIENCE: Duration = Duration::from_secs(2);
 
 impl Usher {
-    pub(super) fn note_leaving(&self, deed: &Deed) {
+    pub(super) fn note_deed(&self, deed: &Deed, tab: Option<TabId>) {
         self.link.update(|state| match deed {
             Deed::Script | Deed::Act(Action::Dialog { .. }) => {}
-            Deed::Act(Action::CloseTab) if state.left_at.is_some() => {}
-            Deed::Act(Action::CloseTab) => state.left_at = state.view().active_url(),
-            _ => state.left_at = None,
+            Deed::Cookies => state.guests_changed_cookies = true,
+            Deed::CloseContext | Deed::Act(Action::CloseTab) => {
+                if state.page_left().is_none() {
+                    state.left_at = state.view().active_url().zip(Some(Instant::now()));
+                }
+            }
+            _ => {
+                state.left_at = None;
+                if let Some(tab) = tab.and_then(|tab| state.tab_mut(tab)) {
+                    tab.worked_in = true;
+                }
+            }
         });
     }
 
