@@ -1,7 +1,7 @@
 //! The agent against a real llama.cpp server, which `scripts/local-model` installs. The model is far
 //! too small to pass a task, so this proves that the attempt is made and recorded, and no more.
 
-use super::stored_calls;
+use super::{BARE, stored_calls};
 use crate::{
     judge::{KEY, local_model::start_server},
     support::{FEW_TASKS, Ran, Tiltyard},
@@ -13,7 +13,7 @@ fn an_attempt_with_a_real_model_is_decided_and_fully_recorded() {
     let tiltyard = Tiltyard::new();
     let run = |api, key| {
         let mut command = tiltyard.command(&["run", "--agent=reference", FEW_TASKS]);
-        command.args(["--only=shop/open-orders*", "--max-steps=1", "--without=screenshots"]);
+        command.args(["--only=shop/open-orders*", "--max-steps=1", BARE]);
         command.args(["--model=smollm2", "--model-url", &url, "--model-api", api]);
         command.args(["--context-tokens=2048", "--reply-tokens=16", "--temperature=0"]);
         Ran::of(command.env("TILTYARD_MODEL_KEY", key))
