@@ -24,10 +24,10 @@ mod judge;
 #[path = "../support/keyring.rs"]
 mod keyring;
 mod logins;
-#[path = "../support/model.rs"]
-mod model;
 mod mcp;
 mod mistakes;
+#[path = "../support/model.rs"]
+mod model;
 mod network_changes;
 mod official;
 mod oversight;
@@ -51,7 +51,7 @@ mod studies;
 mod submission;
 #[path = "../support/mod.rs"]
 mod support;
-mod tour;
 mod task_export;
+mod tour;
 mod verified_attempts;
 mod verified_files;

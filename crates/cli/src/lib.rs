@@ -154,15 +154,19 @@ impl Cli {
         };
         match &self.command {
             None | Some(Command::Serve { .. }) => {
-                let tied = matches!(self.command, Some(Command::Serve { stop_with_stdin: true, .. }));
-                with(app, async |app| serve::serve(app, self.port, window, tied, output).await).await
+                let tied =
+                    matches!(self.command, Some(Command::Serve { stop_with_stdin: true, .. }));
+                with(app, async |app| serve::serve(app, self.port, window, tied, output).await)
+                    .await
             }
             Some(Command::Run(args)) => {
                 with(app, async |app| run::run(app, args, self.port, window, output).await).await
             }
             Some(Command::Ablate(args)) => match &args.report {
                 Some(id) => ablate::report(&options, id, output).await,
-                None => with(app, async |app| ablate::ablate(app, &options, args, output).await).await,
+                None => {
+                    with(app, async |app| ablate::ablate(app, &options, args, output).await).await
+                }
             },
             Some(Command::Agent(command)) => reference::agent(&options, command, output).await,
             Some(Command::Key(command)) => key::key(command, output).await,
