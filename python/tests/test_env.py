@@ -82,6 +82,14 @@ def test_undecided_is_not_a_silent_zero_and_no_password_is_stored(site, make, da
     assert "hunter2" not in stored
 
 
+def test_an_unplayed_episode_and_another_suite_are_pointed_out(site, caplog):
+    with TiltyardEnv(0, client=site, tasks="webarena-verified") as env:
+        with pytest.warns(UserWarning, match="suite is not webarena-verified"):
+            env.reset()
+        assert not caplog.text
+    assert "left with no step, and counts as abandoned" in caplog.text
+
+
 def test_browsergyms_arguments_are_taken_or_answered():
     def make(**arguments):
         return gymnasium.make("tiltyard/webarena.811", **arguments).unwrapped

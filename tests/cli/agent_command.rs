@@ -103,7 +103,7 @@ fn an_exit_ends_the_attempt_as_its_status_says() {
           1) exit 0 ;;
           2) echo 42 > "$TILTYARD_ANSWER_FILE"; echo "It broke with $MY_API_KEY" >&2; exit 3 ;;
           3) once && exit 75 ;;
-          4) once && kill -KILL $$ ;;
+          4) once && : > "$TILTYARD_ANSWER_FILE" && kill -TERM $$ ;;
           5) once && echo "No credit" && exit 78 ;;
         esac
         echo 42 > "$TILTYARD_ANSWER_FILE""#,

@@ -95,11 +95,12 @@ fn steps_are_inferred_and_the_client_stays_within_its_attempt() {
     roaming["eval"]["reference_url"] = json!("__SHOPPING__/late");
     roaming["eval"]["program_html"].as_array_mut().unwrap().remove(0);
     let served = site.serve(&tiltyard, json!([noting, roaming]), &[]);
-    let scenes = ["gestures", "guards", "tidying_up", "own_tab", "script_last", "logged_out"];
+    let scenes =
+        ["gestures", "guards", "tidying_up", "own_tab", "script_last", "popup_last", "logged_out"];
     let ends = play(&tiltyard, &served, &scenes, &[&site, &StandIn::start()]);
-    assert_eq!([0, 1, 2, 3, 4].map(|at| &ends[at]["verdict"]), ["pass"; 5], "{ends:#?}");
+    assert_eq!([0, 1, 2, 3, 4, 5].map(|at| &ends[at]["verdict"]), ["pass"; 6], "{ends:#?}");
 
-    assert_eq!([&ends[5]["ending"], &ends[5]["verdict"]], ["answered", "fail"], "it is no fault");
+    assert_eq!([&ends[6]["ending"], &ends[6]["verdict"]], ["answered", "fail"], "it is no fault");
 
     let expected = r#"* fill("@", "Ann") on textbox 'Name'
         * fill("@", "••••••••") on textbox 'PIN'

@@ -23,7 +23,15 @@ export type AgentProfile = { way: WayIn,
  */
 settings: Array<[string, string]>, };
 
-export type AgentRecord = { profile: AgentProfile | null, handoffs: Array<Handoff>, 
+export type AgentRecord = { 
+/**
+ * Absent for an attempt from before format 5.
+ */
+profile: AgentProfile | null, 
+/**
+ * Oldest first.
+ */
+handoffs: Array<Handoff>, 
 /**
  * The steps that were worked out from page events.
  */

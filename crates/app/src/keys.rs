@@ -40,7 +40,7 @@ pub unsafe fn hide_from_children(keep_providers: bool) {
 /// `host` is `openai`, `anthropic` or an address, here and below.
 pub async fn key_status(host: &str) -> Result<KeyStatus, AppError> {
     let endpoint = endpoint_of(host)?;
-    let key = Key::from_provider_variable(AGENT_VARIABLE, &endpoint).map_err(AppError::Input)?;
+    let key = Key::from_environment(AGENT_VARIABLE, &endpoint).map_err(AppError::Input)?;
     status_of(&endpoint, &key).await
 }
 

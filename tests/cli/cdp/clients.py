@@ -158,6 +158,15 @@ def script_last():
     attempt.stop()
 
 
+def popup_last():
+    attempt = Attempt("0")
+    attempt.page.get_by_role("link", name="Popup").evaluate("link => { link.href = '/note' }")
+    with attempt.page.expect_popup():
+        attempt.page.get_by_role("link", name="Popup").click()
+    attempt.page.close()
+    attempt.stop()
+
+
 def logged_out():
     attempt = Attempt("1")
     attempt.page.goto(f"{os.environ['SITE']}/note")

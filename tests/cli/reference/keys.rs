@@ -70,6 +70,8 @@ fn with_no_keyring_only_saving_a_key_fails() {
     Ran::of(&mut setting(&tiltyard, host, KEY))
         .refused(1, &["no system keyring", "TILTYARD_MODEL_KEY"]);
     assert_eq!(tiltyard.lines(&["key", "show", host])[0]["in_keyring"], false);
+    let shown = Ran::of(tiltyard.command(&["key", "show", host]).env("TILTYARD_MODEL_KEY", KEY));
+    assert_eq!(shown.lines[0]["variable"], "TILTYARD_MODEL_KEY");
     assert_eq!(tiltyard.lines(&["key", "forget", host])[0]["forgotten"], false);
     let pasted = tiltyard.run(&["key", "set", KEY]);
     pasted.refused(2, &["must be a URL"]);

@@ -33,15 +33,11 @@ pub struct Circumstances<'a> {
 
 /// A script that ends its own process group on the way out has still answered.
 pub fn is_clean(status: ExitStatus, has_answer: bool) -> bool {
-    status.success() || has_answer && was_killed(status)
+    status.success() || has_answer && code_of(status) == BY_SIGNAL + Signal::TERM.as_raw()
 }
 
 fn code_of(status: ExitStatus) -> i32 {
     status.code().unwrap_or_else(|| BY_SIGNAL + status.signal().unwrap_or_default())
-}
-
-fn was_killed(status: ExitStatus) -> bool {
-    FROM_OUTSIDE.iter().any(|signal| BY_SIGNAL + signal.as_raw() == code_of(status))
 }
 
 impl Exit {
@@ -53,7 +49,9 @@ impl Exit {
         match code {
             MODEL_IS_DOWN => Self::Outage(say("says that its model is down")),
             SET_UP_WRONGLY => Self::Fatal(say("says that it cannot go on")),
-            _ if was_killed(status) => Self::Outage(say("was killed")),
+            _ if FROM_OUTSIDE.iter().any(|signal| BY_SIGNAL + signal.as_raw() == code) => {
+                Self::Outage(say("was killed"))
+            }
             _ if known.took_steps => Self::Failed(say("failed")),
             _ if NOT_RUN.contains(&code) => Self::Fatal(say("could not be started")),
             _ if known.is_proven => Self::Failed(say("failed")),

@@ -34,6 +34,11 @@ impl Papers {
         copy_folder(&self.memory(), folder)
     }
 
+    /// A shell that redirects the program's output makes the file before there is an answer.
+    pub fn has_answer(&self) -> bool {
+        self.answer_file().metadata().is_ok_and(|file| file.len() > 0)
+    }
+
     /// The action that gives the answer, or why there is none.
     pub fn answer(&self) -> Result<String, String> {
         let path = self.answer_file();

@@ -67,7 +67,7 @@ impl Visit {
             }
             status = group.exited() => Some(status?),
         };
-        let is_clean = status.is_some_and(|it| is_clean(it, papers.answer_file().is_file()));
+        let is_clean = status.is_some_and(|it| is_clean(it, papers.has_answer()));
         if is_clean {
             // Before its processes are seen out, which must not take up its time.
             self.send_answer(&papers).await;

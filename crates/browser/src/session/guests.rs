@@ -57,7 +57,8 @@ impl Session {
     /// the last they did.
     pub fn page_left_by_guests(&self) -> Option<String> {
         self.link.read(|state| {
-            let is_unused = |tab: &TabState| !tab.worked_in && tab.documents <= 1;
+            let is_unused =
+                |tab: &TabState| !tab.is_touched && tab.opened_at.is_none() && tab.documents <= 1;
             let is_bare = state.tabs.iter().all(|tab| is_blank(tab) || is_unused(tab));
             let is_elsewhere = |url: &&String| state.view().active_url().as_ref() != Some(url);
             state.page_left().filter(|_| is_bare).filter(is_elsewhere).cloned()

@@ -55,8 +55,8 @@ pub struct TabState {
     pub download: Option<String>,
     pub crashed: bool,
     pub hung: bool,
-    /// A guest has sent it input or a navigation, or brought it to the front.
-    pub worked_in: bool,
+    /// A guest has done something in it, if only run a script.
+    pub is_touched: bool,
 }
 
 /// The kinds of input that a page acknowledges.
@@ -167,7 +167,7 @@ impl TabState {
             download: None,
             crashed: false,
             hung: false,
-            worked_in: false,
+            is_touched: false,
         }
     }
 

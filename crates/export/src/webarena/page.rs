@@ -9,11 +9,12 @@ use tiltyard_model::{Expect, Locator, PageChoice, PageProbe};
 use super::eval::Note;
 use crate::How;
 
-/// A text as its words, with a space around each.
+/// A text as its words, with a space around each. `X200`, `can't` and `.5` are one word each.
 const WORDS: &str = concat!(
     "(text) => ` ${(String(text ?? 'None').replace(/[™®©℠]/g, '').normalize('NFKD')",
     r".replace(/[\u0300-\u036f\u00ad\u200b-\u200f]/g, '').replace(/&/g, ' and ').toLowerCase()",
-    r".match(/[0-9]+(?:[.,][0-9]+)*|[\p{L}\p{M}]+(?:\+\+|#\B)?/gu) ?? []).join(' ')} `",
+    r".replace(/\u2019/g, '\x27').match(/(?:(?<![\p{L}\p{N}.])\.(?=[0-9]))?(?:[\p{L}\p{M}\p{N}]",
+    r"|(?<=[0-9])[.,](?=[0-9])|(?<=\p{L})\x27(?=\p{L}))+(?:\+\+|#\B)?/gu) ?? []).join(' ')} `",
 );
 const HOLDS: &str = "holds";
 

@@ -1,5 +1,6 @@
 """The environment. An episode is one attempt, and each call in an action is one of its steps."""
 
+import logging
 import os
 import time
 import warnings
@@ -81,7 +82,7 @@ class TiltyardEnv(gymnasium.Env[Obs, str]):
             warn_ignored("headless", "to watch, connect to the API of the app's window")
         if client is not None and serve_args:
             warn_ignored("serve_args", f"the server at {client.url} is running already")
-        self._given_client = client
+        self._given_client, self._suite, self._is_unplayed = client, tasks, False
         self._own_client: Client | None = None
         self._size = (viewport["width"], viewport["height"]) if viewport else None
         self._serve_args = [f"--tasks={tasks}"] if tasks else []
@@ -112,6 +113,10 @@ class TiltyardEnv(gymnasium.Env[Obs, str]):
             self.task, observe=["nodes", "screenshot", "dom_nodes"], **self._terms
         )
         self._account, self._page, self._began = Account(), Page(), time.monotonic()
+        self._is_unplayed = True
+        # The two suites have the same ids, and only Verified's tasks have a response format.
+        if self._suite == ("webarena" if self.attempt.response_format else "webarena-verified"):
+            warn_ignored("tasks", f"the running server's suite is not {self._suite}")
         self.chat.messages.clear()
         self.chat.add_message("assistant", _GREETING)
         self.chat.add_message("user", _goal_of(self.attempt))
@@ -124,7 +129,7 @@ class TiltyardEnv(gymnasium.Env[Obs, str]):
         attempt = self._running_attempt()
         if not isinstance(action, str):
             raise TypeError(f"an action is text, such as \"click('12')\", not {action!r}")
-        started = time.time()
+        started, self._is_unplayed = time.time(), False
         error = self._perform(attempt, action)
         times = {"action_exec_start": started, "action_exec_stop": time.time()}
         reward, scored = _score(attempt)
@@ -173,8 +178,16 @@ class TiltyardEnv(gymnasium.Env[Obs, str]):
 
     def _leave_attempt(self) -> None:
         attempt, self.attempt = self.attempt, None
-        if attempt is not None:
-            attempt.close()
+        if attempt is None:
+            return
+        was_running = attempt.result is None
+        attempt.close()
+        if self._is_unplayed and was_running and attempt.result is not None:
+            logging.getLogger("tiltyard").warning(
+                "An episode of %s was left with no step, and counts as abandoned in its run. Vector "
+                "environments reset by themselves unless their autoreset mode is disabled.",
+                self.task,
+            )
 
     def _perform(self, attempt: Attempt, action: str) -> str:
         """Takes the calls in order until one fails, and gives its error."""

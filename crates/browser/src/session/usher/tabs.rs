@@ -16,6 +16,9 @@ const CLOSING_PATIENCE: Duration = Duration::from_secs(2);
 
 impl Usher {
     pub(super) fn note_deed(&self, deed: &Deed, tab: Option<TabId>) {
+        if let Some(tab) = tab {
+            self.link.update_tab(tab, |tab| tab.is_touched = true);
+        }
         self.link.update(|state| match deed {
             Deed::Script | Deed::Act(Action::Dialog { .. }) => {}
             Deed::Cookies => state.guests_changed_cookies = true,
@@ -24,12 +27,7 @@ impl Usher {
                     state.left_at = state.view().active_url().zip(Some(Instant::now()));
                 }
             }
-            _ => {
-                state.left_at = None;
-                if let Some(tab) = tab.and_then(|tab| state.tab_mut(tab)) {
-                    tab.worked_in = true;
-                }
-            }
+            _ => state.left_at = None,
         });
     }
 
