@@ -22,7 +22,7 @@ export class BriefingSwitch extends HTMLElement {
   }
 
   load() {
-    this.#problem.guard(
+    return this.#problem.guard(
       async () => this.#show(await api.briefing()),
       () => this.load(),
     );

@@ -14,6 +14,9 @@ import { setting } from "./setting.js";
 /** @import { Status } from "../generated/api.js" */
 /** @import { Route } from "../lib/route.js" */
 
+/** A locked keyring can keep the agent's settings waiting. */
+const LOADING_PATIENCE_MS = 3000;
+
 export class SettingsPage extends Page {
   #hasWindow = false;
   #version = el("span", { class: "muted" });
@@ -71,18 +74,18 @@ export class SettingsPage extends Page {
   /** @param {Route} route */
   async enter({ id }) {
     this.#theme.value = chosenTheme();
-    const loads = [
-      this.#agent.load(this.#hasWindow),
-      this.#briefing.load(),
-      this.#reference.load(),
-    ];
+    // It comes last, so it moves nothing.
+    this.#agent.load(this.#hasWindow);
+    const loads = [this.#briefing.load(), this.#reference.load()];
+    // What loads takes room, and would move a control from under the mouse.
+    this.style.visibility = "hidden";
+    const patience = new Promise((resolve) => setTimeout(resolve, LOADING_PATIENCE_MS));
+    await Promise.race([Promise.all(loads), patience]);
+    this.style.visibility = "";
     const subject = this.querySelector(`[data-setting="${CSS.escape(id)}"]`);
     this.scrollTop = 0;
     subject?.scrollIntoView();
     subject?.querySelector("input")?.focus();
-    // What loads takes room, and so moves the subject.
-    await Promise.all(loads);
-    subject?.scrollIntoView();
   }
 }
 customElements.define("ty-settings-page", SettingsPage);

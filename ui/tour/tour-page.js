@@ -2,7 +2,7 @@
 
 import { tourApi } from "../lib/api/tour.js";
 import { api, RequestFailed } from "../lib/api.js";
-import { el, fill } from "../lib/dom.js";
+import { el, fill, syncList } from "../lib/dom.js";
 import { oneAtATime } from "../lib/pace.js";
 import { request } from "../lib/requests.js";
 import { insideWindow } from "../lib/window.js";
@@ -88,21 +88,22 @@ export class TourPage extends Page {
     const all = [...STOPS, COMPARE];
     const furthest = STOPS.findLast(({ id }) => reports[id]) ?? STOPS[0];
     const { id } = all.find(({ id }) => id === (this.#wanted || this.#latest)) ?? furthest;
-    const drawn = JSON.stringify([id, Object.values(reports).map(({ summary }) => summary)]);
+    this.#latest = id;
+    const marks = all.map((each) => ({
+      id: each.id,
+      name: each.name,
+      isCurrent: each.id === id,
+      isDone: Boolean(decided(reports[/** @type {TourStop} */ (each.id)])),
+    }));
+    syncList(this.#stops, marks, (mark) => mark.id, stopMark);
+
+    // Another stop's attempt may end meanwhile, which must not replace a button in mid-click.
+    const stop = STOPS.find((stop) => stop.id === id);
+    const shown = stop ? [reports[stop.id]] : Object.values(reports);
+    const drawn = JSON.stringify([id, shown.map((report) => report?.summary)]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
-    this.#latest = id;
     this.#problem.clear();
-
-    const links = all.map((each, at) => {
-      const isDone = decided(reports[/** @type {TourStop} */ (each.id)]);
-      const mark = el("span", { class: "tour-mark" }, isDone ? icon("tick") : String(at + 1));
-      const state = { href: stopLink(each.id), "aria-current": each.id === id && "step" };
-      return el("li", {}, el("a", state, mark, each.name));
-    });
-    fill(this.#stops, ...links);
-
-    const stop = STOPS.find((stop) => stop.id === id);
     const report = stop && decided(reports[stop.id]);
     if (!stop) fill(this.#view, comparison(this, task, reports));
     else if (report) fill(this.#view, result(this, stop, task, report));
@@ -111,6 +112,13 @@ export class TourPage extends Page {
   }
 }
 customElements.define("ty-tour-page", TourPage);
+
+/** @param {{id: string, name: string, isCurrent: boolean, isDone: boolean}} stop @param {number} at */
+function stopMark({ id, name, isCurrent, isDone }, at) {
+  const mark = el("span", { class: "tour-mark" }, isDone ? icon("tick") : String(at + 1));
+  const state = { href: stopLink(id), "aria-current": isCurrent && "step" };
+  return el("li", {}, el("a", state, mark, name));
+}
 
 /** An attempt that has since been deleted is left out. @param {Tour["attempts"]} attempts */
 async function reportsOf(attempts) {
