@@ -21,6 +21,7 @@ export class BriefingSwitch extends HTMLElement {
     fill(this, this.#problem, toggle, this.#notice);
   }
 
+  /** @returns {Promise<void>} */
   load() {
     return this.#problem.guard(
       async () => this.#show(await api.briefing()),
