@@ -65,10 +65,6 @@ impl App {
         ReferenceAgent::open(&self.options.data, given).await
     }
 
-    pub fn reference_model(&self) -> Option<String> {
-        Settings::read(&self.options.data).ok()?.agent?.model
-    }
-
     /// The variable was set for the address that `run` would have used when this process began,
     /// or else for the first that was saved. No other is sent its key.
     fn key_in_environment(&self, endpoint: &Endpoint) -> Result<Key, AppError> {

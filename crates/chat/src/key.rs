@@ -92,11 +92,6 @@ impl Key {
         (self.is_set() && self.keyring.is_none()).then_some(&self.variable)
     }
 
-    /// Why the keyring could not be asked for it.
-    pub fn keyring_error(&self) -> Option<&KeyringError> {
-        self.keyring.as_ref()?.as_ref().err()
-    }
-
     pub fn is_set(&self) -> bool {
         self.secret.is_some()
     }
