@@ -23,6 +23,8 @@ pub(crate) struct ErrorDetail {
     message: String,
 }
 
+pub(crate) type Reply<T> = Result<Json<T>, Failure>;
+
 pub(crate) struct Failure(StatusCode, ErrorDetail);
 
 impl Failure {

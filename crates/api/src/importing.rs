@@ -11,11 +11,9 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     Api,
-    error::Failure,
+    error::Reply,
     extract::{Body, Path, Query, RawBody},
 };
-
-type Reply<T> = Result<Json<T>, Failure>;
 
 pub(crate) fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()

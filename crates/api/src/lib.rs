@@ -2,6 +2,7 @@
 
 mod access;
 mod agent;
+mod authoring;
 mod control;
 mod error;
 mod extract;
@@ -88,6 +89,7 @@ fn router(api: Api) -> Router {
     let agent = agent::routes()
         .route_layer(middleware::from_fn_with_state(api.clone(), access::agent_only));
     let operator = operator::routes()
+        .merge(authoring::routes())
         .merge(control::routes())
         .merge(review::routes())
         .merge(sites::routes())

@@ -27,13 +27,11 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     Api,
-    error::Failure,
+    error::{Failure, Reply},
     extract::{Body, Path, Query, RawBody},
 };
 
 const MAX_TASK_FILE_BYTES: usize = 64 << 20;
-
-type Reply<T> = Result<Json<T>, Failure>;
 
 pub(crate) fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()

@@ -8,11 +8,9 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     Api,
-    error::Failure,
+    error::{Failure, Reply},
     extract::{Body, RawBody},
 };
-
-type Reply<T> = Result<Json<T>, Failure>;
 
 pub(crate) fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()

@@ -8,11 +8,9 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     Api,
-    error::Failure,
+    error::{Failure, Reply},
     extract::{Body, Path},
 };
-
-type Reply<T> = Result<Json<T>, Failure>;
 
 pub(crate) fn operator_routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new().routes(routes!(handover_form)).routes(routes!(hand_over))

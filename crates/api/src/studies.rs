@@ -18,14 +18,12 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     Api,
-    error::Failure,
+    error::{Failure, Reply},
     extract::{Body, Path, Query, RawBody},
 };
 
 /// An exported study may hold its whole suite.
 const LARGEST_UPLOAD: usize = 64 << 20;
-
-type Reply<T> = Result<Json<T>, Failure>;
 
 pub(crate) fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()

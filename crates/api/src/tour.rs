@@ -9,11 +9,9 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     Api,
-    error::Failure,
+    error::Reply,
     extract::{Body, Path},
 };
-
-type Reply<T> = Result<Json<T>, Failure>;
 
 pub(crate) fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()

@@ -3,7 +3,7 @@
 use std::{future::pending, sync::Arc, time::Duration};
 
 use tiltyard_engine::{AppKey, Attempt};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 
 use crate::{
     App,
@@ -15,6 +15,7 @@ const STORE_POLL: Duration = Duration::from_millis(500);
 
 /// A download reports far more often than a page needs.
 const SITES_PAUSE: Duration = Duration::from_millis(250);
+const AUTHOR_PAUSE: Duration = Duration::from_millis(60);
 
 type Outbox = mpsc::Sender<AppEvent>;
 
@@ -28,7 +29,8 @@ impl App {
                 biased;
                 _ = app.follow_stage(&outbox) => {}
                 _ = app.follow_store(&outbox) => {}
-                _ = app.follow_sites(&outbox) => {}
+                _ = relay(&app.containers.changed, || AppEvent::Sites, SITES_PAUSE, &outbox) => {}
+                _ = relay(&app.authoring.changed, || AppEvent::Author, AUTHOR_PAUSE, &outbox) => {}
                 () = outbox.closed() => {}
             }
         });
@@ -47,15 +49,6 @@ impl App {
         }
     }
 
-    async fn follow_sites(&self, outbox: &Outbox) -> Option<()> {
-        let mut changed = self.containers.changed.subscribe();
-        loop {
-            changed.changed().await.ok()?;
-            outbox.send(AppEvent::Sites).await.ok()?;
-            tokio::time::sleep(SITES_PAUSE).await;
-        }
-    }
-
     async fn follow_store(&self, outbox: &Outbox) -> Option<()> {
         let mut seen = self.store.revision().await.ok();
         loop {
@@ -65,6 +58,20 @@ impl App {
                 outbox.send(AppEvent::History).await.ok()?;
             }
         }
+    }
+}
+
+async fn relay(
+    changes: &watch::Sender<()>,
+    event: fn() -> AppEvent,
+    pause: Duration,
+    outbox: &Outbox,
+) -> Option<()> {
+    let mut changes = changes.subscribe();
+    loop {
+        changes.changed().await.ok()?;
+        outbox.send(event()).await.ok()?;
+        tokio::time::sleep(pause).await;
     }
 }
 

@@ -4,6 +4,7 @@
 mod agents;
 mod answers;
 pub mod audit;
+pub mod authoring;
 mod briefing;
 mod catalog;
 mod cdp;
@@ -94,6 +95,7 @@ pub struct App {
     stage: StageSlot,
     session: KioskSlot,
     studies: Workbench,
+    authoring: authoring::Authoring,
     agents: AgentAttempts,
     cdp_room: cdp::CdpRoom,
     programs: programs::Programs,
@@ -154,6 +156,7 @@ impl App {
             stage,
             session,
             studies: Workbench::default(),
+            authoring: Default::default(),
             agents: AgentAttempts::default(),
             cdp_room: Default::default(),
             programs: Default::default(),

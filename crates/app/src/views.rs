@@ -242,6 +242,8 @@ pub enum AppEvent {
     History,
     /// A job on a container site began, moved on or ended.
     Sites,
+    /// A draft, a take or a proof changed.
+    Author,
     /// A browser shortcut was pressed inside the site's page, and needs the app's own controls.
     Shortcut { shortcut: AppShortcut },
 }

@@ -7,9 +7,7 @@ use tiltyard_browser::{
     action::Chord,
     driver::{Key, Modifiers},
 };
-use tiltyard_model::{AttemptEnd, Exchange, ModelCall, Reading, TraceEntry};
-
-const MASK: &str = "••••••••";
+use tiltyard_model::{AttemptEnd, Exchange, ModelCall, PASSWORD_MASK, Reading, TraceEntry};
 
 /// Shorter texts occur by chance, so masking them everywhere would garble the record.
 const MIN_SCRUBBED_CHARS: usize = 4;
@@ -35,7 +33,7 @@ impl Secrets {
     pub fn mask(action: &Action) -> Action {
         let mut action = action.clone();
         if let Some(text) = typed_text(&mut action) {
-            *text = MASK.into();
+            *text = PASSWORD_MASK.into();
         }
         match &mut action {
             Action::Press {
@@ -82,7 +80,7 @@ impl Secrets {
     pub fn scrub(&self, text: &mut String) {
         for secret in &self.0 {
             if text.contains(secret) {
-                *text = text.replace(secret, MASK);
+                *text = text.replace(secret, PASSWORD_MASK);
             }
         }
     }

@@ -135,3 +135,6 @@ pub struct AttemptEnd {
     pub evidence: Evidence,
     pub score: Score,
 }
+
+/// What stands for a typed password. Stored attempts hold it, so it is as fixed as their format.
+pub const PASSWORD_MASK: &str = "••••••••";

@@ -2,12 +2,11 @@
 //! earlier, and memory is saved apart, so the agent looks out for them too.
 
 use tiltyard_browser::{Action, action::Place};
-use tiltyard_model::{Found, Lookup, ModelCall, NodeId, Sight};
+use tiltyard_model::{Found, Lookup, ModelCall, NodeId, PASSWORD_MASK, Sight};
 
 use crate::reply::{place_of, typed_text};
 
 const FIELDS: &str = "input[type=password]";
-const MASK: &str = "••••••••";
 /// Shorter texts occur by chance.
 const MIN_CHARS: usize = 4;
 
@@ -63,7 +62,7 @@ impl Passwords {
     pub fn mask(&self, text: &mut String) {
         for password in &self.0 {
             if text.contains(password) {
-                *text = text.replace(password, MASK);
+                *text = text.replace(password, PASSWORD_MASK);
             }
         }
     }

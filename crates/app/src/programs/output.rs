@@ -3,12 +3,12 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use parking_lot::Mutex;
+use tiltyard_model::PASSWORD_MASK;
 use tokio::{io::AsyncReadExt, net::unix::pipe};
 use tokio_util::task::AbortOnDropHandle;
 
 const KEPT_BYTES: usize = 64 << 10;
 const MOST_LAST_WORDS: usize = 300;
-const MASK: &str = "••••••••";
 /// Variables and flags with one of these in their name are taken to hold credentials.
 const SECRET_NAMES: [&str; 4] = ["KEY", "TOKEN", "SECRET", "PASSWORD"];
 /// Shorter values, such as `1` or `false`, are settings.
@@ -63,7 +63,7 @@ pub fn mask_keys(output: &mut String, command: &str) {
     for (name, value) in inherited.chain(joined).chain(apart) {
         let name = name.to_uppercase();
         if value.len() >= MIN_SECRET_BYTES && SECRET_NAMES.iter().any(|it| name.contains(it)) {
-            *output = output.replace(value, MASK);
+            *output = output.replace(value, PASSWORD_MASK);
         }
     }
 }

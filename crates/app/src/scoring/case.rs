@@ -7,17 +7,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tiltyard_browser::BrowserError;
 use tiltyard_model::{
-    AttemptEnd, AttemptId, Basis, Ending, Evidence, Exchange, ExchangeOutcome, Helper, PageChoice,
-    Reading, Score, Scored, Source, Task, Verdict,
+    AttemptEnd, AttemptId, Basis, Ending, Evidence, Exchange, ExchangeOutcome, Helper,
+    PASSWORD_MASK, PageChoice, Reading, Score, Scored, Source, Task, Verdict,
 };
 use tiltyard_store::{Store, StoredAttempt, StoredVerdict, spoils};
 
 use super::Again;
 use crate::AppError;
 
-/// What the engine stores in place of a typed password, and how its notes on a lost form and on an
-/// error page begin. Stored attempts hold these, so they are as fixed as the format.
-const MASK: &str = "••••••••";
+/// How the engine's notes on a lost form and on an error page begin. Stored attempts hold these, so
+/// they are as fixed as the format.
 const WRITE_LOST: &str = "the login had expired";
 const ERROR_PAGE: &str = "The last page answered";
 
@@ -89,7 +88,7 @@ impl Case {
     fn was_masked_after_scoring(&self) -> bool {
         let Evidence { answer, reason, url, readings } = &self.evidence;
         let read = Vec::from_iter(readings.values().filter(|it| !matches!(it, Reading::Trace(_))));
-        json!([answer, reason, url, read]).to_string().contains(MASK)
+        json!([answer, reason, url, read]).to_string().contains(PASSWORD_MASK)
     }
 
     /// A page that the actor hung is why a check could not be read.

@@ -9,7 +9,7 @@ use std::{
 
 use serde_json::{Value, json};
 use tiltyard_browser::{Action, action::Place};
-use tiltyard_model::{AttemptId, NodeId, Verdict};
+use tiltyard_model::{AttemptId, NodeId, PASSWORD_MASK, Verdict};
 use tiltyard_store::{HistoryEntry, Participation, Store, StoredAttempt, StoredStep};
 
 use super::{Demonstrations, erased, unwritable};
@@ -128,7 +128,7 @@ fn heading(
 
 /// The engine stores bullets for a password, and one for a key that was pressed in its field.
 fn is_masked(action: &str) -> bool {
-    action.contains("••••••••") || action.starts_with("press") && action.contains('•')
+    action.contains(PASSWORD_MASK) || action.starts_with("press") && action.contains('•')
 }
 
 /// A person can act on a page before it has been observed.

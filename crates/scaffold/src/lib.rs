@@ -1,0 +1,1 @@
+//! Drafts a pack from an image, a Compose file or a URL.
