@@ -12,6 +12,7 @@ pub(crate) const MEGABYTE: usize = 1 << 20;
 const LARGEST_FILE: usize = 64 * MEGABYTE;
 
 /// Its text has no byte order mark, and its lines end in `\n`.
+#[derive(Debug)]
 pub struct TextFile {
     pub name: String,
     pub text: String,

@@ -17,13 +17,14 @@ mod toml_slips;
 mod toml_tree;
 pub mod verified;
 mod webarena;
+pub mod written;
 
 pub use answers::{AnswerLine, read_answers};
 pub use problem::{Place, Problem, Problems, did_you_mean};
 pub use saved::{SavedAnswer, read_chosen_answers, read_saved_answers};
 pub use select::Selection;
-pub use source::{TaskSet, TaskSource, read, read_with};
-pub use template::{ContainerSite, Ground, StateQuery, Templates};
+pub use source::{TaskSet, TaskSource, read, read_with, template_paths};
+pub use template::{ContainerSite, Ground, StateQuery, Templates, sql_hint};
 pub use webarena::{WEBARENA_SITES, WebArenaSite, WebArenaTasks};
 
 /// For readers of other formats, so that their files are decoded and their problems told alike.

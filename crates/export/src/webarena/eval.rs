@@ -1,20 +1,20 @@
 //! One task's checks as the harness's `eval`, with all that is lost on the way.
 
 use serde_json::{Map, Value, json};
-use tiltyard_model::{
-    CANNOT_BE_DONE, Check, Evidence, Expect, ExpectedAddress, Reference, Rules, Source, Task,
-    Verdict,
-};
+use tiltyard_model::{Check, Evidence, Expect, ExpectedAddress, Rules, Source, Task, Verdict};
+use tiltyard_task::written::{references_form, webarena_form};
 
 use super::{Candidate, Origin, address, answer, page};
 use crate::{Difference, How};
+
+const ONE_ADDRESS: &str = "The format has room for one check on the address.";
 
 /// How a check differs, and in what.
 pub(super) type Note = (How, String);
 
 #[derive(Default)]
 pub(super) struct Eval {
-    references: Vec<Reference>,
+    references: Map<String, Value>,
     urls: Vec<String>,
     pages: Vec<Value>,
     pub differences: Vec<Difference>,
@@ -30,7 +30,7 @@ impl Eval {
         let mut eval = Self::default();
         let (references, mut on_answers) = answer::references(task);
         eval.fails_doing_nothing = !references.is_empty();
-        eval.references = references;
+        eval.references = references_form(&references);
         for (index, check) in task.checks.iter().enumerate() {
             let notes = match on_answers.remove(&index) {
                 Some(notes) => notes,
@@ -58,19 +58,8 @@ impl Eval {
             (!self.urls.is_empty()).then_some("url_match"),
             self.has_pages().then_some("program_html"),
         ];
-        let (mut answers, mut reason) = (Map::new(), "");
-        for reference in &self.references {
-            let (key, value) = match reference {
-                Reference::ExactMatch(text) => ("exact_match", json!(text)),
-                Reference::MustInclude(texts) => ("must_include", json!(texts)),
-                Reference::FuzzyMatch(texts) => ("fuzzy_match", json!(texts)),
-                Reference::Unachievable { reason: why } => {
-                    reason = why;
-                    ("fuzzy_match", json!(CANNOT_BE_DONE))
-                }
-            };
-            answers.insert(key.to_owned(), value);
-        }
+        let mut answers = self.references.clone();
+        let reason = answers.shift_remove("string_note").unwrap_or_else(|| "".into());
         json!({
             "eval_types": Vec::from_iter(types.into_iter().flatten()),
             "reference_answers": (!answers.is_empty()).then_some(answers),
@@ -81,13 +70,21 @@ impl Eval {
         })
     }
 
-    /// Any check but one on the answer.
+    /// Any check but a template's own on the answer.
     fn add(&mut self, candidate: &Candidate, index: usize, origin: &Origin) -> Vec<Note> {
         let Candidate { task, untouched, .. } = *candidate;
         let holds_at_first =
             || tiltyard_score::check(task, index, untouched, Rules::Fair).verdict == Verdict::Pass;
-        let Check { source, expect, .. } = &task.checks[index];
+        let check @ Check { source, expect, .. } = &task.checks[index];
         let added = match (source, expect) {
+            (_, Expect::Verified(_)) => {
+                Err("The format has nothing like WebArena-Verified's evaluators.".to_owned())
+            }
+            (_, Expect::StringMatch(_) | Expect::UrlMatch(_))
+            | (_, Expect::ExactMatch(_) | Expect::MustInclude(_)) => {
+                let form = webarena_form(check, origin.addresses).unwrap_or_default();
+                self.add_as_it_is(form, holds_at_first()).map(|()| Vec::new())
+            }
             (_, Expect::Address(expected)) => {
                 self.add_address(task, expected, holds_at_first(), origin)
             }
@@ -112,6 +109,26 @@ impl Eval {
         })
     }
 
+    /// A check that the template took over from one of WebArena's tasks.
+    fn add_as_it_is(&mut self, form: Value, holds_at_first: bool) -> Result<(), String> {
+        match form {
+            page if page.get("locator").is_some() => {
+                self.pages.push(page);
+                return Ok(());
+            }
+            Value::Object(form) if !form.contains_key("reference_url") => {
+                if !self.references.is_empty() {
+                    return Err("The format has room for one set of references.".to_owned());
+                }
+                self.references = form;
+            }
+            _ if !self.urls.is_empty() => return Err(ONE_ADDRESS.to_owned()),
+            form => self.urls.extend(form["reference_url"].as_str().map(str::to_owned)),
+        }
+        self.fails_doing_nothing |= !holds_at_first;
+        Ok(())
+    }
+
     fn add_address(
         &mut self,
         task: &Task,
@@ -120,7 +137,7 @@ impl Eval {
         origin: &Origin,
     ) -> Result<Vec<Note>, String> {
         if !self.urls.is_empty() {
-            return Err("The format has room for one check on the address.".to_owned());
+            return Err(ONE_ADDRESS.to_owned());
         }
         let (urls, notes) = address::references(task, expected)?;
         let takes_a_start = task.start_urls.iter().any(|url| address::accepts(task, &urls, url));

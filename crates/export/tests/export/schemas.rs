@@ -155,6 +155,9 @@ fn the_schemas_offer_the_readers_words() {
     assert_eq!(verbs, keys(&template["definitions"]["step"]["dependencies"]));
     let sorts = read_template("check = {}").to_string();
     let offered = template["definitions"]["check"]["dependencies"].as_object().unwrap();
-    let offered = Vec::from_iter(offered.keys().map(String::as_str)).join("`, `");
+    // The forms of official tasks come only with their copies.
+    let own =
+        offered.keys().map(String::as_str).filter(|it| !["webarena", "verified"].contains(it));
+    let offered = Vec::from_iter(own).join("`, `");
     assert!(sorts.contains(&format!("needs exactly one of `{offered}`\n")), "{sorts}");
 }

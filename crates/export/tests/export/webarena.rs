@@ -168,3 +168,33 @@ fn an_official_task_keeps_its_text_in_any_encoding() {
     let kept = r#"{"z": 1.50, "a": "\u00e9\ud83d\ude00", "n": 123456789012345678901}"#;
     assert_eq!(export.text, format!("[\n  {kept}\n]\n"));
 }
+
+#[test]
+fn checks_taken_over_from_webarena_go_back_as_they_came() {
+    let mut corrected = task(json!([
+        check("answer", json!({"string_match": [{"must_include": ["http://git.example:81/a"]}]})),
+        check("url", json!({"url_match": "http://git.example:81/b"})),
+        {
+            "label": "It",
+            "source": {"from": "page", "page": "last", "prepare": [], "locator": "document"},
+            "expect": {"exact_match": "c"},
+        },
+    ]));
+    corrected["sites"] = json!(["gitlab"]);
+    corrected["start_urls"] = json!(["http://git.example:81"]);
+    let (written, entry) = export(corrected, false);
+    assert_eq!((differences(&written).as_str(), &entry["start_url"]), ("", &json!("__GITLAB__")));
+    let eval = json!({
+        "eval_types": ["string_match", "url_match", "program_html"],
+        "reference_answers": {"must_include": ["__GITLAB__/a"]},
+        "reference_url": "__GITLAB__/b",
+        "url_note": "GOLD in PRED",
+        "program_html": [{"url": "last", "locator": "", "required_contents": {"exact_match": "c"}}],
+        "string_note": "",
+    });
+    assert_eq!(entry["eval"], eval);
+
+    let verified = task(json!([check("answer", json!({"verified": {}}))]));
+    let (written, entry) = export(verified, true);
+    assert_eq!((differences(&written).as_str(), entry), ("1 dropped", Value::Null));
+}

@@ -79,6 +79,14 @@ impl Errata {
         self.correct(task).applied
     }
 
+    /// The task as `fair` rules score it: changed, and without the checks that are dropped.
+    pub fn corrected(&self, task: &Task) -> Task {
+        let corrected = self.correct(task);
+        let checks = corrected.task.checks.iter().enumerate();
+        let kept = checks.filter(|(index, _)| corrected.why_dropped(*index).is_none());
+        Task { checks: kept.map(|(_, check)| check.clone()).collect(), ..task.clone() }
+    }
+
     /// The SHA-256 of the entries. Comments and layout do not count.
     pub fn hash(&self) -> String {
         hex::encode(Sha256::digest(serde_json::json!(self.entries).to_string()))

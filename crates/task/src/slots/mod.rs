@@ -15,7 +15,8 @@ use minijinja::{Environment, Expression, UndefinedBehavior};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value};
 
-use self::syntax::{Piece, names, pieces};
+use self::syntax::names;
+pub use self::syntax::{Piece, pieces, uses_of};
 use crate::file::MEGABYTE;
 
 pub type Variables = Map<String, Value>;
@@ -48,6 +49,11 @@ pub fn render(text: &str, variables: &Variables, escape: Escape) -> Result<Strin
     Ok(rendered)
 }
 
+/// A text with slots that gives just `text`, however its slots are escaped.
+pub fn literal(text: &str) -> String {
+    text.replace("{{", "{{ '{{' | safe }}")
+}
+
 pub fn evaluate(expression: &str, variables: &Variables) -> Result<Value, String> {
     to_json(expression, &run(expression, variables)?)
 }
@@ -72,7 +78,7 @@ pub(crate) fn as_money(value: &Value) -> Option<String> {
 }
 
 /// Like [`render`], but a text that is just one slot keeps its value's type.
-pub(crate) fn fill(text: &str, variables: &Variables) -> Result<Value, String> {
+pub fn fill(text: &str, variables: &Variables) -> Result<Value, String> {
     match pieces(text)?[..] {
         [Piece::Slot(source)] => evaluate(source, variables),
         _ => render(text, variables, Escape::None).map(Value::String),
@@ -89,7 +95,7 @@ pub(crate) fn names_in_text(text: &str) -> Result<BTreeSet<String>, String> {
     Ok(names)
 }
 
-pub(crate) fn names_in_expression(source: &str) -> Result<BTreeSet<String>, String> {
+pub fn names_in_expression(source: &str) -> Result<BTreeSet<String>, String> {
     compile(source).map(|_| names(source))
 }
 
@@ -100,7 +106,7 @@ pub(crate) fn without_slots(text: &str, filler: &str) -> Result<String, String> 
 }
 
 /// How a slot shows a text, a number or a truth value.
-pub(crate) fn plain(value: &Value) -> Option<String> {
+pub fn plain(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
         Value::Number(number) if number.is_f64() => number.as_f64().map(|float| float.to_string()),

@@ -29,6 +29,7 @@ enum Subject {
     Query(Box<QueryTemplate>),
     State(Box<StateTemplate>),
     Page(Box<PageTemplate>),
+    Official(Box<Check>),
 }
 
 #[derive(Debug, Clone)]
@@ -74,7 +75,15 @@ impl CheckTemplate {
     pub fn read(field: &Field, sites: &[String]) -> Option<Self> {
         let table = field.table()?;
         let label = table.optional("label", Text::read_filled);
-        let subject = match table.one_of(&["answer", "url", "query", "state", "page"])? {
+        // These are named only to those who use them.
+        let official =
+            ["webarena", "verified"].into_iter().find(|key| field.value.get(key).is_some());
+        let form = official.and_then(|key| Some((key, table.get(key)?)));
+        let form = form.or_else(|| table.one_of(&["answer", "url", "query", "state", "page"]));
+        let subject = match form? {
+            (key @ ("webarena" | "verified"), evaluator) => {
+                super::official::read(key, &evaluator, sites).map(Box::new).map(Subject::Official)
+            }
             ("answer", kind) => {
                 AnswerTemplate::read(&kind, &table).map(Box::new).map(Subject::Answer)
             }
@@ -97,6 +106,14 @@ impl CheckTemplate {
 
     pub fn answer(&self) -> Option<&AnswerTemplate> {
         if let Subject::Answer(answer) = &self.subject { Some(answer) } else { None }
+    }
+
+    pub fn is_official_answer(&self) -> bool {
+        matches!(&self.subject, Subject::Official(check) if check.source == Source::Answer)
+    }
+
+    pub fn official_mut(&mut self) -> Option<&mut Check> {
+        if let Subject::Official(check) = &mut self.subject { Some(check) } else { None }
     }
 
     pub fn query_place(&self) -> Option<&Place> {
@@ -133,6 +150,9 @@ impl CheckTemplate {
             Subject::Query(query) => ("Saved data", query.make(instance, &mut already_holds)?),
             Subject::State(state) => ("Saved data", state.make(parameters)?),
             Subject::Page(page) => ("Page content", page.make(parameters)?),
+            Subject::Official(check) => {
+                (check.label.as_str(), (check.source.clone(), check.expect.clone()))
+            }
         };
         let label = match &self.label {
             Some(label) => instance.label(label)?,

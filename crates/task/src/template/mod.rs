@@ -6,6 +6,7 @@ mod check;
 mod draw;
 mod ground;
 mod instance;
+mod official;
 mod outline;
 mod parse;
 mod rubric;
@@ -18,6 +19,7 @@ mod steps;
 mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use tiltyard_model::{
     Expect, Geolocation, Login, PageChoice, PageProbe, Rubric, Rubrics, Rules, Sign, Source, Suite,
@@ -31,6 +33,7 @@ use self::instance::Made;
 use self::rubric::RubricTemplate;
 use self::series::Series;
 use self::sql::Sql;
+pub use self::sql_slips::sql_hint;
 use self::steps::Steps;
 use self::text::{Address, Text};
 use crate::file::TextFile;
@@ -42,6 +45,8 @@ use crate::{Place, Problem, Problems};
 pub struct Templates {
     name: String,
     files: Vec<Content>,
+    /// By the template's or chain's name.
+    texts: BTreeMap<String, Arc<TextFile>>,
 }
 
 impl Templates {
@@ -76,7 +81,7 @@ impl Templates {
         }
         problems.or(())?;
         let world = ground.world_of(&self.sites()).map(|(_, version)| (version, ground.seed));
-        let hash = suite_hash_with(&tasks, world, &ground.packs_behind(&tasks), &rubrics);
+        let hash = suite_hash_with(&crate::verified::hashable(&tasks), world, &ground.packs_behind(&tasks), &rubrics);
         for task in &mut tasks {
             let rubric = rubrics.get_mut(&task.id);
             give_addresses(task, rubric, ground.addresses);
@@ -88,6 +93,11 @@ impl Templates {
     /// The same templates, for a suite of another name.
     pub fn named(self, name: String) -> Self {
         Self { name, ..self }
+    }
+
+    /// The file of the template or chain of this name.
+    pub fn file_of(&self, name: &str) -> Option<&TextFile> {
+        self.texts.get(name).map(Arc::as_ref)
     }
 
     /// Every site that a template names.
@@ -103,17 +113,19 @@ impl Templates {
     ) -> Result<Self, Problems> {
         let mut problems = Problems::default();
         let mut contents = BTreeMap::<String, Content>::new();
+        let mut texts = BTreeMap::new();
         for file in files {
-            let read = file.and_then(|file| parse::file(&file));
-            let Some(content) = problems.keep(read) else { continue };
+            let read = file.and_then(|file| Ok((parse::file(&file)?, file)));
+            let Some((content, file)) = problems.keep(read) else { continue };
             let (name, place) = content.name_and_place();
+            texts.insert(name.clone(), Arc::new(file));
             if let Some(first) = contents.insert(name, content) {
                 let file = first.name_and_place().1.file.unwrap_or_default();
                 let problem = place.problem(format!("{file} has the same name"));
                 problems.0.push(problem.hint("rename one of the files"));
             }
         }
-        problems.or(Self { name, files: contents.into_values().collect() })
+        problems.or(Self { name, files: contents.into_values().collect(), texts })
     }
 }
 
@@ -222,6 +234,9 @@ fn give_addresses(
     };
     let mut urls: Vec<_> = task.start_urls.iter_mut().collect();
     for check in &mut task.checks {
+        if official::place(check, addresses) {
+            continue;
+        }
         if let Source::Page(PageProbe { page: PageChoice::Url(url), .. }) = &mut check.source {
             urls.push(url);
         }

@@ -118,6 +118,11 @@ fn checks(table: &Table, kind: Option<TaskKind>, sites: &[String]) -> Option<Vec
         Some(field) => field.several(|check| CheckTemplate::read(check, sites))?,
         None => Vec::new(),
     };
+    super::official::share_task_type(
+        checks.iter_mut().filter_map(CheckTemplate::official_mut),
+        kind?,
+    );
+    let is_answered_officially = checks.iter().any(CheckTemplate::is_official_answer);
     let on_answer = checks.iter().filter_map(CheckTemplate::answer);
     let (answers, figures) = (on_answer.clone().count(), on_answer.map(|answer| answer.kind));
     match (kind?, written, reason) {
@@ -125,13 +130,14 @@ fn checks(table: &Table, kind: Option<TaskKind>, sites: &[String]) -> Option<Vec
             return field
                 .refuse("an impossible task has no expected answer; its `reason` is enough");
         }
+        (TaskKind::Impossible, _, None) if is_answered_officially => {}
         (TaskKind::Impossible, ..) => {
             checks
                 .insert(0, CheckTemplate::impossible(table.required("reason", Text::read_filled)?));
         }
         (_, _, Some(reason)) => return reason.refuse("is only for `kind = \"impossible\"`"),
         (_, None, _) => return table.required("check", |_| None),
-        (TaskKind::Find, Some(field), _) if answers == 0 => {
+        (TaskKind::Find, Some(field), _) if answers == 0 && !is_answered_officially => {
             let hint = "add one, or make `kind` `navigate` or `change`";
             return field.refuse_with("a `find` task needs a check with `answer`", hint);
         }

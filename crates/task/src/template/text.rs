@@ -25,7 +25,7 @@ pub(super) enum Literal {
     Other(Value),
 }
 
-/// A path on one of the template's sites.
+/// A path on one of the template's sites. With none, it is the site's own address.
 #[derive(Debug, Clone)]
 pub(super) struct Address {
     pub site: String,
@@ -113,7 +113,7 @@ impl Address {
     /// As `site:/path`, which [`locate`] turns into a URL.
     pub fn render(&self, parameters: &Variables) -> Result<String, Problems> {
         let path = self.path.render_as(Escape::Url, parameters)?;
-        if !path.starts_with('/') {
+        if !path.starts_with('/') && !self.path.source.is_empty() {
             let message = format!("gives `{path}`, but a path must start with `/`");
             return Err(self.path.place.problem(message).into());
         }

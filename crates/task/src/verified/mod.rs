@@ -15,9 +15,9 @@ pub(crate) use self::config::SiteUrls;
 pub use self::folder::{CONFIG_FILE, HAR_FILE, OutputFolder, RESPONSE_FILE, Skipped, TaskFolder};
 pub use self::subset::TASK_FILE;
 pub(crate) use self::subset::{Subset, is_subset};
-pub(crate) use self::task::read as read_task;
+pub(crate) use self::task::{lone_check, read as read_task, task_type_of};
 pub(crate) use self::trace::{read_inline as read_inline_trace, read_path as read_trace};
-use crate::hash::suite_hash;
+use crate::webarena::Placeholders;
 
 /// A Verified task's evaluators, in order. Any other task has none.
 pub fn evaluators(task: &Task) -> impl Iterator<Item = &VerifiedEvaluator> {
@@ -47,14 +47,15 @@ pub(crate) fn is_task(entry: &Value) -> Option<bool> {
 }
 
 /// Gives the task its sites' addresses. Evaluators keep their placeholders, as upstream's do.
-pub(crate) fn place(task: &mut Task, expand: &dyn Fn(&mut String)) {
-    task.start_urls.iter_mut().for_each(expand);
-    expand(&mut task.intent);
-    for evaluator in evaluators_mut(task) {
-        for (placeholder, url) in &mut evaluator.sites {
-            url.clone_from(placeholder);
-            expand(url);
-        }
+pub(crate) fn place(task: &mut Task, placeholders: &Placeholders) {
+    task.start_urls.iter_mut().chain([&mut task.intent]).for_each(|text| placeholders.fill(text));
+    evaluators_mut(task).for_each(|evaluator| place_evaluator(evaluator, placeholders));
+}
+
+pub(crate) fn place_evaluator(evaluator: &mut VerifiedEvaluator, placeholders: &Placeholders) {
+    for (placeholder, url) in &mut evaluator.sites {
+        url.clone_from(placeholder);
+        placeholders.fill(url);
     }
 }
 
@@ -75,12 +76,12 @@ pub(crate) fn moved<'a>(task: &'a Task, urls: &SiteUrls) -> Cow<'a, Task> {
 }
 
 /// Evaluators are hashed as text, since in them `null` and `false` differ from an absent key.
-pub(crate) fn hash(tasks: &[Task]) -> String {
+pub(crate) fn hashable(tasks: &[Task]) -> Vec<Task> {
     let mut tasks = tasks.to_vec();
     for evaluator in tasks.iter_mut().flat_map(evaluators_mut) {
         let mut definition = json!(evaluator.definition);
         definition.sort_all_objects();
         evaluator.definition = Map::from_iter([("text".into(), definition.to_string().into())]);
     }
-    suite_hash(&tasks, None)
+    tasks
 }

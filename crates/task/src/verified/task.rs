@@ -10,6 +10,8 @@ use crate::webarena::{absolute, known_site};
 const RESPONSE: &str = "AgentResponseEvaluator";
 const NETWORK: &str = "NetworkEventEvaluator";
 const SITES_WITH_ACCOUNTS: [&str; 4] = ["shopping", "shopping_admin", "reddit", "gitlab"];
+const TYPES: [(&str, TaskKind); 3] =
+    [("retrieve", TaskKind::Find), ("navigate", TaskKind::Navigate), ("mutate", TaskKind::Change)];
 
 struct Evaluator {
     definition: Map<String, Value>,
@@ -39,13 +41,7 @@ pub(crate) fn read(root: &Field) -> Option<Task> {
     table.refuse_unknown_keys();
 
     let (id, sites, ((task_type, kind), evaluators)) = (id?, sites?, evaluators?);
-    let own = sites.iter().filter_map(|name| WEBARENA_SITES.iter().find(|site| site.name == name));
-    let shared = VerifiedEvaluator {
-        definition: Map::new(),
-        task_type: task_type.to_owned(),
-        task_revision: revision.unwrap_or(1),
-        sites: own.map(|site| (site.placeholder(), String::new())).collect(),
-    };
+    let shared = shared(task_type, revision.unwrap_or(1), &sites);
     let with_accounts = sites.iter().filter(|site| SITES_WITH_ACCOUNTS.contains(&site.as_str()));
     Some(Task {
         id: id.to_string(),
@@ -60,6 +56,27 @@ pub(crate) fn read(root: &Field) -> Option<Task> {
         solution: None,
         sites,
     })
+}
+
+/// One evaluator, as a template has it. One on requests does not know the task's type yet.
+pub(crate) fn lone_check(field: &Field, sites: &[String]) -> Option<Check> {
+    let evaluator = evaluator(field)?;
+    let task_type = evaluator.purpose.map_or("", |(task_type, _)| task_type);
+    checks(vec![evaluator], &shared(task_type, 1, sites)).pop()
+}
+
+pub(crate) fn task_type_of(kind: TaskKind) -> &'static str {
+    TYPES.into_iter().find(|(_, own)| *own == kind).unwrap_or(TYPES[0]).0
+}
+
+fn shared(task_type: &str, task_revision: u32, sites: &[String]) -> VerifiedEvaluator {
+    let own = sites.iter().filter_map(|name| WEBARENA_SITES.iter().find(|site| site.name == name));
+    VerifiedEvaluator {
+        definition: Map::new(),
+        task_type: task_type.to_owned(),
+        task_revision,
+        sites: own.map(|site| (site.placeholder(), String::new())).collect(),
+    }
 }
 
 fn checks(evaluators: Vec<Evaluator>, shared: &VerifiedEvaluator) -> Vec<Check> {
@@ -95,19 +112,14 @@ fn evaluator(field: &Field) -> Option<Evaluator> {
 }
 
 fn purpose(expected: &Field) -> Option<(&'static str, TaskKind)> {
-    let types = [
-        ("retrieve", TaskKind::Find),
-        ("navigate", TaskKind::Navigate),
-        ("mutate", TaskKind::Change),
-    ];
     let table = expected.table()?;
     let status = table.required("status", Field::filled_text);
     let old_name = table.get("performed_operation").filter(|_| table.get("task_type").is_none());
     let field = old_name.or_else(|| table.need("task_type"))?;
     let written = field.text()?;
-    let found = types.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(written.trim()));
+    let found = TYPES.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(written.trim()));
     let (task_type, kind) = found.or_else(|| {
-        field.note(field.place().unknown("task type", &written, &types.map(|(name, _)| name)))
+        field.note(field.place().unknown("task type", &written, &TYPES.map(|(name, _)| name)))
     })?;
     let is_possible = status?.trim().eq_ignore_ascii_case("success");
     Some((task_type, if is_possible { kind } else { TaskKind::Impossible }))

@@ -29,10 +29,10 @@ pub(super) fn checks(field: &Field) -> Option<Vec<Check>> {
     let mut navigated = false;
     let groups = eval.need("eval_types")?.several(|name| {
         Some(match name.choice("evaluator", &EVALUATORS)? {
-            Evaluator::Answer => vec![answer_check(&eval)?],
+            Evaluator::Answer => vec![answer_check(&eval.need("reference_answers")?.table()?, &eval)?],
             Evaluator::Url => vec![url_check(&eval, navigated)?],
             Evaluator::Pages => {
-                let mut checks = eval.need("program_html")?.several(page_check)?;
+                let mut checks = eval.need("program_html")?.several(|it| page_check(&it.table()?))?;
                 navigated |= checks.iter().any(
                     |check| matches!(&check.source, Source::Page(probe) if probe.page != PageChoice::Last),
                 );
@@ -46,8 +46,25 @@ pub(super) fn checks(field: &Field) -> Option<Vec<Check>> {
     Some(groups.concat())
 }
 
-fn answer_check(eval: &Table) -> Option<Check> {
-    let answers = eval.need("reference_answers")?.table()?;
+/// One check, as a template has it: the keys of one evaluator, and no others.
+pub(crate) fn lone_check(field: &Field) -> Option<Check> {
+    let table = field.table()?;
+    let has = |key| field.value.get(key).is_some();
+    let check = if has("reference_url") {
+        url_check(&table, false)
+    } else if ["url", "locator", "required_contents"].into_iter().any(has) {
+        page_check(&table)
+    } else {
+        REFERENCES.into_iter().for_each(|key| drop(table.get(key)));
+        answer_check(&table, &table)
+    };
+    table.refuse_unknown_keys();
+    check
+}
+
+const REFERENCES: [&str; 3] = ["exact_match", "must_include", "fuzzy_match"];
+
+fn answer_check(answers: &Table, eval: &Table) -> Option<Check> {
     let reason = eval.optional("string_note", Field::text).unwrap_or_default();
     let mut references = Vec::new();
     for (key, field) in answers.entries() {
@@ -63,7 +80,7 @@ fn answer_check(eval: &Table) -> Option<Check> {
     }
     // WebArena would pass every answer.
     if references.is_empty() {
-        answers.one_of(&["exact_match", "must_include", "fuzzy_match"])?;
+        answers.one_of(&REFERENCES)?;
     }
     let expect = Expect::StringMatch(references.into_iter().collect::<Option<_>>()?);
     Some(Check { label: "Answer".to_owned(), source: Source::Answer, expect })
@@ -92,8 +109,7 @@ fn url_check(eval: &Table, navigated: bool) -> Option<Check> {
     })
 }
 
-fn page_check(field: &Field) -> Option<Check> {
-    let table = field.table()?;
+fn page_check(table: &Table) -> Option<Check> {
     let page = table.required("url", page_choice);
     let locator = table.required("locator", locator);
     let prepare = table.optional("prep_actions", |actions| actions.list(Field::text));
@@ -136,15 +152,33 @@ static CALL: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
-fn helper(field: &Field, call: &str) -> Option<Helper> {
-    const REDDIT_POST: &str = "reddit_get_post_url";
-    const LATEST_ORDER: &str = "shopping_get_latest_order_url";
-    const REVIEW_AUTHOR: &str = "shopping_get_sku_latest_review_author";
-    const REVIEW_RATING: &str = "shopping_get_sku_latest_review_rating";
-    // WebArena spells it so.
-    const MEMBER_ROLE: &str = "gitlab_get_project_memeber_role";
-    const NAMES: [&str; 5] = [REDDIT_POST, LATEST_ORDER, REVIEW_AUTHOR, REVIEW_RATING, MEMBER_ROLE];
+const REDDIT_POST: &str = "reddit_get_post_url";
+const LATEST_ORDER: &str = "shopping_get_latest_order_url";
+const REVIEW_AUTHOR: &str = "shopping_get_sku_latest_review_author";
+const REVIEW_RATING: &str = "shopping_get_sku_latest_review_rating";
+// WebArena spells it so.
+const MEMBER_ROLE: &str = "gitlab_get_project_memeber_role";
+const NAMES: [&str; 5] = [REDDIT_POST, LATEST_ORDER, REVIEW_AUTHOR, REVIEW_RATING, MEMBER_ROLE];
 
+/// As task files write it.
+pub(crate) fn helper_call(helper: &Helper) -> String {
+    let quoted = |text: &str| match text.contains('\'') {
+        true => format!("\"{text}\""),
+        false => format!("'{text}'"),
+    };
+    let (name, arguments) = match helper {
+        Helper::RedditPostUrl { url } => (REDDIT_POST, quoted(url)),
+        Helper::ShoppingLatestOrderUrl => (LATEST_ORDER, String::new()),
+        Helper::ShoppingLatestReviewAuthor { sku } => (REVIEW_AUTHOR, quoted(sku)),
+        Helper::ShoppingLatestReviewRating { sku } => (REVIEW_RATING, quoted(sku)),
+        Helper::GitlabMemberRole { account } => {
+            (MEMBER_ROLE, format!("__page__, {}", quoted(account)))
+        }
+    };
+    format!("func:{name}({arguments})")
+}
+
+fn helper(field: &Field, call: &str) -> Option<Helper> {
     let Some(parts) = CALL.captures(call) else {
         return field
             .must_be("one call of a WebArena helper, with a quoted argument if it has one");

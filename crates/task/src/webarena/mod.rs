@@ -8,9 +8,11 @@ mod task;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use tiltyard_model::{Rules, Suite, SuiteId, Task};
 
+pub(crate) use self::eval::{helper_call, lone_check};
+pub(crate) use self::sites::Placeholders;
 pub use self::sites::{WEBARENA_SITES, WebArenaSite};
 pub(crate) use self::task::{absolute, known_site};
 use crate::fields::{Reader, id_text};
@@ -40,26 +42,14 @@ impl WebArenaTasks {
         Problems(unknown.map(|name| Place::default().unknown("site", name, &known)).collect())
             .or(())?;
 
-        let replacements = WEBARENA_SITES.map(|site| {
-            let address = addresses.get(site.name).map_or(site.address, String::as_str);
-            (site.placeholder(), address.trim_end_matches('/'))
-        });
-        let expand = |text: &mut String| {
-            if text.contains("__") {
-                replacements.iter().for_each(|(from, to)| *text = text.replace(from, to));
-            }
-        };
-        let (tasks, hash) = if self.rules == Rules::Verified {
-            let mut tasks = self.tasks.clone();
+        let (placeholders, mut tasks) = (Placeholders::of(addresses), self.tasks.clone());
+        let hash = if self.rules == Rules::Verified {
             tasks.retain(|task| self.subset.as_ref().is_none_or(|subset| subset.has(task)));
-            tasks.iter_mut().for_each(|task| verified::place(task, &expand));
-            (tasks, verified::hash(&self.tasks))
+            tasks.iter_mut().for_each(|task| verified::place(task, &placeholders));
+            suite_hash(&verified::hashable(&self.tasks), None)
         } else {
-            let mut tasks = json!(self.tasks);
-            sites::edit_texts(&mut tasks, &expand);
-            let tasks = serde_json::from_value(tasks)
-                .map_err(|error| Place::of_file(&self.name).problem(error.to_string()))?;
-            (tasks, suite_hash(&self.tasks, None))
+            placeholders.fill_all(&mut tasks);
+            suite_hash(&self.tasks, None)
         };
         let id = SuiteId { name: self.name.clone(), hash, seed: None };
         Ok(Suite { id, rules: self.rules, tasks })
@@ -128,11 +118,12 @@ impl WebArenaTasks {
 }
 
 fn read_task(reader: &Reader, entry: &mut Value, rules: Rules) -> Option<Task> {
+    let usual = Placeholders::of(&BTreeMap::new());
     if rules == Rules::Verified {
-        entry.get_mut("start_urls").into_iter().for_each(sites::restore_placeholders);
+        entry.get_mut("start_urls").into_iter().for_each(|urls| usual.restore(urls));
         verified::read_task(&reader.root(entry))
     } else {
-        sites::restore_placeholders(entry);
+        usual.restore(entry);
         task::read(&reader.root(entry))
     }
 }

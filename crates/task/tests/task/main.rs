@@ -9,6 +9,7 @@ mod state;
 mod templates;
 mod verified;
 mod webarena;
+mod written;
 
 use std::path::PathBuf;
 
