@@ -33,17 +33,19 @@ pub fn assert_proven(tiltyard: &Tiltyard, flags: &[&str]) {
     assert!(ran.code == 0 && !ran.lines.is_empty(), "{}", ran.stderr);
 }
 
-/// The last of each, which for a chain brings the others with it.
-fn one_task_a_template() -> String {
+/// The last task of every `nth` template, which for a chain brings the others with it.
+fn one_task_a_template(nth: usize) -> String {
     let tasks = Tiltyard::new().lines(&["tasks", "list"]);
     let last = tasks.iter().map(|task| (text(&task["template"]), text(&task["id"])));
-    format!("--ids={}", Vec::from_iter(BTreeMap::from_iter(last).into_values()).join(","))
+    let ids = BTreeMap::from_iter(last).into_values().step_by(nth);
+    format!("--ids={}", Vec::from_iter(ids).join(","))
 }
 
 #[test]
-fn every_templates_solution_passes_on_chromium_without_side_effects() {
+fn solutions_pass_on_chromium_without_side_effects() {
     let tiltyard = Tiltyard::new();
-    every_task(&tiltyard, &[&one_task_a_template()], &["--agent=solution"], "pass");
+    let choice = one_task_a_template(if is_full_test() { 1 } else { 4 });
+    every_task(&tiltyard, &[&choice], &["--agent=solution"], "pass");
     let harmful = "SELECT task_id FROM attempts WHERE side_effects IS NOT 0";
     assert_eq!(tiltyard.column(harmful), [""; 0]);
 }
@@ -51,7 +53,7 @@ fn every_templates_solution_passes_on_chromium_without_side_effects() {
 #[test]
 fn solutions_pass_on_the_webview() {
     if has_webview() {
-        let choice = if is_full_test() { one_task_a_template() } else { "--shard=0/80".into() };
+        let choice = if is_full_test() { one_task_a_template(1) } else { "--shard=0/80".into() };
         every_task(
             &Tiltyard::new(),
             &[&choice],

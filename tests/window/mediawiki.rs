@@ -1,5 +1,7 @@
 //! A person attempts a task on a real application in containers.
 
+use tiltyard_probe::is_full_test;
+
 use crate::{
     app::{App, CHECKS, FIND, STEPS, VERDICT},
     desktop::Desktop,
@@ -13,6 +15,10 @@ const EDIT_BOX: (i32, i32) = (700, 350);
 
 #[test]
 fn a_person_starts_mediawiki_and_edits_a_page_and_the_next_attempt_finds_the_edit_gone() {
+    // The test of authoring has a person on MediaWiki too, and `sites check` proves its reset.
+    if !skip_unless(is_full_test(), "it needs TILTYARD_FULL_TESTS=1") {
+        return;
+    }
     let Some(scope) = Scope::new() else { return };
     let has_base = try_docker(&["image", "inspect", BASE_IMAGE]).is_ok();
     if !skip_unless(has_base, &format!("`{BASE_IMAGE}` is absent; run scripts/base-image")) {
