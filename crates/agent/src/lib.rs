@@ -8,12 +8,17 @@ mod tree;
 use async_trait::async_trait;
 use tiltyard_model::{Actor, Observation, Stuck, Task, Turn};
 
+pub use crate::{
+    solution::{Finder, Player},
+    tree::{Tree, tidy},
+};
+
 /// Plays the task's solution. It keeps nothing else of the task, so it cannot read the checks.
 pub fn solution(task: &Task) -> Result<Box<dyn Actor>, Stuck> {
     let solution = task.solution.clone().ok_or_else(|| {
         Stuck(format!("task `{}` has no solution; only a template can give one", task.id))
     })?;
-    Ok(Box::new(solution::Player::new(solution)))
+    Ok(Box::new(Player::new(solution)))
 }
 
 /// Stops at once with an empty answer.

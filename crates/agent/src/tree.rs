@@ -3,7 +3,7 @@
 use tiltyard_model::Node;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Tree<'a> {
+pub struct Tree<'a> {
     pub nodes: &'a [Node],
 }
 
@@ -11,7 +11,8 @@ pub(crate) fn is_disabled(node: &Node) -> bool {
     node.property("disabled").is_some_and(|flag| flag.eq_ignore_ascii_case("true"))
 }
 
-pub(crate) fn tidy(text: &str) -> String {
+/// With single spaces, as names are compared.
+pub fn tidy(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

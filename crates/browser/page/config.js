@@ -10,5 +10,8 @@ export const PERSON = Boolean();
 /** An agent is being watched, so its pages may be lent to a person; see `holder.js`. */
 export const WATCHED = Boolean();
 
+/** The person is writing a task, and may pick elements and text for its checks. */
+export const AUTHOR = Boolean();
+
 /** An outside program drives the page, and its steps are recorded as a person's would be. */
 export const GUESTS = Boolean();

@@ -2,17 +2,20 @@
 
 import { activityOf, activityOverAFrame, restsFor } from "./activity.js";
 import { replaceClipboard } from "./clipboard.js";
-import { GUESTS, PERSON, WATCHED } from "./config.js";
+import { AUTHOR, GUESTS, PERSON, WATCHED } from "./config.js";
 import { connectFrames } from "./frames.js";
 import { setLent } from "./holder.js";
 import { acknowledgeInput, keepPopupsShut } from "./input.js";
 import { lookUp } from "./lookup.js";
 import { closeList, paintList, pointAtList, reachList } from "./open-list.js";
+import { keepSelection, selectedLines } from "./passage.js";
+import { offerPicking, setPicking } from "./pick.js";
 import { prepare, prepareFocused } from "./prepare.js";
 import { recordKeysAndFields } from "./record.js";
 import { recordGuestScripts } from "./record-guests.js";
 import { recordMouse } from "./record-mouse.js";
 import { forgetHovers } from "./reveal.js";
+import { keepScenes } from "./scene.js";
 import { noteScrollPlaces, restoreScrollPlaces } from "./scroll-places.js";
 import { nextFrame, noticeNewDocument } from "./signals.js";
 import { snapshotHtml, snapshotRows } from "./snapshot.js";
@@ -34,11 +37,13 @@ const METHODS = {
   lookup: lookUp,
   noteScroll: noteScrollPlaces,
   paintList,
+  pick: setPicking,
   pointAtList,
   prepare,
   restoreScroll: restoreScrollPlaces,
   rests: restsFor,
   scroll: (down) => scrollPage(down ? 1 : -1),
+  selection: selectedLines,
   settle: activityOverAFrame,
   tree: snapshotRows,
 };
@@ -68,6 +73,11 @@ function serve(method, argument) {
 
 connectFrames(serve);
 acknowledgeInput();
+if (AUTHOR) {
+  offerPicking();
+  keepScenes();
+  keepSelection();
+}
 if (PERSON || WATCHED || GUESTS) {
   recordKeysAndFields();
   recordMouse();

@@ -104,7 +104,7 @@ function entriesAround(path) {
  * @param {Point} point
  * @returns {Entry | null} The node that an agent would name, if any would do.
  */
-function entryAt(hit, point) {
+export function entryAt(hit, point) {
   if (hit.localName === "canvas") return null;
   const path = lineageOf(hit);
   const entries = entriesAround(path);

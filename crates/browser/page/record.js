@@ -1,7 +1,7 @@
 // What the recorders share, and the recording of keys and fields. Each event is posted at once, so
 // that none is lost with the page; the session joins them into steps.
 
-import { GUESTS } from "./config.js";
+import { AUTHOR, GUESTS } from "./config.js";
 import {
   asInput,
   asPickedInput,
@@ -14,6 +14,7 @@ import {
 import { listenToPerson } from "./holder.js";
 import { numberDocument } from "./ids.js";
 import { roleOf, WIDGETS } from "./roles.js";
+import { postScene } from "./scene.js";
 import { post } from "./signals.js";
 import { describe } from "./tree.js";
 
@@ -48,6 +49,7 @@ let lastClicked = null;
  */
 export function record(did, target, details, time = Date.now()) {
   if (did === "click") lastClicked = target;
+  if (AUTHOR && target) postScene(did, target);
   post({ kind: "gesture", time, target, gesture: { did, ...details } });
 }
 

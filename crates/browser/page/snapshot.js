@@ -15,6 +15,21 @@ import { buildTree } from "./tree.js";
 
 /** @returns {Promise<Row[]>} */
 export async function snapshotRows() {
+  const rows = [];
+  for (const part of rowParts(true)) {
+    if (part instanceof Promise) for (const row of await part) rows.push(row);
+    else rows.push(part);
+  }
+  return rows;
+}
+
+/** At once, and so without what its frames hold. */
+export function ownRows() {
+  return /** @type {Row[]} */ (rowParts(false));
+}
+
+/** @param {boolean} withFrames */
+function rowParts(withFrames) {
   numberDocument();
   /** @type {Box} */
   const viewport = [0, 0, innerWidth, innerHeight];
@@ -26,19 +41,13 @@ export async function snapshotRows() {
     const box = depth === 0 ? viewport : boxOf(entry);
     const seen = overlap(box, viewport);
     parts.push([idOf(source), depth, role, name, properties, box, seen, isSecret(source)]);
-    if (role === "Iframe" && source instanceof Element) {
+    if (withFrames && role === "Iframe" && source instanceof Element) {
       parts.push(frameRows(source, depth + 1, box, viewport));
     }
     for (const child of entry.children) add(child, depth + 1);
   };
   add(buildTree(), 0);
-
-  const rows = [];
-  for (const part of parts) {
-    if (part instanceof Promise) for (const row of await part) rows.push(row);
-    else rows.push(part);
-  }
-  return rows;
+  return parts;
 }
 
 export function snapshotHtml() {

@@ -16,7 +16,7 @@ pub use door::Door;
 pub use driver::{Browser, Driver};
 pub use error::BrowserError;
 pub use session::{
-    Acted, ActionError, Cue, DomNode, Guests, Inferred, Pass, Recorded, Session, SessionSpec,
-    Shortcut, Target, View, complete_address,
+    Acted, ActionError, Cue, Deed, DomNode, Guests, Inferred, Pass, PassageLine, Picked,
+    PickedSort, Recorded, Session, SessionSpec, Shortcut, Target, View, complete_address,
 };
 pub use tree::render_tree;

@@ -21,8 +21,8 @@ use std::{
 };
 
 pub use attempt::{
-    Account, AppKey, Attempt, AttemptPlan, Control, Helm, NextAction, Outcome, Progress, Setup,
-    Steering, StepReply,
+    Account, AppKey, Attempt, AttemptPlan, Control, Deeds, Helm, Insight, NextAction, Outcome,
+    Progress, RefusedHost, Setup, Steering, StepReply,
 };
 pub use drive::{Driven, drive, drive_agent};
 pub use error::EngineError;

@@ -1,14 +1,15 @@
 //! Finds the nodes that a selector means. Errors are sentences for the solution's author.
 
 use regex::Regex;
-use tiltyard_model::Selector;
+use serde_json::Value;
+use tiltyard_model::{ReadFrom, Selector};
 use tiltyard_task::slots::{self, Escape, Variables, has_words};
 
 use crate::tree::{Tree, tidy};
 
 const MOST_NAMED: usize = 5;
 
-pub(super) struct Finder<'a> {
+pub struct Finder<'a> {
     pub tree: Tree<'a>,
     pub variables: &'a Variables,
 }
@@ -45,6 +46,12 @@ impl Finder<'_> {
         let Some(nth) = selector.nth else { return Ok(found) };
         let index = if nth < 0 { found.len() as i64 + i64::from(nth) } else { i64::from(nth) - 1 };
         Ok(usize::try_from(index).ok().and_then(|at| found.get(at).copied()).into_iter().collect())
+    }
+
+    /// Every match that a `read` of these nodes would keep.
+    pub fn read(&self, selector: &Selector, regex: Option<&str>) -> Result<Vec<Value>, String> {
+        let from = ReadFrom::Nodes { selector: Box::new(selector.clone()), property: None };
+        super::read::all(&from, regex, &Default::default(), self)
     }
 
     pub fn regex(&self, source: &str) -> Result<Regex, String> {

@@ -12,7 +12,7 @@ use serde_json::Value;
 use tiltyard_model::{Actor, Condition, Instruction, Observation, Selector, Solution, Stuck, Turn};
 use tiltyard_task::slots::{self, Escape, Variables};
 
-use self::find::Finder;
+pub use self::find::Finder;
 use crate::action::{call, stop};
 use crate::tree::{Tree, is_disabled};
 
@@ -21,7 +21,7 @@ const MOST_ROUNDS: usize = 500;
 const MOST_STEPS: usize = 20_000;
 const LONGEST_LIST: usize = 20_000;
 
-pub(crate) struct Player {
+pub struct Player {
     variables: Variables,
     addresses: BTreeMap<String, String>,
     /// The solution, and the branches and loops that are open in it, innermost last.
@@ -56,6 +56,11 @@ impl Player {
         };
         player.open(solution.steps, Repeat::Never);
         player
+    }
+
+    /// How many of the solution's outermost steps it has begun. Absent once they have run out.
+    pub fn steps_begun(&self) -> Option<usize> {
+        self.blocks.first().map(|block| block.started)
     }
 
     fn next_action(&mut self, observation: &Observation) -> Result<String, String> {

@@ -4,11 +4,13 @@
 use std::{sync::Arc, time::Instant};
 
 use serde::Deserialize;
+use tiltyard_model::NodeId;
 use tokio::{sync::mpsc, time::sleep_until};
 
 use super::{
-    Shortcut, Target,
+    Picked, Shortcut, Target,
     link::{Barrier, Link},
+    observe::{Row, node_of},
     record::{Gesture, Recorder},
     script::read_json,
     state::{Arrival, Mark, TabState},
@@ -36,6 +38,9 @@ enum Message {
     Copied { text: String },
     Paste,
     Shortcut { shortcut: Shortcut },
+    Scene { target: NodeId, rows: Vec<Row> },
+    Picked { picked: Picked },
+    PickingEnded,
 }
 
 impl EventLoop {
@@ -70,6 +75,9 @@ impl EventLoop {
     async fn handle(&mut self, tab: TabId, event: Event) {
         if let Event::Committed { .. } | Event::Dialog(_) | Event::Closed | Event::Crashed = event {
             self.recorder.flush();
+        }
+        if let Event::Committed { .. } = event {
+            self.link.end_picking();
         }
         let handled = match event {
             Event::Opened { opener } => self.adopt(tab, opener).await,
@@ -108,6 +116,11 @@ impl EventLoop {
             Message::Paste => self.link.update(|state| state.paste_wanted = true),
             Message::FieldLeft => self.recorder.flush_typing(),
             Message::Shortcut { shortcut } => self.recorder.pass_on(shortcut),
+            Message::Scene { target, rows } => {
+                self.link.studio.keep_scene(target, rows.into_iter().map(node_of).collect());
+            }
+            Message::Picked { picked } => drop(self.link.studio.picked.send_replace(Some(picked))),
+            Message::PickingEnded => self.link.end_picking(),
         }
     }
 

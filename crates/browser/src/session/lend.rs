@@ -2,9 +2,14 @@
 
 use std::time::Duration;
 
+use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
 
-use super::{Session, input::Hands, link::promptly};
+use super::{
+    Session,
+    input::Hands,
+    link::{Link, promptly},
+};
 use crate::{BrowserError, driver::World};
 
 /// A page that is slower still hears of the change before it gets any input.
@@ -17,12 +22,12 @@ impl Session {
         // Releasing what the agent holds down could complete a click, so it is only forgotten.
         *self.hands.lock().await = Hands::default();
         self.dismiss_choosers().await;
-        self.tell_pages("lend", true).await;
+        self.link.tell_pages("lend", true.into()).await;
         self.link.catch_up(true).await;
         self.link.update(|state| state.lent = true);
         let lent = self.move_tabs(true).await;
         // Again, for a document that began between the two.
-        self.tell_pages("lend", lent.is_ok()).await;
+        self.link.tell_pages("lend", lent.is_ok().into()).await;
         self.link.update(|state| state.lent = lent.is_ok());
         lent
     }
@@ -31,16 +36,16 @@ impl Session {
     pub async fn take_back(&self) -> Result<(), BrowserError> {
         self.move_tabs(false).await?;
         self.flush_recording().await;
-        self.tell_pages("lend", false).await;
+        self.link.tell_pages("lend", false.into()).await;
         self.link.catch_up(true).await;
         self.link.update(|state| state.lent = false);
         Ok(())
     }
 
     async fn move_tabs(&self, lent: bool) -> Result<(), BrowserError> {
-        self.tell_pages("noteScroll", lent).await;
+        self.link.tell_pages("noteScroll", lent.into()).await;
         let moved = promptly(self.link.driver.set_lent(lent)).await;
-        self.tell_pages("restoreScroll", lent).await;
+        self.link.tell_pages("restoreScroll", lent.into()).await;
         moved
     }
 
@@ -53,18 +58,20 @@ impl Session {
             let _ = promptly(self.link.driver.choose_files(tab, Vec::new())).await;
         }
     }
+}
 
+impl Link {
     /// Past the link's guard, since a page behind a dialog must hear of it too, once that closes.
-    async fn tell_pages(&self, method: &str, lent: bool) {
+    pub async fn tell_pages(&self, method: &str, argument: Value) {
         const BODY: &str = "return globalThis.tiltyard?.(argument) ?? '';";
-        let request = serde_json::json!([method, lent]).to_string();
-        let (tabs, has_dialog): (Vec<_>, _) = self.link.read(|state| {
+        let request = serde_json::json!([method, argument]).to_string();
+        let (tabs, has_dialog): (Vec<_>, _) = self.read(|state| {
             (state.tabs.iter().map(|tab| tab.id).collect(), state.dialog().is_some())
         });
         let patience = if has_dialog { Duration::ZERO } else { TELLING_PATIENCE };
         let deadline = Instant::now() + patience;
         for tab in tabs {
-            let told = self.link.driver.call(tab, World::Isolated, BODY, &request);
+            let told = self.driver.call(tab, World::Isolated, BODY, &request);
             let _ = timeout_at(deadline, told).await;
         }
     }

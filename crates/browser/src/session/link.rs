@@ -18,6 +18,7 @@ use super::{
     script::read_json,
     settle::SETTLE_DEADLINE,
     state::{State, TabState},
+    studio::Studio,
 };
 use crate::{
     BrowserError, Driver,
@@ -28,6 +29,7 @@ pub struct Link {
     pub driver: Arc<dyn Driver>,
     pub spec: SessionSpec,
     pub view: watch::Sender<View>,
+    pub(super) studio: Studio,
     state: watch::Sender<State>,
     barriers: mpsc::UnboundedSender<Barrier>,
 }
@@ -71,7 +73,8 @@ impl Link {
         spec: SessionSpec,
         barriers: mpsc::UnboundedSender<Barrier>,
     ) -> Self {
-        Self { driver, spec, view: Default::default(), state: Default::default(), barriers }
+        let (view, studio, state) = Default::default();
+        Self { driver, spec, view, studio, state, barriers }
     }
 
     pub fn read<T>(&self, read: impl FnOnce(&State) -> T) -> T {

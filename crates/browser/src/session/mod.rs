@@ -18,6 +18,7 @@ mod record;
 mod script;
 mod settle;
 mod state;
+mod studio;
 mod upload;
 mod usher;
 
@@ -44,6 +45,7 @@ pub use self::{
     navigate::complete_address,
     outcome::{Acted, ActionError, Target},
     record::{Recorded, Shortcut},
+    studio::{Deed, PassageLine, Picked, PickedSort},
 };
 use crate::{
     Action, Browser, BrowserError,
@@ -106,9 +108,27 @@ impl Session {
         spec: SessionSpec,
         start_urls: &[String],
     ) -> Result<Self, BrowserError> {
+        Self::open_as(browser, spec, start_urls, false).await
+    }
+
+    /// The same, for a person who is writing a task, and may pick what it checks.
+    pub async fn open_for_author(
+        browser: &dyn Browser,
+        spec: SessionSpec,
+        start_urls: &[String],
+    ) -> Result<Self, BrowserError> {
+        Self::open_as(browser, spec, start_urls, true).await
+    }
+
+    async fn open_as(
+        browser: &dyn Browser,
+        spec: SessionSpec,
+        start_urls: &[String],
+        is_authors: bool,
+    ) -> Result<Self, BrowserError> {
         let is_shown = spec.presence != Presence::Offscreen;
         let has_guests = browser.away_from_guests().is_some();
-        let scripts = Scripts::new(spec.presence, has_guests);
+        let scripts = Scripts::new(spec.presence, has_guests, is_authors);
         let context = ContextSpec {
             proxy: spec.proxy,
             viewport: spec.viewport,

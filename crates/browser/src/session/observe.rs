@@ -57,7 +57,7 @@ struct Seen {
 }
 
 /// A node as the page script sends it; see `Row` in `snapshot.js`.
-type Row = (NodeId, u16, String, String, Vec<(String, String)>, Option<[f64; 4]>, bool, bool);
+pub type Row = (NodeId, u16, String, String, Vec<(String, String)>, Option<[f64; 4]>, bool, bool);
 
 /// How long to go on trying a tab whose documents replace each other without a pause.
 const RETRY_PATIENCE: Duration = Duration::from_secs(5);
@@ -143,11 +143,8 @@ impl Link {
             only_if(wanted.screenshot, self.screenshot(tab)),
         )?;
         let mut seen = Seen { html, screenshot, ..Seen::default() };
-        for (id, depth, role, name, properties, bounds, in_viewport, secret) in
-            rows.into_iter().flatten()
-        {
-            let bounds = bounds.map(|[x, y, width, height]| Rect { x, y, width, height });
-            seen.nodes.push(Node { id, depth, role, name, properties, bounds, in_viewport });
+        for row @ (id, .., secret) in rows.into_iter().flatten() {
+            seen.nodes.push(node_of(row));
             seen.secrets.extend(secret.then_some(id));
         }
         Ok(seen)
@@ -174,6 +171,11 @@ impl Seen {
             html: self.html.as_ref().filter(|_| wanted.html).cloned(),
         }
     }
+}
+
+pub fn node_of((id, depth, role, name, properties, bounds, in_viewport, _): Row) -> Node {
+    let bounds = bounds.map(|[x, y, width, height]| Rect { x, y, width, height });
+    Node { id, depth, role, name, properties, bounds, in_viewport }
 }
 
 async fn only_if<T>(

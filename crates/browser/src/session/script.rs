@@ -15,13 +15,14 @@ pub struct Scripts {
 }
 
 impl Scripts {
-    pub fn new(presence: Presence, guests: bool) -> Self {
+    pub fn new(presence: Presence, guests: bool, author: bool) -> Self {
         static ISOLATED: LazyLock<String> = LazyLock::new(|| join(MODULES));
         static PAGE: LazyLock<String> = LazyLock::new(|| join(&[SHIM]));
         let secret = format!("{:016x}", RandomState::new().hash_one(()));
         let (person, watched) = (presence == Presence::Person, presence == Presence::Watched);
         let config = format!(
-            "const SECRET = '{secret}', PERSON = {person}, WATCHED = {watched}, GUESTS = {guests};"
+            "const SECRET = '{secret}', PERSON = {person}, WATCHED = {watched}, GUESTS = {guests}, \
+             AUTHOR = {author};"
         );
         let enclose = |body: &str| format!("(() => {{ 'use strict'; {config}\n{body}}})();").into();
         Self { isolated: enclose(&ISOLATED), page: enclose(&PAGE) }
@@ -42,8 +43,8 @@ macro_rules! modules {
 const MODULES: &[&str] = modules![
     "signals", "dom", "visibility", "ids", "roles", "clickable", "names", "states", "tree",
     "frames", "holder", "scroll-places", "snapshot", "work", "activity", "aim", "fields", "open-list", "prepare", "input", "clipboard",
-    "record", "reveal", "record-mouse", "record-guests", "reading", "tables", "lookup", "snapshot-dom",
-    "main"
+    "scene", "record", "reveal", "record-mouse", "record-guests", "reading", "tables", "lookup", "snapshot-dom",
+    "locator", "passage", "pick", "main"
 ];
 const SHIM: &str = include_str!("../../page/shim.js");
 

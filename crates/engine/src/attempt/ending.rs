@@ -135,7 +135,7 @@ impl Life {
         let mut traces = self.traces().unwrap_or_default();
         let mut end = self.judge(close, too_slow).await;
         // A page's timer may have written while the checks were read.
-        traces.changes.extend(self.side.lease.take_changes().unwrap_or_default());
+        traces.changes.extend(self.take_changes().unwrap_or_default());
         self.secrets.scrub_end(&mut end);
         let mut calls = self.ledger.take();
         calls.extend(self.desk.close(&self.secrets));

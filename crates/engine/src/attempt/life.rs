@@ -21,6 +21,7 @@ use super::{
     clock::Clock,
     ending::Close,
     guests::{Desk, next_cue},
+    journal::Scribe,
     person::Glimpse,
     sharing::Sharing,
 };
@@ -63,6 +64,8 @@ pub(super) struct Life {
     pub glimpse: Glimpse,
     pub sharing: Sharing,
     pub next_index: u32,
+    /// Only in an author's take.
+    pub scribe: Option<Scribe>,
 }
 
 /// What was done in a step, before it is stored.

@@ -6,6 +6,8 @@ mod clock;
 mod commands;
 mod ending;
 mod guests;
+mod insight;
+mod journal;
 mod life;
 mod person;
 mod record;
@@ -29,6 +31,8 @@ use tokio::sync::{broadcast, mpsc, oneshot, watch};
 pub(crate) use self::sharing::{Heard, Wish};
 pub use self::{
     account::Account,
+    insight::Insight,
+    journal::{Deeds, RefusedHost},
     person::{AppKey, Control},
     sharing::{Helm, NextAction, Steering},
 };

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use tiltyard_model::{ActorKind, HandoffKind, ModelCall, Step, StepDetail, Verdict};
+use tiltyard_host::HostError;
+use tiltyard_model::{ActorKind, HandoffKind, ModelCall, RowChange, Step, StepDetail, Verdict};
 use tiltyard_store::StepExtras;
 use tokio::time::timeout;
 
@@ -39,6 +40,11 @@ impl Life {
         if !overtaken {
             self.last_checks = self.current_checks().await;
             traces = self.traces()?;
+        }
+        if let Some(scribe) = &mut self.scribe {
+            let own = action.filter(|_| !self.sharing.locks_person_out());
+            let act = own.map(|action| (action, target.clone(), error.clone()));
+            scribe.note_step(act, self.last.clone(), &self.session, &self.secrets);
         }
         let mut extras = StepExtras::default();
         if by == ActorKind::Agent {
@@ -106,11 +112,24 @@ impl Life {
 
     /// The rows and requests since this was last called.
     pub fn traces(&mut self) -> Result<StepDetail, EngineError> {
-        let changes = self.side.lease.take_changes()?;
+        let changes = self.take_changes()?;
         let mut requests = self.lookout.take_requests();
         self.keeper.note_requests(&requests);
         self.secrets.scrub_requests(&mut requests);
+        if let Some(scribe) = &self.scribe {
+            scribe.journal.lock().note_requests(&requests);
+        }
         Ok(StepDetail { changes, requests, ..StepDetail::default() })
+    }
+
+    /// A take's go to its journal instead, which its author reads between steps too.
+    pub fn take_changes(&self) -> Result<Vec<RowChange>, HostError> {
+        match &self.scribe {
+            Some(scribe) => {
+                scribe.journal.lock().gather_changes(&self.side.lease).map(|()| Vec::new())
+            }
+            None => self.side.lease.take_changes(),
+        }
     }
 
     async fn current_checks(&self) -> Vec<Verdict> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tiltyard_browser::{Session, SessionSpec, driver::Presence};
 use tiltyard_model::{
     AttemptEnd, AttemptId, AttemptStart, Conditions, Ending, Evidence, Mode, Observation, Observe,
-    SiteVersion,
+    SiteVersion, Traffic,
 };
 use tokio::{
     sync::{broadcast, mpsc, watch},
@@ -13,10 +13,11 @@ use tokio::{
 };
 
 use super::{
-    Attempt, AttemptPlan, Outcome, Progress,
+    Attempt, AttemptPlan, Deeds, Insight, Outcome, Progress,
     clock::Clock,
     ending::undecided,
     guests::Desk,
+    journal::Scribe,
     life::{Done, Life},
     sharing::Sharing,
 };
@@ -41,6 +42,9 @@ struct Opened {
     side_login: Option<LoggedIn>,
 }
 
+/// An attempt's sites, and its actor's traffic to them.
+type Access = (Arc<Side>, watch::Receiver<Traffic>);
+
 impl Engine {
     /// The clock starts when the first page has settled. If this fails, nothing is recorded.
     pub async fn start(
@@ -56,18 +60,43 @@ impl Engine {
         plan: &AttemptPlan,
         terms: &Terms,
     ) -> Result<(Attempt, Arc<Observation>), EngineError> {
+        let (attempt, first, _) = Box::pin(self.begin(plan, terms, None)).await?;
+        Ok((attempt, first))
+    }
+
+    /// An author's own go at a task that they are writing.
+    pub async fn start_take(
+        &self,
+        plan: &AttemptPlan,
+    ) -> Result<(Attempt, Arc<Observation>, Insight, Deeds), EngineError> {
+        let (scribe, deeds) = Scribe::new();
+        let (journal, terms) = (scribe.journal.clone(), Terms::default());
+        let (attempt, first, (side, traffic)) =
+            Box::pin(self.begin(plan, &terms, Some(scribe))).await?;
+        let (task, session, view) = (plan.task.clone(), attempt.session.clone(), attempt.view());
+        Ok((attempt, first, Insight { side, task, session, view, traffic, journal }, deeds))
+    }
+
+    async fn begin(
+        &self,
+        plan: &AttemptPlan,
+        terms: &Terms,
+        scribe: Option<Scribe>,
+    ) -> Result<(Attempt, Arc<Observation>, Access), EngineError> {
         let AttemptPlan { task, setup, .. } = plan;
         let lease = self.sites.lease(task, setup.suite.seed.unwrap_or_default()).await?;
         lease.inherit(&terms.inherited)?;
         let browser = setup.browser.away_from_guests().unwrap_or_else(|| setup.browser.clone());
         let device = Device { browser, viewport: setup.viewport, geolocation: task.geolocation };
         let side = Arc::new(Side { lease, device });
-        let Opened { session, lookout, keeper, network, side_login } = match open(&side, plan).await
-        {
-            Ok(opened) => opened,
-            // A container knows better than a page why it failed.
-            Err(error) => return Err(side.lease.fault().await.map_or(error, EngineError::Site)),
-        };
+        let Opened { session, lookout, keeper, network, side_login } =
+            match open(&side, plan, scribe.is_some()).await {
+                Ok(opened) => opened,
+                // A container knows better than a page why it failed.
+                Err(error) => {
+                    return Err(side.lease.fault().await.map_or(error, EngineError::Site));
+                }
+            };
         let session = Arc::new(session);
         let observe = Observe { tree: true, ..setup.observe };
         let first = Arc::new(session.observe(observe).await?);
@@ -116,6 +145,7 @@ impl Engine {
             session: Arc::downgrade(&session),
             live: Arc::downgrade(&live),
         };
+        let access = (side.clone(), lookout.gateway.traffic());
         let mut life = Life {
             engine: self.clone(),
             task: task.clone(),
@@ -133,6 +163,7 @@ impl Engine {
             glimpse: Default::default(),
             sharing,
             next_index: 0,
+            scribe,
             start,
             side,
             lookout,
@@ -159,7 +190,7 @@ impl Engine {
                 });
             }
         });
-        Ok((attempt, first))
+        Ok((attempt, first, access))
     }
 
     /// A run owes every slot a result, so it keeps an attempt that could not start as a fault.
@@ -194,7 +225,7 @@ impl Engine {
     }
 }
 
-async fn open(side: &Side, plan: &AttemptPlan) -> Result<Opened, EngineError> {
+async fn open(side: &Side, plan: &AttemptPlan, is_take: bool) -> Result<Opened, EngineError> {
     let (Side { lease, device }, AttemptPlan { task, setup, .. }) = (side, plan);
     // The actor logs in last, so that on a site with one session an account it is theirs.
     let side_login = match LiveChecks::reads_pages(task) {
@@ -209,7 +240,10 @@ async fn open(side: &Side, plan: &AttemptPlan) -> Result<Opened, EngineError> {
         uploads: setup.uploads.clone(),
         ..device.spec(&lookout.gateway, cookies)
     };
-    let session = Session::open(&*setup.browser, spec, &task.start_urls).await;
+    let session = match is_take {
+        true => Session::open_for_author(&*setup.browser, spec, &task.start_urls).await,
+        false => Session::open(&*setup.browser, spec, &task.start_urls).await,
+    };
     if let Some(fault) = lookout.fault_at_start() {
         return Err(EngineError::Site(fault));
     }

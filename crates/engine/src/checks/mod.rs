@@ -1,5 +1,6 @@
 //! Gathers the evidence that checks read: live while the actor works, and once more at the end.
 
+mod aside;
 mod final_pages;
 mod helpers;
 mod live;
@@ -9,6 +10,7 @@ mod state;
 
 use std::{collections::BTreeMap, sync::Arc, time::Instant};
 
+pub(crate) use aside::read_aside;
 pub(crate) use live::LiveChecks;
 pub(crate) use network::{NetworkChecks, Untraced};
 use tiltyard_browser::Session;

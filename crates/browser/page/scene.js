@@ -1,0 +1,32 @@
+// The tree at the very moment that an author acts. A person does not wait to be observed, so the
+// latest observation may not have their element.
+
+import { listenToPerson } from "./holder.js";
+import { post } from "./signals.js";
+import { ownRows } from "./snapshot.js";
+
+/** @import { Row } from "./snapshot.js" */
+/** @import { Target } from "./tree.js" */
+
+/** A click is recorded at the release, when the page has had the press. @type {Row[]} */
+let rowsAtPress = [];
+/** @type {Target | null} */
+let sceneTarget = null;
+
+export function keepScenes() {
+  if (window !== top) return;
+  listenToPerson("pointerdown", () => {
+    rowsAtPress = ownRows();
+  });
+}
+
+/**
+ * @param {string} did
+ * @param {Target} target The same object for all keys typed into one field.
+ */
+export function postScene(did, target) {
+  if (window !== top || (did === "fill" && target === sceneTarget)) return;
+  sceneTarget = target;
+  const rows = did === "click" || did === "drag" ? rowsAtPress : ownRows();
+  post({ kind: "scene", target: target.id, rows });
+}
