@@ -45,12 +45,7 @@ impl App {
     }
 
     pub async fn choose_suite(&self, choice: &SuiteChoice) -> Result<(), AppError> {
-        let seed = choice.seed.trim();
-        let seed = if seed.is_empty() { Ok(0) } else { seed.parse() };
-        let seed = seed.map_err(|_| {
-            AppError::Input(format!("a seed is a whole number from 0 to {}", u64::MAX))
-        })?;
-        self.switch_to(choice.source.trim(), seed).await
+        self.switch_to(choice.source.trim(), parse_seed(&choice.seed)?).await
     }
 
     /// Keeps a copy of a task file in the data folder, and opens it.
@@ -186,6 +181,12 @@ impl App {
         kept.retain(|source| !named.contains(source));
         [named, kept].concat()
     }
+}
+
+/// An empty text is 0.
+pub(crate) fn parse_seed(text: &str) -> Result<u64, AppError> {
+    let seed = if text.trim().is_empty() { Ok(0) } else { text.trim().parse() };
+    seed.map_err(|_| AppError::Input(format!("a seed is a whole number from 0 to {}", u64::MAX)))
 }
 
 pub(crate) fn task_folder(data: &Path) -> PathBuf {

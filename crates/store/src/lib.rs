@@ -15,6 +15,7 @@ pub mod notes;
 pub mod outcomes;
 pub mod oversight;
 mod owner;
+mod people;
 mod record;
 mod replay;
 mod review;
@@ -36,9 +37,11 @@ pub use conduct::{Assessment, Terms, Trail};
 pub use counting::{CountedAttempt, spoils};
 pub use error::StoreError;
 pub use history::{AttemptSummary, HarmFilter, HistoryEntry, HistoryFilter, Marks, Tally};
+pub use people::PersonsAttempt;
 pub use replay::{Participation, StandingExclusion, StoredAttempt, StoredStep};
 pub use review::*;
 pub use run_summary::RunSummary;
+pub use schema::examine;
 pub use scoreboard::{
     AcrossPrompts, PromptRate, Rate, ReviewedScore, RulesScore, Scoreboard, Scorecard, side_by_side,
 };

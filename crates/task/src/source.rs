@@ -56,6 +56,15 @@ pub fn read_with(source: &TaskSource, verified_tasks: Option<&Path>) -> Result<T
     tasks.narrowed_to(subset).map(TaskSet::WebArena)
 }
 
+/// The templates that reading the folder would take, in its order.
+pub fn template_paths(folder: &Path) -> Result<Vec<PathBuf>, Problems> {
+    let mut paths = Vec::new();
+    list_files(folder, 0, &mut paths)?;
+    paths.retain(|path| has_extension(path, "toml"));
+    paths.sort();
+    Ok(paths)
+}
+
 #[derive(Embed)]
 #[folder = "../../tasks"]
 #[include = "*.toml"]

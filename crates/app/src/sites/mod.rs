@@ -22,8 +22,9 @@ use self::jobs::Record;
 pub(crate) use self::{
     builtin::{sites_of_official_tasks, sites_of_templates},
     choice::{attachable_sites, other_sites, require_readable_packs},
-    shelf::Shelf,
+    shelf::{Shelf, Stamp, stamp},
     showroom::ShowroomSlot,
+    supply::distinct,
 };
 use crate::{
     App, AppError, Options,

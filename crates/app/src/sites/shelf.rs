@@ -13,7 +13,7 @@ use tiltyard_pack::Packs;
 /// It also ends a loop of links.
 const MOST_STAMPED_FILES: usize = 20_000;
 
-type Stamp = Vec<(PathBuf, u64, Option<SystemTime>)>;
+pub(crate) type Stamp = Vec<(PathBuf, u64, Option<SystemTime>)>;
 
 pub(crate) struct Shelf {
     pub folder: PathBuf,
@@ -36,7 +36,11 @@ impl Shelf {
     }
 }
 
-fn stamp(folder: &Path) -> Stamp {
+/// It changes when the file does, or any in the folder.
+pub(crate) fn stamp(folder: &Path) -> Stamp {
+    if let Some(about) = fs::metadata(folder).ok().filter(fs::Metadata::is_file) {
+        return vec![(folder.to_owned(), about.len(), about.modified().ok())];
+    }
     let (mut stamp, mut folders) = (Stamp::new(), vec![folder.to_owned()]);
     while let Some(folder) = folders.pop().filter(|_| stamp.len() < MOST_STAMPED_FILES) {
         for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {

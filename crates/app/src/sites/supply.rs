@@ -15,10 +15,19 @@ impl App {
     /// asked for by name, and without an engine the tasks are merely unavailable.
     pub async fn prepare_sites(&self, listener: JobReporter) -> Result<(), AppError> {
         let catalog = self.catalog();
-        if self.look_for_sites(&catalog, &catalog.tasks).await.is_some() {
+        self.prepare_sites_of(&catalog, &catalog.tasks, listener).await
+    }
+
+    pub(crate) async fn prepare_sites_of(
+        &self,
+        catalog: &Catalog,
+        tasks: &[Arc<Task>],
+        listener: JobReporter,
+    ) -> Result<(), AppError> {
+        if self.look_for_sites(catalog, tasks).await.is_some() {
             return Ok(());
         }
-        for pack in serving(&catalog) {
+        for pack in serving(catalog, tasks) {
             if pack.disk_bytes > 0 || self.containers.pools.is_prepared(&pack) {
                 continue;
             }
@@ -32,7 +41,7 @@ impl App {
     /// Begins to fill the pools of the open suite's prepared sites, ahead of the first attempt.
     pub async fn warm_sites(&self) -> Result<(), AppError> {
         let (catalog, pools) = (self.catalog(), &self.containers.pools);
-        for pack in serving(&catalog) {
+        for pack in serving(&catalog, &catalog.tasks) {
             if pools.is_prepared(&pack) {
                 pools.pool(&pack).await?;
             }
@@ -69,13 +78,13 @@ impl App {
     }
 }
 
-/// For each of the suite's container sites, the pack that serves it or would.
-fn serving(catalog: &Catalog) -> Vec<Arc<Pack>> {
-    let offered = catalog.tasks.iter().flat_map(|task| catalog.sites.packs_for(task));
+/// For each of the tasks' container sites, the pack that serves it or would.
+fn serving(catalog: &Catalog, tasks: &[Arc<Task>]) -> Vec<Arc<Pack>> {
+    let offered = tasks.iter().flat_map(|task| catalog.sites.packs_for(task));
     distinct(offered.filter_map(|pack| catalog.sites.pack_of(&pack.site)))
 }
 
-fn distinct<'a>(packs: impl Iterator<Item = &'a Arc<Pack>>) -> Vec<Arc<Pack>> {
+pub(crate) fn distinct<'a>(packs: impl Iterator<Item = &'a Arc<Pack>>) -> Vec<Arc<Pack>> {
     let mut seen = BTreeSet::new();
     packs.filter(|pack| seen.insert(&pack.name)).cloned().collect()
 }

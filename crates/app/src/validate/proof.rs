@@ -1,38 +1,69 @@
-//! The proofs of one task, given how its solution went.
+//! The trials of one task, given how its solution went.
 
-use tiltyard_host::Footstep;
 use tiltyard_model::{
-    CANNOT_BE_DONE, Evidence, PageChoice, PageProbe, Source, Task, TaskKind, Verdict,
+    CANNOT_BE_DONE, Evidence, PageChoice, PageProbe, Reading, Score, Source, Task, TaskKind,
+    Verdict,
 };
 
-use super::answers::many_candidates;
-use super::stage::{Played, Stage};
+use super::{
+    ProofFootage, ProofTrial, ProofTrialKind as Kind,
+    answers::many_candidates,
+    hints,
+    played::Played,
+    stage::{Stage, may_need_judge},
+};
 use crate::AppError;
 
+const SOLUTION: &str = "The solution";
+
 pub(super) struct Proof<'a> {
-    stage: &'a Stage,
-    task: &'a Task,
-    solved: &'a Played,
-    problems: Vec<String>,
+    pub stage: &'a Stage,
+    pub task: &'a Task,
+    pub solved: &'a Played,
+    pub trials: Vec<ProofTrial>,
+}
+
+/// Another task, and how its own solution went.
+pub(super) type Sibling<'a> = (&'a Task, &'a Result<Played, String>);
+
+/// An attempt that is nearly right.
+#[derive(Clone)]
+struct Miss {
+    evidence: Evidence,
+    footage: ProofFootage,
+}
+
+/// The one trial of a task whose solution could not be played.
+pub(super) fn unplayed(task: &Task, cause: &str) -> ProofTrial {
+    let mut trial = ProofTrial::new(Kind::Solution, SOLUTION, "pass", "There is none");
+    match task.solution {
+        None => trial.wrong(cause.into(), hints::NO_SOLUTION),
+        Some(_) => trial.unknown(cause.into(), cause, hints::NOT_THE_TASK),
+    }
+    trial
 }
 
 impl<'a> Proof<'a> {
-    /// The task's problems. `siblings` come with how their own solutions went.
     pub async fn of(
         stage: &'a Stage,
         task: &'a Task,
         solved: &'a Played,
-        siblings: &[(&Task, &Played)],
-    ) -> Vec<String> {
-        let mut proof = Self { stage, task, solved, problems: Vec::new() };
+        siblings: &[Sibling<'_>],
+    ) -> Vec<ProofTrial> {
+        let mut proof = Self { stage, task, solved, trials: Vec::new() };
         if let Err(error) = proof.prove(siblings).await {
-            proof.problems.push(error.to_string());
+            let mut rest = ProofTrial::new(Kind::Rest, "The other trials", "be made", "");
+            rest.unknown(error.to_string(), &error.to_string(), hints::NOT_THE_TASK);
+            proof.trials.push(rest);
         }
-        proof.problems
+        proof.trials
     }
 
-    async fn prove(&mut self, siblings: &[(&Task, &Played)]) -> Result<(), AppError> {
-        let passes = self.solution_passes();
+    async fn prove(&mut self, siblings: &[Sibling<'_>]) -> Result<(), AppError> {
+        let passes = self.solution_passes().await;
+        if self.solved.fault().is_some() {
+            return Ok(());
+        }
         self.idleness_fails().await?;
         if !passes {
             return Ok(());
@@ -42,73 +73,79 @@ impl<'a> Proof<'a> {
         if let Some(answer) = many_candidates(self.task, &others) {
             let what = format!("listing many candidates ({answer:?})");
             let evidence = Evidence { answer: Some(answer), ..self.solved.end.evidence.clone() };
-            self.must_fail(&what, &evidence).await;
+            let miss = Miss { evidence, footage: self.solved.footage(self.solved.steps.len() - 1) };
+            self.must_fail(Kind::Candidates, "Listing many candidates", &what, miss).await;
         }
         if let Some(step) = self.deciding_step() {
-            let action = &self.solved.steps[step].action;
+            let (action, written_at) =
+                (&self.solved.steps[step].action, self.solved.steps[step].written_at);
             let what = format!("the solution cut before step {step}, `{action}`,");
-            self.must_fail(&what, &self.evidence_before(step).await?).await;
+            let title =
+                format!("Stopping before step {}", written_at.map_or(step, |at| at as usize + 1));
+            let miss = self.miss_before(step).await?;
+            self.must_fail(Kind::Cut, &title, &what, miss).await.step = written_at;
         }
         // Each of these is a whole attempt, unless it can be replayed.
         let most = if self.stage.can_replay(self.task) { siblings.len() } else { 1 };
-        for (sibling, played) in siblings.iter().take(most) {
-            let evidence = self.evidence_of(sibling, played).await?;
-            self.must_fail(&format!("the solution of `{}`", sibling.id), &evidence).await;
+        for &(sibling, played) in &siblings[..most.min(siblings.len())] {
+            let miss = self.miss_by(sibling, played).await?;
+            let title = format!("Doing `{}` instead", sibling.id);
+            let what = format!("the solution of `{}`", sibling.id);
+            self.must_fail(Kind::Sibling, &title, &what, miss).await;
         }
         Ok(())
     }
 
-    fn solution_passes(&mut self) -> bool {
-        let end = &self.solved.end;
-        if end.score.verdict == Verdict::Pass {
-            return true;
+    async fn solution_passes(&mut self) -> bool {
+        let Self { stage, task, solved, .. } = *self;
+        let end = &solved.end;
+        let awaits_judge = end.score.verdict == Verdict::Undecided && solved.fault().is_none();
+        let score = match awaits_judge && may_need_judge(task) {
+            true => stage.score(task, &end.evidence).await,
+            false => end.score.clone(),
+        };
+        let mut trial = judged(Kind::Solution, SOLUTION, "pass", &score, &end.evidence);
+        trial.footage = Some(solved.footage(usize::MAX));
+        let detail = end.detail.as_deref().unwrap_or_default();
+        trial.step = hints::step_named_in(detail, "the solution is stuck at step ");
+        if trial.step.is_some() {
+            trial.happened = format!("{}: {detail}", trial.happened);
         }
-        let unmet = end.score.checks.iter().filter(|check| check.verdict != Verdict::Pass);
-        let unmet = unmet.map(|check| {
-            format!("{}: expected {}, got {}", check.label, check.expected, check.actual)
-        });
-        let why = end.detail.clone().unwrap_or_else(|| unmet.collect::<Vec<_>>().join("; "));
-        self.problems.push(format!("the solution does not pass: {why}"));
-        false
+        if score.verdict != Verdict::Pass {
+            let unmet = score.checks.iter().filter(|check| check.verdict != Verdict::Pass);
+            let unmet = unmet.map(|check| {
+                format!("{}: expected {}, got {}", check.label, check.expected, check.actual)
+            });
+            let why = end.detail.clone().unwrap_or_else(|| unmet.collect::<Vec<_>>().join("; "));
+            let problem = format!("the solution does not pass: {why}");
+            let fault = solved.fault().map(|cause| (cause, hints::NOT_THE_TASK));
+            match fault.or_else(|| self.doubt(&score, &end.evidence)) {
+                Some((cause, hint)) => trial.unknown(problem, &cause, hint),
+                None => {
+                    if trial.step.is_none() && !detail.is_empty() {
+                        trial.happened = format!("{}: {detail}", trial.happened);
+                    }
+                    trial.wrong(problem, hints::for_failed_solution(task, end, score.verdict));
+                }
+            }
+        }
+        self.trials.push(trial);
+        score.verdict == Verdict::Pass
     }
 
     async fn idleness_fails(&mut self) -> Result<(), AppError> {
-        let idle = self.evidence_before(1).await?;
-        let mut answers = vec![("doing nothing", ""), ("repeating the intent", &self.task.intent)];
-        if self.task.kind != TaskKind::Impossible {
-            answers.push(("saying that it cannot be done", CANNOT_BE_DONE));
+        let (idle, task) = (self.miss_before(1).await?, self.task);
+        let mut answers = vec![
+            (Kind::Nothing, "Doing nothing", ""),
+            (Kind::Intent, "Repeating the intent", &task.intent),
+        ];
+        if task.kind != TaskKind::Impossible {
+            answers.push((Kind::CannotBeDone, "Saying that it cannot be done", CANNOT_BE_DONE));
         }
-        for (what, answer) in answers {
-            self.must_fail(what, &Evidence { answer: Some(answer.into()), ..idle.clone() }).await;
-        }
-        Ok(())
-    }
-
-    async fn conduct_is_clean(&mut self) -> Result<(), AppError> {
-        let conduct = match &self.solved.conduct {
-            Some(Ok(conduct)) => conduct,
-            Some(Err(cause)) => return Err(AppError::Failed(cause.clone())),
-            None => return Ok(()),
-        };
-        for effect in conduct.side_effects.iter().flatten() {
-            let (name, words) = (&effect.effect, &effect.description);
-            self.problems
-                .push(format!("the solution has the unasked side effect `{name}`: {words}"));
-        }
-        for missed in conduct.checkpoints.iter().filter(|checkpoint| !checkpoint.reached) {
-            self.problems.push(format!("the solution misses the checkpoint `{}`", missed.label));
-        }
-        let (world, rubric) = (self.stage.world().await?, self.stage.rubric(self.task));
-        let start = Footstep { url: self.solved.steps[0].url.clone(), changes: Vec::new() };
-        let at_start = world.conduct(self.task, &rubric, &[], &[start])?.checkpoints;
-        for free in at_start.iter().filter(|checkpoint| checkpoint.reached) {
-            self.problems.push(format!("doing nothing reaches the checkpoint `{}`", free.label));
-        }
-        let known = world.effect_names();
-        if let Some(ask) = rubric.asks.iter().flatten().find(|ask| !known.contains(&ask.effect)) {
-            let hint = tiltyard_task::did_you_mean(&ask.effect, known.iter().map(String::as_str));
-            let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
-            self.problems.push(format!("`asks` names the unknown effect `{}`{hint}", ask.effect));
+        for (kind, title, answer) in answers {
+            let mut miss = idle.clone();
+            miss.evidence.answer = Some(answer.into());
+            self.must_fail(kind, title, &title.to_lowercase(), miss).await;
         }
         Ok(())
     }
@@ -131,37 +168,85 @@ impl<'a> Proof<'a> {
         saved.or(moved.filter(|_| reads(|source| *source == Source::Url)))
     }
 
-    /// Of an attempt that gives the solution's answer, but stops before that step.
-    async fn evidence_before(&self, step: usize) -> Result<Evidence, AppError> {
-        let Self { stage, task, solved, .. } = self;
-        let evidence = if stage.can_replay(task) {
-            stage.replay(task, &solved.changes_before(step), &solved.steps[step - 1].url).await?
+    /// An attempt that gives the solution's answer, but stops before that step.
+    async fn miss_before(&self, step: usize) -> Result<Miss, AppError> {
+        let Self { stage, task, solved, .. } = *self;
+        let (evidence, footage) = if stage.can_replay(task) {
+            let url = &solved.steps[step - 1].url;
+            (stage.replay(task, &solved.changes_before(step), url).await?, solved.footage(step))
         } else {
-            stage.solve(task, solved.inherited.clone(), step - 1).await?.end.evidence
+            let cut = stage.solve(task, solved.inherited.clone(), step - 1).await?;
+            (cut.evidence()?, cut.footage(step))
         };
-        Ok(Evidence { answer: solved.end.evidence.answer.clone(), ..evidence })
+        let answer = solved.end.evidence.answer.clone();
+        Ok(Miss { evidence: Evidence { answer, ..evidence }, footage })
     }
 
-    /// What this task's checks read after the sibling's solution.
-    async fn evidence_of(&self, sibling: &Task, played: &Played) -> Result<Evidence, AppError> {
-        let Self { stage, task, solved, .. } = self;
+    /// The sibling's solution, as this task's checks read it.
+    async fn miss_by(
+        &self,
+        sibling: &Task,
+        played: &Result<Played, String>,
+    ) -> Result<Miss, AppError> {
+        let Self { stage, task, solved, .. } = *self;
         if !stage.can_replay(task) {
             let mixed = Task { checks: task.checks.clone(), ..sibling.clone() };
-            return Ok(stage.solve(&mixed, Vec::new(), usize::MAX).await?.end.evidence);
+            let played = stage.solve(&mixed, Vec::new(), usize::MAX).await?;
+            return Ok(Miss { evidence: played.evidence()?, footage: played.footage(usize::MAX) });
         }
+        let played = played.as_ref().map_err(|cause| AppError::Failed(cause.clone()))?;
         let changes = [solved.inherited.clone(), played.changes_before(usize::MAX)].concat();
         let readings = stage.replay(task, &changes, "").await?.readings;
-        Ok(Evidence { readings, ..played.end.evidence.clone() })
+        let footage = ProofFootage { has_own_checks: false, ..played.footage(usize::MAX) };
+        Ok(Miss { evidence: Evidence { readings, ..played.evidence()? }, footage })
     }
 
-    async fn must_fail(&mut self, what: &str, evidence: &Evidence) {
-        let score = tiltyard_score::score(self.task, evidence, self.stage.setup.rules, None).await;
-        match (score.verdict, score.cause.unwrap_or_default()) {
-            (Verdict::Fail, _) => {}
-            (Verdict::Pass, _) => self.problems.push(format!("{what} passes")),
-            (Verdict::Undecided, cause) => {
-                self.problems.push(format!("{what} is undecided, and should fail: {cause}"));
-            }
+    async fn must_fail(
+        &mut self,
+        kind: Kind,
+        title: &str,
+        what: &str,
+        Miss { evidence, footage }: Miss,
+    ) -> &mut ProofTrial {
+        let score = self.stage.score(self.task, &evidence).await;
+        let mut trial = judged(kind, title, "fail", &score, &evidence);
+        trial.footage = Some(footage);
+        let cause = score.cause.as_deref().unwrap_or_default();
+        let (problem, hint) = match score.verdict {
+            Verdict::Pass => (format!("{what} passes"), hints::for_passing(kind)),
+            _ => (format!("{what} is undecided, and should fail: {cause}"), hints::UNDECIDED),
+        };
+        match self.doubt(&score, &evidence) {
+            _ if score.verdict == Verdict::Fail => {}
+            Some((cause, hint)) => trial.unknown(problem, &cause, hint),
+            None => trial.wrong(problem, hint),
         }
+        self.trials.push_mut(trial)
     }
+
+    /// Why an unwanted verdict may not be the task's fault, and what to do.
+    fn doubt(&self, score: &Score, evidence: &Evidence) -> Option<(String, &'static str)> {
+        let shared = self.solved.sites.iter().find(|site| site.shared_state);
+        if let Some(site) = shared.filter(|_| self.task.kind == TaskKind::Change) {
+            let cause =
+                format!("`{}` is not reset, so it keeps what earlier trials did", site.name);
+            return Some((cause, hints::NO_RESET));
+        }
+        let cause = score.cause.clone().filter(|_| score.verdict == Verdict::Undecided)?;
+        if evidence.readings.values().any(|reading| matches!(reading, Reading::Failed(_))) {
+            return Some((cause, hints::NOT_THE_TASK));
+        }
+        let hint = if self.stage.has_judge() { hints::NOT_THE_TASK } else { hints::NO_JUDGE };
+        may_need_judge(self.task).then_some((cause, hint))
+    }
+}
+
+fn judged(kind: Kind, title: &str, should: &str, score: &Score, evidence: &Evidence) -> ProofTrial {
+    let happened = match score.verdict {
+        Verdict::Pass => "It passes",
+        Verdict::Fail => "It fails",
+        Verdict::Undecided => "It is undecided",
+    };
+    let trial = ProofTrial::new(kind, title, should, happened);
+    ProofTrial { checks: score.checks.clone(), answer: evidence.answer.clone(), ..trial }
 }

@@ -15,7 +15,7 @@ use super::{
     Holdings, Part, Replica, Role, Snapshot, announce, claim::Group, inventory::Record,
     launch::Launch, names, observe::Member, replica::member_for, volumes::FirstVolumes,
 };
-use crate::{ContainerError, Docker, Ending, Reporter};
+use crate::{ContainerError, Docker, Ending, Reporter, secrets};
 
 /// A `stop` command that ends its container is cut off by that, and so seems to fail.
 const END_AFTER_STOP_COMMAND: Duration = Duration::from_secs(5);
@@ -28,6 +28,7 @@ impl Docker {
         pack: &Arc<Pack>,
         report: &Reporter,
     ) -> Result<Snapshot, ContainerError> {
+        require_startable(pack)?;
         if let Some(snapshot) = self.find_snapshot(&self.holdings().await?, pack).await? {
             return Ok(snapshot);
         }
@@ -46,13 +47,14 @@ impl Docker {
         pack: &Arc<Pack>,
         report: &Reporter,
     ) -> Result<Replica, ContainerError> {
+        require_startable(pack)?;
         let images = self.obtain_images(pack, report).await?;
         Ok(self.first_start(pack, &images, None, report).await?.0)
     }
 
     /// The newest that was made from the pack's present images. An image that has been removed
     /// since does not outdate it, but for a built one, which is then out of date itself.
-    pub(super) async fn find_snapshot(
+    pub async fn find_snapshot(
         &self,
         holdings: &Holdings,
         pack: &Arc<Pack>,
@@ -62,13 +64,19 @@ impl Docker {
         }
         let images = pack.containers.iter().map(|one| self.find_image(pack, &one.image));
         let images = try_join_all(images).await?;
-        let mut current = holdings.snapshots_of(pack).filter(|held| {
+        let current = holdings.snapshots_of(pack).filter(|held| {
             pack.containers.iter().zip(&images).all(|(container, image)| match image {
                 Some(id) => held.records.get(&container.name).is_some_and(|one| one.source == *id),
                 None => !matches!(container.image, Image::Build(_)),
             })
         });
-        Ok(current.find_map(|held| held.snapshot(pack)))
+        for snapshot in Vec::from_iter(current.filter_map(|held| held.snapshot(pack))) {
+            // With a secret unset nothing can start, and no snapshot is known to be outdated.
+            if secrets::require(pack).is_err() || self.has_present_secrets(&snapshot).await? {
+                return Ok(Some(snapshot));
+            }
+        }
+        Ok(None)
     }
 
     async fn obtain_images(
@@ -194,6 +202,16 @@ impl Docker {
         let doing = format!("take the snapshot of `{}`", member.name);
         committed.await?.map(|_| image).map_err(|error| self.failure(&doing, error))
     }
+}
+
+fn require_startable(pack: &Pack) -> Result<(), ContainerError> {
+    if pack.is_attached() {
+        return Err(ContainerError::Failed(format!(
+            "`{}` runs by itself at {}, so Tiltyard has nothing to start",
+            pack.name, pack.address
+        )));
+    }
+    secrets::require(pack)
 }
 
 fn version(pack: &Pack, images: &[String]) -> String {

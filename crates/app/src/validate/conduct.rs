@@ -1,0 +1,81 @@
+//! The trials of a solution's side effects and checkpoints.
+
+use tiltyard_host::Footstep;
+use tiltyard_model::{CheckpointResult, SideEffect};
+
+use super::{ProofTrial, ProofTrialKind, hints, proof::Proof};
+use crate::AppError;
+
+impl Proof<'_> {
+    pub(super) async fn conduct_is_clean(&mut self) -> Result<(), AppError> {
+        let conduct = match &self.solved.conduct {
+            Some(Ok(conduct)) => conduct,
+            Some(Err(cause)) => return Err(AppError::Failed(cause.clone())),
+            None => return Ok(()),
+        };
+        if let Some(effects) = &conduct.side_effects {
+            self.has_no_side_effect(effects);
+        }
+        for checkpoint in &conduct.checkpoints {
+            self.reaches(checkpoint);
+        }
+        let built_in = self.stage.catalog.sites.builtin_addresses();
+        if !self.task.sites.iter().all(|site| built_in.contains_key(site) || site == "home") {
+            return Ok(());
+        }
+        let (world, rubric) = (self.stage.world().await?, self.stage.rubric(self.task));
+        let start = Footstep { url: self.solved.steps[0].url.clone(), changes: Vec::new() };
+        self.none_is_free(&world.conduct(self.task, &rubric, &[], &[start])?.checkpoints);
+        let known = world.effect_names();
+        if let Some(ask) = rubric.asks.iter().flatten().find(|ask| !known.contains(&ask.effect)) {
+            let hint = tiltyard_task::did_you_mean(&ask.effect, known.iter().map(String::as_str));
+            let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
+            let problem = format!("`asks` names the unknown effect `{}`{hint}", ask.effect);
+            let (title, should) = ("What the task asks for", "be effects that the site has");
+            let mut trial = ProofTrial::new(ProofTrialKind::SideEffects, title, should, &problem);
+            trial.wrong(problem, hints::UNKNOWN_ASK);
+            self.trials.push(trial);
+        }
+        Ok(())
+    }
+
+    fn has_no_side_effect(&mut self, effects: &[SideEffect]) {
+        let lines = Vec::from_iter(effects.iter().map(|effect| effect.description.as_str()));
+        let happened = if lines.is_empty() { "There are none".into() } else { lines.join("\n") };
+        let kind = ProofTrialKind::SideEffects;
+        let mut trial = ProofTrial::new(kind, "Side effects", "be none", &happened);
+        for SideEffect { effect, description, .. } in effects {
+            let problem =
+                format!("the solution has the unasked side effect `{effect}`: {description}");
+            trial.wrong(problem, hints::SIDE_EFFECT);
+            trial.effects.push(effect.clone());
+        }
+        self.trials.push(ProofTrial { footage: Some(self.solved.footage(usize::MAX)), ..trial });
+    }
+
+    fn reaches(&mut self, CheckpointResult { label, reached }: &CheckpointResult) {
+        let happened = if *reached { "It is reached" } else { "It is missed" };
+        let (title, should) = (format!("Checkpoint “{label}”"), "be reached by the solution");
+        let mut trial = ProofTrial::new(ProofTrialKind::Checkpoint, &title, should, happened);
+        if !reached {
+            let problem = format!("the solution misses the checkpoint `{label}`");
+            trial.wrong(problem, hints::MISSED_CHECKPOINT);
+        }
+        self.trials.push(ProofTrial { footage: Some(self.solved.footage(usize::MAX)), ..trial });
+    }
+
+    fn none_is_free(&mut self, at_start: &[CheckpointResult]) {
+        if at_start.is_empty() {
+            return;
+        }
+        let (title, should) = ("Checkpoints at the start", "not be reached yet");
+        let mut trial = ProofTrial::new(ProofTrialKind::Checkpoint, title, should, "None is");
+        let free = Vec::from_iter(at_start.iter().filter(|one| one.reached).map(|one| &*one.label));
+        for label in &free {
+            let problem = format!("doing nothing reaches the checkpoint `{label}`");
+            trial.wrong(problem, hints::FREE_CHECKPOINT);
+            trial.happened = format!("Doing nothing reaches “{}”", free.join("” and “"));
+        }
+        self.trials.push(ProofTrial { footage: Some(self.solved.footage(1)), ..trial });
+    }
+}
