@@ -11,7 +11,7 @@ export class StepList extends HTMLElement {
   #parameter;
   #onChoose;
 
-  /** @param {string} parameter Its name in the address. @param {() => unknown} onChoose */
+  /** @param {string | null} parameter Its name in the address, if it is kept there. @param {() => unknown} onChoose */
   constructor(parameter, onChoose) {
     super();
     this.#parameter = parameter;
@@ -57,7 +57,7 @@ export class StepList extends HTMLElement {
     this.#mark(at);
     this.#reveal();
     this.focus({ preventScroll: true });
-    keepInRoute({ [this.#parameter]: String(this.#chosen) });
+    if (this.#parameter) keepInRoute({ [this.#parameter]: String(this.#chosen) });
     this.#onChoose();
   }
 

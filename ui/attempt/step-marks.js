@@ -7,6 +7,7 @@ import { handoffLine, INFERRED } from "./agent-record.js";
 
 /** @import { AttemptNote, AttemptReport, Handoff, Step, StepView, Verdict } from "../generated/api.js" */
 
+/** @typedef {Pick<AttemptReport, "summary" | "steps" | "check_labels" | "agent">} Replay */
 /** @typedef {{label: string, verdict: Verdict}} CheckChange */
 /**
  * @typedef {StepView & {changes: CheckChange[], notes: AttemptNote[], handoffs: Handoff[],
@@ -16,7 +17,7 @@ import { handoffLine, INFERRED } from "./agent-record.js";
 /** @type {Record<Verdict, string>} */
 const BECAME = { pass: "Met", fail: "No longer met", undecided: "No longer known" };
 
-/** @param {AttemptReport} report @param {AttemptNote[]} notes @returns {MarkedStep[]} */
+/** @param {Replay} report @param {AttemptNote[]} notes @returns {MarkedStep[]} */
 export function markSteps({ summary, steps, check_labels, agent }, notes) {
   return steps.map((view, at) => ({
     ...view,

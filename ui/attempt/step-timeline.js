@@ -4,23 +4,27 @@ import { StepList } from "./step-list.js";
 import { isNotable, markedLine, markSteps } from "./step-marks.js";
 import { StepViewer } from "./step-viewer.js";
 
-/** @import { AttemptNote, AttemptReport } from "../generated/api.js" */
-/** @import { MarkedStep } from "./step-marks.js" */
+/** @import { AttemptNote } from "../generated/api.js" */
+/** @import { MarkedStep, Replay } from "./step-marks.js" */
 
 /** An attempt's steps, and the page as it was after the chosen one. */
 export class StepTimeline extends HTMLElement {
   /** @type {MarkedStep[]} */
   #steps = [];
-  #list = new StepList("step", () => {
-    this.#showChosen();
-    this.scrollIntoView({ block: "nearest" });
-  });
+  #list;
   #viewer = new StepViewer();
   #onStep;
 
-  /** @param {(step: number | null) => unknown} onStep It is told the chosen step's number. */
-  constructor(onStep) {
+  /**
+   * @param {(step: number | null) => unknown} onStep It is told the chosen step's number.
+   * @param {string | null} [parameter] The step's name in the address, if it is kept there.
+   */
+  constructor(onStep, parameter = "step") {
     super();
+    this.#list = new StepList(parameter, () => {
+      this.#showChosen();
+      this.scrollIntoView({ block: "nearest" });
+    });
     this.#onStep = onStep;
   }
 
@@ -32,7 +36,7 @@ export class StepTimeline extends HTMLElement {
   }
 
   /**
-   * @param {AttemptReport} report @param {AttemptNote[]} notes
+   * @param {Replay} report @param {AttemptNote[]} notes
    * @param {number} [openAt] Given when the attempt is newly opened.
    */
   show(report, notes, openAt) {

@@ -9,8 +9,8 @@ import { callList } from "./model-calls.js";
 import { requestList } from "./requests.js";
 import { changeLine } from "./step-marks.js";
 
-/** @import { AttemptReport, StepView } from "../generated/api.js" */
-/** @import { MarkedStep } from "./step-marks.js" */
+/** @import { StepView } from "../generated/api.js" */
+/** @import { MarkedStep, Replay } from "./step-marks.js" */
 
 const VIEWS = { screenshot: "Screenshot", tree: "Tree", requests: "Requests" };
 
@@ -31,7 +31,7 @@ export class StepViewer extends HTMLElement {
     fill(this, el("header", {}, this.#url, this.#view), this.#picture, this.#about);
   }
 
-  /** @param {AttemptReport} report */
+  /** @param {Replay} report */
   open({ summary, steps, agent }) {
     const onlyTrees = steps.length > 0 && !steps.some((view) => view.has_screenshot);
     const mayHaveCalls = summary.ending ? agent.with_calls.length > 0 : agent.profile !== null;

@@ -1,7 +1,7 @@
 // Choices that belong to this browser. They are cookies, because storage is kept by port and the
 // server's port changes from one start to the next.
 
-/** @import { Mode } from "../generated/api.js" */
+/** @import { Mode, SuitePlace } from "../generated/api.js" */
 
 const YEAR_SECONDS = 365 * 24 * 3600;
 
@@ -36,6 +36,17 @@ export function chosenReviewer(person) {
 /** @param {string} name Empty for the person in the settings. */
 export function chooseReviewer(name) {
   remember("reviewer", name);
+}
+
+/** The suite table's. @returns {SuitePlace} */
+export function chosenShownSuite() {
+  return { source: recall("suite"), seed: recall("seed") };
+}
+
+/** @param {SuitePlace} place */
+export function chooseShownSuite({ source, seed }) {
+  remember("suite", source);
+  remember("seed", seed);
 }
 
 /** Holds this visit's choices where cookies cannot be set. @type {Map<string, string>} */

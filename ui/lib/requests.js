@@ -1,12 +1,13 @@
 // What an element may ask of those above it, as typed events that bubble.
 
-/** @import { Browse, Finish, KioskCommand, StageRequest, Status, TourCommand, TourStop, WatchRequest } from "../generated/api.js" */
+/** @import { BlindRequest, Browse, Finish, KioskCommand, StageRequest, Status, TourCommand, TourStop, WatchRequest } from "../generated/api.js" */
 /** @import { SiteCommand } from "../sites/site-row.js" */
 
 /**
  * @typedef {object} Requests
  * @property {StageRequest} start Put a task on stage.
  * @property {WatchRequest} watch Put the reference agent on stage.
+ * @property {BlindRequest} blind Put a task of the suite table on stage, for another person.
  * @property {Status} status The server sent a newer status.
  * @property {Browse} browse
  * @property {Finish} finish

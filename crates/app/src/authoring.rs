@@ -1,5 +1,9 @@
 //! Writing tasks by doing them: drafts, the author's takes, proposed checks and proofs.
 
+mod copies;
+pub mod drafts;
+pub mod proof;
+
 use serde::Serialize;
 use tiltyard_draft::Edit;
 use tokio::sync::watch;
@@ -9,6 +13,8 @@ use utoipa::ToSchema;
 #[derive(Default)]
 pub(crate) struct Authoring {
     pub changed: watch::Sender<()>,
+    pub proofs: proof::Proofs,
+    readings: drafts::Readings,
 }
 
 impl Authoring {

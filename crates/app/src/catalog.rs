@@ -8,14 +8,15 @@ use std::{
 
 use tiltyard_container::Pools;
 use tiltyard_host::Sites;
-use tiltyard_model::{Rubric, Rubrics, Rules, Run, Suite, SuiteId, Task, WorldQuery};
+use tiltyard_model::{Rubric, Rubrics, Rules, Run, Suite, SuiteId, Task};
 use tiltyard_pack::{Pack, Packs};
-use tiltyard_task::{Ground, Selection, TaskSet, TaskSource, Templates, WEBARENA_SITES};
+use tiltyard_task::{Selection, TaskSet, TaskSource, Templates, WEBARENA_SITES};
 
 use crate::{
     AppError, Options, SiteOptions,
     chains::{Chains, select},
     fetch::{fetched_verified, verified_source, webarena_path},
+    footing::Footing,
     settings::Settings,
     sites::{
         Shelf, other_sites, require_readable_packs, sites_of_official_tasks, sites_of_templates,
@@ -85,7 +86,17 @@ impl Catalog {
         if !choice.with_tasks && choice.source == BUILTIN {
             return Self::unread(choice);
         }
-        let (pack, set) = locate(data, choice.source, &choice.packs)?;
+        let packs = choice.packs.clone();
+        let (pack, set) = locate(data, choice.source, &packs)?;
+        Self::of_set(choice, pack, set).await
+    }
+
+    /// `pack` is the one whose own tasks these are.
+    pub(crate) async fn of_set(
+        choice: Choice<'_>,
+        pack: Option<&Arc<Pack>>,
+        set: TaskSet,
+    ) -> Result<Self, AppError> {
         let others = other_sites(choice.settings, &choice.packs, pack, choice.pools.clone())?;
         let attached = others.attached.clone();
         let sites = Arc::new(match &set {
@@ -164,8 +175,18 @@ impl Catalog {
     pub(crate) async fn of_own(templates: &Templates, packs: Arc<Packs>) -> Result<Self, AppError> {
         let sites = sites_of_templates(&templates.sites(), true, Default::default(), &packs)?;
         let (suite, rubrics) = instantiate(templates, &sites, 0).await?;
+        Ok(Self::of_suite(suite, rubrics, Arc::new(sites), packs))
+    }
+
+    /// All of a suite that was made from templates.
+    pub(crate) fn of_suite(
+        suite: Suite,
+        rubrics: Rubrics,
+        sites: Arc<Sites>,
+        packs: Arc<Packs>,
+    ) -> Self {
         let tasks: Vec<_> = suite.tasks.iter().cloned().map(Arc::new).collect();
-        Ok(Self {
+        Self {
             source: suite.id.name.clone(),
             id: suite.id,
             rules: suite.rules,
@@ -174,13 +195,13 @@ impl Catalog {
             tasks,
             whole_suite: suite.tasks,
             rubrics,
-            sites: Arc::new(sites),
+            sites,
             packs,
             has_tasks_read: true,
             file: None,
             written: BTreeMap::new(),
             study: None,
-        })
+        }
     }
 
     /// The same suite and sites with only these tasks, which are in no chain, under `rules`.
@@ -269,39 +290,18 @@ pub fn score_label(source: &str) -> Option<&'static str> {
     (source == BUILTIN).then_some(label)
 }
 
-async fn instantiate(
+pub(crate) async fn instantiate(
     templates: &Templates,
     sites: &Sites,
     seed: u64,
 ) -> Result<(Suite, Rubrics), AppError> {
-    let (used, mut addresses) = (templates.sites(), sites.addresses());
-    // So that a misspelt name is told of every site that it may mean.
-    for site in tiltyard_world::all_sites().iter().filter(|site| !used.contains(site.name())) {
-        addresses.entry(site.name().into()).or_insert_with(|| format!("http://{}", site.host()));
-    }
-    // Templates for an attached site of WebArena's have the world in their released hash.
-    let pack = |site: &String| match WEBARENA_SITES.iter().any(|known| known.name == site) {
-        true => sites.pack_of(site),
-        false => sites.describing_pack(site),
-    };
-    let container = |site: &String| Some((site.clone(), pack(site)?.container_site()));
-    let containers: BTreeMap<_, _> = used.iter().filter_map(container).collect();
-    let mut world = None;
-    if containers.len() < used.len() {
-        let original = sites.world(seed).await?;
-        world = Some((original.copy()?, original.version()));
-    }
-    let world = world.as_ref().map(|(copy, version)| (copy as &dyn WorldQuery, version.as_str()));
-    Ok(templates.instantiate_with_rubrics(&Ground {
-        world,
-        seed,
-        addresses: &addresses,
-        containers: &containers,
-    })?)
+    templates.refuse_queries_on(|site| sites.is_attached(site))?;
+    let footing = Footing::of(&templates.sites(), sites, seed).await?;
+    Ok(templates.instantiate_with_rubrics(&footing.ground())?)
 }
 
 /// Also gives the pack, if `source` names one. A path that is there wins over a pack of its name.
-fn locate<'a>(
+pub(crate) fn locate<'a>(
     data: &Path,
     source: &str,
     packs: &'a Packs,

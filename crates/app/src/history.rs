@@ -157,11 +157,12 @@ impl App {
 
     /// PNG.
     pub async fn screenshot(&self, id: AttemptId, step: u32) -> Result<Vec<u8>, AppError> {
-        self.store.screenshot(id, step).await?.ok_or_else(|| not_stored("screenshot", id, step))
+        let screenshot = self.store_holding(id).screenshot(id, step).await?;
+        screenshot.ok_or_else(|| not_stored("screenshot", id, step))
     }
 
     pub async fn tree(&self, id: AttemptId, step: u32) -> Result<String, AppError> {
-        self.store.tree(id, step).await?.ok_or_else(|| not_stored("tree", id, step))
+        self.store_holding(id).tree(id, step).await?.ok_or_else(|| not_stored("tree", id, step))
     }
 }
 

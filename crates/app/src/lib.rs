@@ -9,9 +9,11 @@ mod briefing;
 mod catalog;
 mod cdp;
 mod chains;
+pub mod doctor;
 mod error;
 mod events;
 mod fetch;
+mod footing;
 mod history;
 pub mod importing;
 pub mod judging;
@@ -186,6 +188,7 @@ impl App {
         {
             tracing::error!(%error, "an attempt was not saved");
         }
+        self.authoring.proofs.shut_down().await;
         self.programs.wait().await;
         self.containers.shut_down().await;
     }

@@ -29,7 +29,7 @@ use crate::{
 pub(crate) const WATCHED_PACE: Duration = Duration::from_millis(900);
 
 /// Another attempt may hold an attached site for minutes, which nobody should wait for unawares.
-const TURN_PATIENCE: Duration = Duration::from_secs(2);
+pub(crate) const TURN_PATIENCE: Duration = Duration::from_secs(2);
 
 /// Far above any real answer, and short enough that the action which carries it always parses.
 const MAX_ANSWER_CHARS: usize = 10_000;
@@ -83,22 +83,31 @@ impl App {
             let cast = Cast::scripted(agent.name(), agent.actor(catalog.task(task)?, 0)?);
             return self.watch_agent(catalog, task, cast, *mode).await;
         }
+        self.begin_stage_as(catalog, task, self.person(), *mode).await
+    }
+
+    pub(crate) async fn begin_stage_as(
+        &self,
+        catalog: &Catalog,
+        task: &str,
+        person: ActorName,
+        mode: Mode,
+    ) -> Result<Stage, AppError> {
         if self.is_scripted() {
             let problem = "with `--scripted`, tasks are attempted only in a study's session: \
                            anywhere else they would be stored as a person's";
             return Err(AppError::Conflict(problem.into()));
         }
-        let (plan, terms) = self.plan_stage(catalog, task, None, *mode).await?;
+        let (plan, terms) = self.plan_stage(catalog, task, person, mode).await?;
         let (attempt, _) = self.start_on_stage(catalog, &plan, &terms).await?;
         Ok(stage_view(&attempt))
     }
 
-    /// For the agent of this name, or else for the person.
     async fn plan_stage(
         &self,
         catalog: &Catalog,
         task: &str,
-        agent: Option<&str>,
+        actor: ActorName,
         mode: Mode,
     ) -> Result<(AttemptPlan, Terms), AppError> {
         let task = catalog.task(task)?.clone();
@@ -110,10 +119,9 @@ impl App {
                            a time; try again when it has ended";
             AppError::Busy(problem.into())
         })?;
-        let mut setup = match agent {
-            Some(name) => self.setup(catalog, name, Presence::Watched).await?,
-            None => {
-                let actor = self.person();
+        let mut setup = match actor.kind {
+            ActorKind::Agent => self.setup(catalog, &actor.name, Presence::Watched).await?,
+            ActorKind::Human => {
                 let setup = self.setup(catalog, "", Presence::Person).await?;
                 tiltyard_engine::Setup { actor, limits: self.options.person_limits, ..setup }
             }
@@ -122,7 +130,7 @@ impl App {
         let lineage =
             Lineage::Alone { actor: setup.actor.clone(), suite_hash: catalog.id.hash.clone() };
         // A person is always offered to say that it cannot be done.
-        let told = agent.is_none() || self.briefing().tell_impossible;
+        let told = setup.actor.kind == ActorKind::Human || self.briefing().tell_impossible;
         let (terms, unready) = self.terms(catalog, &task.id, &lineage, told).await?;
         match unready {
             Some(unready) => Err(unready.refusal(&task.id)),
@@ -222,6 +230,10 @@ impl App {
             AppError::Conflict("an agent holds this attempt; take over first".into())
         })
     }
+}
+
+fn agent_named(name: &str) -> ActorName {
+    ActorName { name: name.to_owned(), kind: ActorKind::Agent }
 }
 
 fn person_holds(attempt: &Attempt) -> bool {

@@ -44,6 +44,9 @@ pub struct Cli {
     #[arg(long)]
     pub(crate) scripted: bool,
 
+    #[arg(skip)]
+    pub(crate) is_headless: bool,
+
     /// Your own corrections to official tasks, for `fair` rules, beside the shipped ones
     #[arg(long, global = true, value_name = "FILE")]
     errata: Option<PathBuf>,
@@ -102,6 +105,10 @@ pub(crate) enum Command {
     Judge(JudgeCommand),
     /// Give an MCP host's model the tasks as tools, on standard input and output
     Mcp(McpArgs),
+    /// Check what this machine and the data folder can and cannot do
+    Doctor,
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
     /// Serve the agent API and the history pages, with no window
     Serve {
         #[command(flatten)]
@@ -118,6 +125,8 @@ pub(crate) enum TasksCommand {
     List,
     /// Prove that each task's solution passes, and that doing nothing fails
     Validate(Jobs),
+    /// Show each task as a draft, proven or solved blind, and fail unless all are proven
+    Status(crate::task_status::StatusArgs),
     /// List the tasks that a trivial answer passes
     Audit(crate::audit::AuditArgs),
     /// Write the tasks for WebArena's own harness, and name what its format cannot express
@@ -161,6 +170,10 @@ pub(crate) struct RunArgs {
     /// Attempt only what this run still lacks
     #[arg(long, value_name = "RUN", conflicts_with = "repeats")]
     pub resume: Option<RunId>,
+
+    /// Only write the run and its slots, for shards to fill with --resume
+    #[arg(long, conflicts_with_all = ["resume", "watch"])]
+    pub plan: bool,
 
     /// Show each attempt in the window, at a pace that a person can follow
     #[arg(long)]

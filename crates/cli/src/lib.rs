@@ -6,7 +6,9 @@ mod agent_command;
 mod args;
 mod audit;
 mod compare;
+mod completions;
 mod demonstrations;
+mod doctor;
 mod export;
 mod import;
 mod judge;
@@ -24,6 +26,7 @@ mod sites;
 mod study;
 mod tables;
 mod task_export;
+mod task_status;
 mod tasks;
 mod verified;
 
@@ -73,6 +76,12 @@ impl Cli {
         unsafe { tiltyard_app::keys::hide_from_children(starts_agent) };
     }
 
+    /// For a build that has no window.
+    pub fn headless(mut self) -> Self {
+        self.is_headless = true;
+        self
+    }
+
     /// Whether [`Self::run`] must be given a desktop.
     pub fn needs_desktop(&self) -> bool {
         let uses_browser = matches!(
@@ -83,7 +92,7 @@ impl Cli {
                     | Command::Ablate(_)
                     | Command::Serve { .. }
                     | Command::Study(StudyCommand::Design(DesignCommand::Check { .. }))
-                    | Command::Tasks(TasksCommand::Validate(_))
+                    | Command::Tasks(TasksCommand::Validate(_) | TasksCommand::Status(_))
                     | Command::Sites(SitesCommand::Check { .. })
             )
         );
@@ -123,8 +132,15 @@ impl Cli {
         let webview = desktop.map(|desktop| Webview { browser: desktop.browser(), has_window });
         let window = desktop.filter(|_| has_window);
         let study = self.study_for_agents()?;
+        let reads_own_suite = matches!(
+            self.command,
+            Some(Command::Study(_) | Command::Tasks(TasksCommand::Status(_)))
+        );
         let app = async {
             let scorer = match self.command {
+                Some(Command::Tasks(TasksCommand::Status(ref args))) if args.prove => {
+                    self.scorer(&options)?
+                }
                 Some(Command::Sites(_) | Command::Tasks(_)) => Scorer::default(),
                 _ => self.scorer(&options)?,
             };
@@ -132,8 +148,7 @@ impl Cli {
                 Some(Command::Sites(_)) => {
                     App::open_for_sites(options.clone(), &sites, webview).await?
                 }
-                // A study has its own suite.
-                _ if study.is_some() || matches!(self.command, Some(Command::Study(_))) => {
+                _ if study.is_some() || reads_own_suite => {
                     let (source, selection) = ("builtin".into(), Default::default());
                     let options = Options { source, selection, ..options.clone() };
                     App::open_for_sites(options, &sites, webview).await?
@@ -184,13 +199,28 @@ impl Cli {
             }
             Some(Command::Tasks(TasksCommand::List)) => tasks::list(&options, output).await,
             Some(Command::Tasks(TasksCommand::Validate(jobs))) => {
-                with(app, async |app| stoppable(tasks::validate(app, jobs, output)).await).await
+                let validate = async |app: Arc<App>| {
+                    if app.catalog().proofs_may_need_judge() {
+                        app.score_with(self.scorer(&options)?);
+                    }
+                    stoppable(tasks::validate(app, jobs, output)).await
+                };
+                with(app, validate).await
+            }
+            Some(Command::Tasks(TasksCommand::Status(args))) => {
+                let status = |app| stoppable(task_status::status(app, &options, args, output));
+                with(app, async |app| Box::pin(status(app)).await).await
             }
             Some(Command::Tasks(TasksCommand::Fetch { name, url })) => {
                 tasks::fetch(&options, name, url.as_deref(), output).await
             }
             Some(Command::Tasks(TasksCommand::Export(args))) => {
                 task_export::export(&options, args, output).await
+            }
+            Some(Command::Doctor) => doctor::doctor(self, &options, output).await,
+            Some(Command::Completions { shell }) => {
+                completions::print(*shell);
+                Ok(())
             }
             Some(Command::Schema { of }) => task_export::schema(*of, output),
             Some(Command::Tasks(TasksCommand::Audit(args))) => {

@@ -6,7 +6,7 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use super::{hides_checks, require_step};
-use crate::{App, AppError};
+use crate::{App, AppError, history::no_attempt};
 
 #[derive(Debug, Clone, Serialize, TS, ToSchema)]
 #[non_exhaustive]
@@ -66,13 +66,15 @@ impl App {
     }
 
     async fn exchanges(&self, id: AttemptId, step: u32) -> Result<Vec<Exchange>, AppError> {
-        let stored = self.readable_attempt(id).await?;
+        self.refuse_while_measuring(Some(id))?;
+        let store = self.store_holding(id);
+        let stored = store.attempt(id).await?.ok_or_else(|| no_attempt(id))?;
         require_step(&stored, step)?;
         if hides_checks(&stored.summary) && stored.summary.actor.kind == ActorKind::Human {
             let why = "requests can show what the page does not, so they stay closed until the measured attempt has ended";
             return Err(AppError::Conflict(why.into()));
         }
-        Ok(self.store.step_requests(id, step).await?)
+        Ok(store.step_requests(id, step).await?)
     }
 }
 

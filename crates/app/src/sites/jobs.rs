@@ -43,6 +43,11 @@ impl App {
             if done.is_ok() && action == SiteAction::Up && claim.pack.tasks.is_some() {
                 claim.app.containers.pools.pool(&claim.pack).await.ok();
             }
+            let (app, pack) = (claim.app.clone(), claim.pack.name.clone());
+            drop(claim);
+            if done.is_ok() && action == SiteAction::Up {
+                Box::pin(app.follow_prepared_site(&pack)).await;
+            }
         });
         Ok(())
     }

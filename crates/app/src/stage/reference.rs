@@ -10,8 +10,9 @@ impl App {
     /// With the model and the settings that are saved.
     pub async fn watch_reference(&self, request: &WatchRequest) -> Result<Stage, AppError> {
         let (catalog, reference) = (self.catalog(), self.reference_agent().await?);
-        let (mut plan, terms) =
-            self.plan_stage(&catalog, &request.task, Some(reference.name()), request.mode).await?;
+        let (mut plan, terms) = self
+            .plan_stage(&catalog, &request.task, super::agent_named(reference.name()), request.mode)
+            .await?;
         reference.adjust(&mut plan.setup);
         let briefed = reference.briefed(self, &plan.task, &terms, &plan.setup)?;
         let (attempt, first) = self.start_on_stage(&catalog, &plan, &terms).await?;

@@ -56,7 +56,8 @@ impl App {
         cast: Cast,
         mode: Mode,
     ) -> Result<Stage, AppError> {
-        let (plan, terms) = self.plan_stage(catalog, task, Some(&cast.name), mode).await?;
+        let agent = super::agent_named(&cast.name);
+        let (plan, terms) = self.plan_stage(catalog, task, agent, mode).await?;
         self.play_on_stage(catalog, &plan, &terms, cast).await
     }
 
