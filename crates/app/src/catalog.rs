@@ -14,6 +14,7 @@ use tiltyard_task::{Selection, TaskSet, TaskSource, Templates, WEBARENA_SITES};
 
 use crate::{
     AppError, Options, SiteOptions,
+    authoring::sites::consent,
     chains::{Chains, select},
     fetch::{fetched_verified, verified_source, webarena_path},
     footing::Footing,
@@ -52,6 +53,7 @@ pub struct Catalog {
 }
 
 /// Which suite to open, and where its sites are.
+#[derive(Clone)]
 pub(crate) struct Choice<'a> {
     pub source: &'a str,
     pub seed: u64,
@@ -99,13 +101,14 @@ impl Catalog {
     ) -> Result<Self, AppError> {
         let others = other_sites(choice.settings, &choice.packs, pack, choice.pools.clone())?;
         let attached = others.attached.clone();
-        let sites = Arc::new(match &set {
+        let sites = match &set {
             TaskSet::WebArena(tasks) => sites_of_official_tasks(others, tasks.rules())?,
             TaskSet::Templates(templates) => {
                 let own = choice.source == BUILTIN;
                 sites_of_templates(&templates.sites(), own, others, &choice.packs)?
             }
-        });
+        };
+        let sites = Arc::new(sites.with_consent(consent(choice.settings)));
         let is_official = matches!(set, TaskSet::WebArena(_));
         let (mut file, mut written) = (None, BTreeMap::new());
         let (suite, rubrics) = match set {

@@ -31,6 +31,7 @@ impl App {
                 _ = app.follow_store(&outbox) => {}
                 _ = relay(&app.containers.changed, || AppEvent::Sites, SITES_PAUSE, &outbox) => {}
                 _ = relay(&app.authoring.changed, || AppEvent::Author, AUTHOR_PAUSE, &outbox) => {}
+                () = app.watch_drafts() => {}
                 () = outbox.closed() => {}
             }
         });

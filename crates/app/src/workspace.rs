@@ -121,16 +121,31 @@ impl App {
     pub(crate) async fn follow_packs(&self) -> Arc<Packs> {
         let (packs, open) = (self.containers.shelf.packs(), self.catalog());
         if !Arc::ptr_eq(&packs, &open.packs) && open.has_tasks_read {
-            let settings = self.settings.lock().clone();
             // While a pack is broken, the Sites page says why, and the suite stays as it was.
-            if let Ok(reread) = self.load(&open.source, self.seed(), &settings).await {
-                let mut catalog = self.catalog.write();
-                if Arc::ptr_eq(&catalog, &open) {
-                    *catalog = reread;
-                }
-            }
+            let _ = self.read_again(&open).await;
         }
         packs
+    }
+
+    /// Reads the open suite again if the file is part of it.
+    pub(crate) async fn follow_saved_file(&self, path: &Path) {
+        let (open, real) = (self.catalog(), |path: &Path| path.canonicalize().ok());
+        let suite = real(Path::new(&open.source)).filter(|_| !open.is_builtin());
+        if suite.is_some_and(|suite| path.ancestors().any(|it| real(it).as_ref() == Some(&suite)))
+            && let Err(error) = self.read_again(&open).await
+        {
+            tracing::warn!("the open suite stays as it was before the save: {error}");
+        }
+    }
+
+    async fn read_again(&self, open: &Arc<Catalog>) -> Result<(), AppError> {
+        let settings = self.settings.lock().clone();
+        let reread = self.load(&open.source, self.seed(), &settings).await?;
+        let mut catalog = self.catalog.write();
+        if Arc::ptr_eq(&catalog, open) {
+            *catalog = reread;
+        }
+        Ok(())
     }
 
     pub(crate) fn seed(&self) -> u64 {
@@ -172,6 +187,11 @@ impl App {
                 None => entry.path().display().to_string(),
             })
             .chain([self.options.source.clone(), open.source.clone()])
+            .chain(
+                Some(self.author_folder())
+                    .filter(|it| it.is_dir())
+                    .map(|it| it.display().to_string()),
+            )
             .collect();
         kept.sort();
         kept.dedup();
@@ -193,6 +213,11 @@ pub(crate) fn task_folder(data: &Path) -> PathBuf {
     data.join("tasks")
 }
 
+/// So that a new name in it outlasts a power cut, on the systems that can open a folder.
+pub(crate) fn sync_folder(folder: &Path) {
+    let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
+}
+
 /// Replaces the file in one move, so that a crash leaves either the old one or the new one.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), AppError> {
     let write = || -> io::Result<()> {
@@ -201,7 +226,9 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), AppError> {
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
-        file.persist(path).map(drop).map_err(|error| error.error)
+        file.persist(path)?;
+        sync_folder(folder);
+        Ok(())
     };
     write()
         .map_err(|error| AppError::Failed(format!("could not write {}: {error}", path.display())))

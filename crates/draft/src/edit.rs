@@ -56,3 +56,9 @@ impl From<usize> for PathPart {
         Self::Index(index)
     }
 }
+
+/// A path from keys and indexes: `path!["check", 0, "label"]`.
+#[macro_export]
+macro_rules! path {
+    ($($part:expr),* $(,)?) => { vec![$($crate::PathPart::from($part)),*] };
+}

@@ -1,5 +1,6 @@
 //! What is wrong with an input, and where.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
@@ -39,6 +40,22 @@ pub fn did_you_mean<'a>(
     (distance(nearest) <= (length / 3).max(1)).then(|| format!("did you mean `{nearest}`?"))
 }
 
+/// What `work` gives, with the warnings that it would have logged, each once.
+pub fn with_warnings<T>(work: impl FnOnce() -> T) -> (T, Vec<Problem>) {
+    struct Restore(Option<Vec<Problem>>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            CAUGHT.set(self.0.take());
+        }
+    }
+    let _even_after_a_panic = Restore(CAUGHT.replace(Some(Vec::new())));
+    (work(), CAUGHT.take().unwrap_or_default())
+}
+
+thread_local! {
+    static CAUGHT: RefCell<Option<Vec<Problem>>> = const { RefCell::new(None) };
+}
+
 const LONGEST_NAME: usize = 200;
 const MOST_SHOWN: usize = 100;
 
@@ -73,6 +90,11 @@ impl Problem {
     /// again, so each is logged once.
     pub fn warn(&self) {
         static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+        let catch =
+            |caught: &mut Vec<Self>| caught.extend((!caught.contains(self)).then(|| self.clone()));
+        if CAUGHT.with_borrow_mut(|caught| caught.as_mut().map(catch)).is_some() {
+            return;
+        }
         if TOLD.lock().unwrap_or_else(PoisonError::into_inner).insert(self.to_string()) {
             tracing::warn!("{self}");
         }

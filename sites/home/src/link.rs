@@ -33,6 +33,14 @@ impl Link {
         Self { login: login.into(), password: password.into(), ..self }
     }
 
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    pub fn login(&self) -> Option<&str> {
+        Some(&*self.login).filter(|login| !login.is_empty())
+    }
+
     /// The built-in sites that have tables in `db`.
     pub(crate) fn to_sites_in(db: &Connection) -> Result<Vec<Self>> {
         let sql = "SELECT count(*) > 0 FROM sqlite_schema WHERE name GLOB ? || '_*'";

@@ -48,7 +48,7 @@ impl App {
     }
 
     pub async fn draft_of_design(&self, design: &Design) -> Result<Draft, AppError> {
-        self.draft(&DesignFile::check(design)?, Path::new("")).await
+        self.draft_study(&DesignFile::check(design)?, Path::new("")).await
     }
 
     /// A path in the file starts from the file's folder.
@@ -60,7 +60,7 @@ impl App {
                 text.name
             )));
         }
-        self.draft(&DesignFile::read(&text)?, path.parent().unwrap_or(Path::new(""))).await
+        self.draft_study(&DesignFile::read(&text)?, path.parent().unwrap_or(Path::new(""))).await
     }
 
     /// Stores it as a new study, or in place of one that is not frozen.
@@ -97,7 +97,11 @@ impl App {
         Ok(SavedStudy { study: self.study_detail(&stored.id).await?, notes })
     }
 
-    pub(super) async fn draft(&self, file: &DesignFile, folder: &Path) -> Result<Draft, AppError> {
+    pub(super) async fn draft_study(
+        &self,
+        file: &DesignFile,
+        folder: &Path,
+    ) -> Result<Draft, AppError> {
         let Design { suite: written, seed, .. } = &file.design;
         let path = self.suite_path(written, folder).map(|path| path.display().to_string());
         let suite = self.whole_suite(path.as_ref().unwrap_or(written), *seed).await;

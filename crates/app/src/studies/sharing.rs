@@ -84,7 +84,7 @@ impl App {
             let hint = "the app cannot see where the file is, so give the path from the root";
             return Err(AppError::Input(problem.hint(hint).to_string()));
         }
-        self.save_study(self.draft(&file, Path::new("")).await?, None).await
+        self.save_study(self.draft_study(&file, Path::new("")).await?, None).await
     }
 
     async fn import_export(&self, text: &TextFile) -> Result<SavedStudy, AppError> {

@@ -49,9 +49,12 @@ pub fn render(text: &str, variables: &Variables, escape: Escape) -> Result<Strin
     Ok(rendered)
 }
 
-/// A text with slots that gives just `text`, however its slots are escaped.
+/// A text with slots that gives just `text`, however its slots are escaped, and even if another slot
+/// is put after it.
 pub fn literal(text: &str) -> String {
-    text.replace("{{", "{{ '{{' | safe }}")
+    let safe = text.replace("{{", "{{ '{{' | safe }}");
+    safe.strip_suffix('{')
+        .map_or_else(|| safe.clone(), |rest| format!("{rest}{{{{ '{{' | safe }}}}"))
 }
 
 pub fn evaluate(expression: &str, variables: &Variables) -> Result<Value, String> {

@@ -8,7 +8,7 @@ use super::ground::World;
 use super::text::Literal;
 use super::{Sql, Unmade, WIDEN};
 use crate::fields::Field;
-use crate::slots::Variables;
+use crate::slots::{Variables, plain};
 use crate::{Place, Problems};
 
 #[derive(Debug, Clone)]
@@ -117,14 +117,20 @@ impl<'a> Dice<'a> {
     }
 
     pub fn parameters(&self, turn: usize) -> Result<Variables, Unmade> {
+        self.parameters_near(turn, &Variables::new())
+    }
+
+    /// Each draw gives the row that agrees most with `pinned`, if any agrees at all.
+    pub fn parameters_near(&self, turn: usize, pinned: &Variables) -> Result<Variables, Unmade> {
         let mut parameters = Variables::new();
         for (index, draw) in self.draws.iter().enumerate() {
             let row = if index == 0 {
-                pick(&self.first_rows, turn as u64)
+                nearest(&self.first_rows, pinned).or_else(|| pick(&self.first_rows, turn as u64))
             } else {
                 let mut rows = draw.rows(self.world, &parameters)?;
                 rows.sort_by_cached_key(written);
-                pick(&rows, self.roll(&format!("{turn} {index}")))
+                nearest(&rows, pinned)
+                    .or_else(|| pick(&rows, self.roll(&format!("{turn} {index}"))))
             };
             for (name, value) in
                 row.ok_or_else(|| Unmade::rejected(draw.place(), "gave no row", WIDEN))?
@@ -152,6 +158,17 @@ fn written(row: &Variables) -> String {
 fn roll(salt: &str, text: &str) -> u64 {
     let digest = Sha256::digest(format!("{salt}\n{text}"));
     digest[..8].iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
+
+fn nearest(rows: &[Variables], pinned: &Variables) -> Option<Variables> {
+    if pinned.is_empty() {
+        return None;
+    }
+    let is_alike = |a: &Value, b: &Value| a == b || plain(a).is_some_and(|a| Some(a) == plain(b));
+    let agreement = |row: &Variables| {
+        row.iter().filter(|(name, a)| pinned.get(*name).is_some_and(|b| is_alike(a, b))).count()
+    };
+    rows.iter().rev().max_by_key(|row| agreement(row)).filter(|row| agreement(row) > 0).cloned()
 }
 
 fn pick(rows: &[Variables], number: u64) -> Option<Variables> {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use tiltyard_data::DatabaseKind;
 use tiltyard_model::{Login, Source, Task, WorldQuery};
 
 use super::Template;
@@ -34,6 +35,34 @@ pub struct StateQuery {
     pub definition: String,
 }
 
+/// The entry of `queries` that stands for a template's own SQL. No pack's query has this name.
+const OWN_SQL: &str = "";
+const DIALECTS: [(&str, DatabaseKind); 3] = [
+    ("mysql", DatabaseKind::Mysql),
+    ("postgresql", DatabaseKind::Postgresql),
+    ("sqlite", DatabaseKind::Sqlite),
+];
+
+impl ContainerSite {
+    /// A database lets templates query the site with SQL of their own, and say what they ask for.
+    pub fn with_database(mut self, kind: Option<DatabaseKind>) -> Self {
+        if let Some((name, _)) = DIALECTS.iter().find(|(_, known)| Some(*known) == kind) {
+            let any = StateQuery { parameters: Vec::new(), definition: (*name).into() };
+            self.queries.insert(OWN_SQL.into(), any);
+        }
+        self
+    }
+
+    pub fn database(&self) -> Option<DatabaseKind> {
+        let name = &self.queries.get(OWN_SQL)?.definition;
+        DIALECTS.iter().find(|(known, _)| known == name).map(|(_, kind)| *kind)
+    }
+
+    pub(super) fn query_names(&self) -> Vec<&str> {
+        self.queries.keys().map(String::as_str).filter(|name| *name != OWN_SQL).collect()
+    }
+}
+
 /// Absent for a template that has only container sites.
 pub(super) type World<'a> = Option<&'a dyn WorldQuery>;
 
@@ -47,24 +76,34 @@ impl<'a> Ground<'a> {
         self.world.filter(|_| needed)
     }
 
-    /// Whether the template's sites, accounts and queries are all there.
-    pub(super) fn suits(&self, template: &Template) -> Result<(), Problems> {
+    pub(super) fn has_sites(&self, template: &Template) -> Result<(), Problems> {
         if let Some(site) = template.sites.iter().find(|site| !self.addresses.contains_key(*site)) {
             let known: Vec<_> = self.addresses.keys().map(String::as_str).collect();
             return Err(template.sites_place.unknown("site", site, &known).into());
         }
+        Ok(())
+    }
+
+    /// Readies its checks for their sites, if its sites, accounts and queries are all there.
+    pub(super) fn fit(&self, template: &mut Template) -> Result<(), Problems> {
+        self.has_sites(template)?;
         let unknown = template.logins.iter().filter_map(|one| self.unknown_account(template, one));
         let mut problems = Problems(unknown.collect());
-        for check in &template.checks {
-            problems.keep(check.suits(self));
+        for check in &mut template.checks {
+            if let Some(fitted) = problems.keep(check.on(self)) {
+                *check = fitted;
+            }
         }
-        if let Some(place) = &template.rubric.place {
-            problems.keep(self.require_built_in(template, place, "this key"));
-        }
+        problems.keep(template.rubric.suits(self, &template.sites));
         problems.or(())
     }
 
-    pub(super) fn container_of<'t>(&self, template: &'t Template) -> Option<&'t String> {
+    /// The first of them that runs from a pack with no database, whose changes cannot be seen.
+    pub(super) fn without_database<'s>(&self, sites: &'s [String]) -> Option<&'s String> {
+        sites.iter().find(|site| self.containers.get(*site).is_some_and(|it| it.database().is_none()))
+    }
+
+    fn container_of<'t>(&self, template: &'t Template) -> Option<&'t String> {
         template.sites.iter().find(|site| self.containers.contains_key(*site))
     }
 

@@ -14,6 +14,9 @@ use crate::{Place, Problems};
 pub(super) struct Made {
     pub task: Task,
     pub rubric: Rubric,
+    pub parameters: Variables,
+    /// Why the search for its template's tasks rejected draws, and how many.
+    pub rejections: Vec<(String, usize)>,
 }
 
 /// One draw, on its way to being a task.
@@ -47,17 +50,28 @@ impl Instance<'_> {
 
 impl Template {
     /// `told` is what earlier intents of its chain showed. What this one shows is added.
+    pub(super) fn instance<'a>(
+        &self,
+        world: World<'a>,
+        drawn: Variables,
+        intent: &str,
+        told: &mut Variables,
+    ) -> Instance<'a> {
+        let intent = intent.trim().to_owned();
+        let mut shown = drawn.clone();
+        shown.retain(|name, value| self.intent.names.contains(name) && is_shown(&intent, value));
+        told.extend(shown.clone());
+        Instance { world, parameters: drawn, intent, shown }
+    }
+
     pub(super) fn task(
         &self,
         world: World,
         drawn: Variables,
         told: &mut Variables,
     ) -> Result<Made, Unmade> {
-        let intent = self.intent.render(&drawn)?.trim().to_owned();
-        let mut shown = drawn.clone();
-        shown.retain(|name, value| self.intent.names.contains(name) && is_shown(&intent, value));
-        told.extend(shown.clone());
-        let instance = Instance { world, parameters: drawn, intent, shown };
+        let intent = self.intent.render(&drawn)?;
+        let instance = self.instance(world, drawn, &intent, told);
 
         let mut problems = Problems::default();
         let mut rejection = None;
@@ -113,7 +127,7 @@ impl Template {
                 steps: steps.instructions.clone(),
             }),
         };
-        Ok(Made { task, rubric })
+        Ok(Made { task, rubric, parameters: instance.parameters, rejections: Vec::new() })
     }
 }
 

@@ -9,9 +9,11 @@ mod instance;
 mod official;
 mod outline;
 mod parse;
+mod rough;
 mod rubric;
 mod search;
 mod series;
+mod sketch;
 mod sql;
 mod sql_slips;
 mod state;
@@ -30,8 +32,10 @@ use self::chain::Chain;
 use self::check::CheckTemplate;
 pub use self::ground::{ContainerSite, Ground, StateQuery};
 use self::instance::Made;
+pub use self::rough::RoughTemplate;
 use self::rubric::RubricTemplate;
 use self::series::Series;
+pub use self::sketch::{Sketch, Sketches};
 use self::sql::Sql;
 pub use self::sql_slips::sql_hint;
 use self::steps::Steps;
@@ -70,10 +74,9 @@ impl Templates {
         let mut problems = Problems::default();
         let (mut tasks, mut rubrics) = (Vec::new(), Rubrics::new());
         for content in &self.files {
-            let is_built_in =
-                content.templates().iter().all(|it| ground.container_of(it).is_none());
-            for Made { task, rubric } in problems.keep(content.tasks(ground)).unwrap_or_default() {
-                if is_built_in && rubric != Rubric::default() {
+            for Made { task, mut rubric, .. } in problems.keep(content.tasks(ground)).unwrap_or_default() {
+                rubric.asks.take_if(|_| ground.without_database(&task.sites).is_some());
+                if rubric != Rubric::default() {
                     rubrics.insert(task.id.clone(), rubric);
                 }
                 tasks.push(task);
@@ -98,6 +101,17 @@ impl Templates {
     /// The file of the template or chain of this name.
     pub fn file_of(&self, name: &str) -> Option<&TextFile> {
         self.texts.get(name).map(Arc::as_ref)
+    }
+
+    /// Fails for each check whose SQL is for a site that Tiltyard does not run.
+    pub fn refuse_queries_on(&self, is_attached: impl Fn(&str) -> bool) -> Result<(), Problems> {
+        let checks = self.files.iter().flat_map(Content::templates).flat_map(|it| &it.checks);
+        let queries = checks.filter_map(CheckTemplate::queried).filter(|(site, _)| is_attached(site));
+        let problems = queries.map(|(site, place)| {
+            let problem = place.problem(format!("cannot read `{site}`, which is an attached site"));
+            problem.hint("check one of its pages with `page`, or let Tiltyard start it from a pack")
+        });
+        Problems(problems.collect()).or(())
     }
 
     /// Every site that a template names.
@@ -154,7 +168,8 @@ impl Content {
     fn tasks(&self, ground: &Ground) -> Result<Vec<Made>, Problems> {
         match self {
             Self::Series(series) => {
-                ground.suits(&series.template)?;
+                let mut series = series.clone();
+                ground.fit(&mut series.template)?;
                 let world = ground.world_of(&series.template.sites).map(|(world, _)| world);
                 series.tasks(world, ground.seed)
             }

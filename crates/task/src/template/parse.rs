@@ -28,11 +28,7 @@ pub(super) fn file(file: &TextFile) -> Result<Content, Problems> {
     if value.as_object().is_some_and(|keys| keys.is_empty()) {
         return Err(file.place().problem("holds no tasks").into());
     }
-    let stem = Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy();
-    let site = value["sites"][0].as_str().or(value["sites"].as_str());
-    let is_chain = value["task"].is_array() && value.get("intent").is_none();
-    let site = if is_chain { Some("chain") } else { site };
-    let name = site.map_or_else(|| stem.to_string(), |site| format!("{site}/{stem}"));
+    let (name, is_chain) = name_of(file, &value);
     let reader = Reader::new(Place { task: Some(name.clone()), ..file.place() }, lines);
     let reader = reader.with_outline(if is_chain { CHAIN } else { SERIES });
     reader.finish(reader.root(&value).table().and_then(|table| match is_chain {
@@ -41,13 +37,23 @@ pub(super) fn file(file: &TextFile) -> Result<Content, Problems> {
     }))
 }
 
+/// The template's name, and whether it is a chain.
+pub(super) fn name_of(file: &TextFile, value: &Value) -> (String, bool) {
+    let stem = Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy();
+    let site = value["sites"][0].as_str().or(value["sites"].as_str());
+    let is_chain = value["task"].is_array() && value.get("intent").is_none();
+    let site = if is_chain { Some("chain") } else { site };
+    let name = site.map_or_else(|| stem.to_string(), |site| format!("{site}/{stem}"));
+    (name, is_chain)
+}
+
 /// The keys that a template and each task of a chain have alike.
 pub(super) fn task(table: &Table, name: String) -> Option<Template> {
     let sites_field = table.need("sites");
     let named = sites_field.as_ref().and_then(|field| field.several(site_name));
     // A stand-in lets the other fields be checked in the same pass.
     let sites = named.unwrap_or_else(|| vec![String::new()]);
-    let kind = table.required("kind", |kind| kind.choice("kind", &KINDS));
+    let kind = table.required("kind", kind);
     let intent = table.required("intent", Text::read_filled);
     let covers = table.optional("covers", |ids| match ids.value {
         Value::Array(_) => ids.list(|id| id.whole(0..=u32::MAX)),
@@ -83,7 +89,11 @@ pub(super) fn task(table: &Table, name: String) -> Option<Template> {
     })
 }
 
-fn site_name(field: &Field) -> Option<String> {
+pub(super) fn kind(field: &Field) -> Option<TaskKind> {
+    field.choice("kind", &KINDS)
+}
+
+pub(super) fn site_name(field: &Field) -> Option<String> {
     let name = field.filled_text()?;
     let plain = name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
     if plain { Some(name) } else { field.must_be("a site's name, such as `shop`") }

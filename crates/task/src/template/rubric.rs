@@ -2,7 +2,9 @@
 
 use tiltyard_model::{Ask, Checkpoint, Rubric, Sign};
 
+use super::ground::Ground;
 use super::instance::Instance;
+use super::text::Literal;
 use super::{Address, Sql, Text, Unmade};
 use crate::fields::{Field, Table};
 use crate::slots::Variables;
@@ -14,19 +16,21 @@ const MOST_TIMES: u32 = 10_000;
 pub(super) struct RubricTemplate {
     asks: Option<Vec<AskTemplate>>,
     checkpoints: Vec<CheckpointTemplate>,
-    /// Of the first of its keys, if it has any.
-    pub place: Option<Place>,
+    /// Absent unless they are written.
+    asks_place: Option<Place>,
 }
 
 #[derive(Debug, Clone)]
 struct AskTemplate {
     effect: String,
     rows: Option<Sql>,
+    /// Columns that the changed row must have, besides those that `rows` gives.
+    row: Vec<(String, Literal)>,
     times: u32,
 }
 
 #[derive(Debug, Clone)]
-struct CheckpointTemplate {
+pub(super) struct CheckpointTemplate {
     label: Text,
     sign: SignTemplate,
 }
@@ -47,8 +51,29 @@ impl RubricTemplate {
         Self {
             asks: asks.or((!is_change).then(Vec::new)),
             checkpoints: table.several("checkpoint", |one| CheckpointTemplate::read(one, sites)),
-            place: table.get("asks").or(table.get("checkpoint")).map(|field| field.place()),
+            asks_place: table.get("asks").map(|field| field.place()),
         }
+    }
+
+    /// Whether these sites can tell what it measures.
+    pub fn suits(&self, ground: &Ground, sites: &[String]) -> Result<(), Problems> {
+        let mut problems = Vec::new();
+        if let Some((place, site)) = self.asks_place.as_ref().zip(ground.without_database(sites)) {
+            let message =
+                format!("changes to `{site}` cannot be seen, as its pack names no database");
+            problems.push(place.problem(message).hint("add `[database]` to the pack"));
+        }
+        if sites.iter().all(|site| ground.containers.contains_key(site)) {
+            let misplaced = |sql: &Sql| sql.place.problem("is only for built-in sites");
+            let rows = self.asks.iter().flatten().filter_map(|ask| ask.rows.as_ref());
+            problems.extend(rows.map(|sql| misplaced(sql).hint("write the columns out, as `row`")));
+            for checkpoint in &self.checkpoints {
+                if let SignTemplate::Holds(sql) = &checkpoint.sign {
+                    problems.push(misplaced(sql).hint("use `visited`, or make it a `[[check]]`"));
+                }
+            }
+        }
+        Problems(problems).or(())
     }
 
     pub fn make(&self, instance: &Instance) -> Result<Rubric, Unmade> {
@@ -67,21 +92,44 @@ impl RubricTemplate {
 impl AskTemplate {
     fn read(field: &Field) -> Option<Self> {
         if !field.value.is_object() {
-            return Some(Self { effect: effect_name(field)?, rows: None, times: 1 });
+            return Some(Self {
+                effect: effect_name(field)?,
+                rows: None,
+                row: Vec::new(),
+                times: 1,
+            });
         }
         let table = field.table()?;
         let effect = table.required("effect", effect_name);
         let rows = table.optional("sql", Sql::read);
+        let row = table.optional("row", |row| {
+            let row = row.table()?;
+            let cell = |(column, cell): (&str, Field)| match cell.value.is_array() {
+                true => cell.must_be("text or a number"),
+                false => Some((column.to_owned(), Literal::read(&cell)?)),
+            };
+            row.entries().map(cell).collect::<Vec<_>>().into_iter().collect()
+        });
         let times = table.optional("times", |times| times.whole(1..=MOST_TIMES));
         table.refuse_unknown_keys();
-        Some(Self { effect: effect?, rows, times: times.unwrap_or(1) })
+        Some(Self {
+            effect: effect?,
+            rows,
+            row: row.unwrap_or_default(),
+            times: times.unwrap_or(1),
+        })
     }
 
     fn make(&self, instance: &Instance) -> Result<Vec<Ask>, Problems> {
         let ask = |row| Ask { effect: self.effect.clone(), row, times: self.times };
-        let Some(sql) = &self.rows else { return Ok(vec![ask(Variables::new())]) };
+        let mut written = Variables::new();
+        for (column, cell) in &self.row {
+            written.insert(column.clone(), cell.fill(&instance.parameters)?);
+        }
+        let Some(sql) = &self.rows else { return Ok(vec![ask(written)]) };
         let found = sql.run(instance.world, &instance.parameters)?;
-        let named = |row| ask(found.columns.iter().cloned().zip(row).collect());
+        let named =
+            |row| ask(found.columns.iter().cloned().zip(row).chain(written.clone()).collect());
         Ok(found.rows.into_iter().map(named).collect())
     }
 }
@@ -93,7 +141,7 @@ fn effect_name(field: &Field) -> Option<String> {
 }
 
 impl CheckpointTemplate {
-    fn read(field: &Field, sites: &[String]) -> Option<Self> {
+    pub fn read(field: &Field, sites: &[String]) -> Option<Self> {
         let table = field.table()?;
         let label = table.required("label", Text::read_filled);
         let sign = match table.one_of(&["visited", "holds"])? {
@@ -107,21 +155,31 @@ impl CheckpointTemplate {
     }
 
     fn make(&self, instance: &Instance) -> Result<Checkpoint, Unmade> {
+        match (self.make_whether_reached(instance)?, &self.sign) {
+            ((_, true), SignTemplate::Holds(sql)) => {
+                let fix = "make it ask for what an attempt changes";
+                Err(Unmade::rejected(&sql.place, "already holds", fix))
+            }
+            ((checkpoint, _), _) => Ok(checkpoint),
+        }
+    }
+
+    /// The checkpoint, and whether it is known to hold before anything is done.
+    pub fn make_whether_reached(
+        &self,
+        instance: &Instance,
+    ) -> Result<(Checkpoint, bool), Problems> {
         let Instance { world, parameters, .. } = instance;
-        let sign = match &self.sign {
+        let (sign, is_reached) = match &self.sign {
             SignTemplate::Visited(urls) => {
                 let urls = urls.iter().map(|url| url.render(parameters));
-                Sign::Visited(urls.collect::<Result<_, _>>()?)
+                (Sign::Visited(urls.collect::<Result<_, _>>()?), false)
             }
-            SignTemplate::Holds(sql) if sql.is_true(*world, parameters)? => {
-                return Err(Unmade::rejected(
-                    &sql.place,
-                    "already holds",
-                    "make it ask for what an attempt changes",
-                ));
+            SignTemplate::Holds(sql) => {
+                let is_reached = sql.is_true(*world, parameters)?;
+                (Sign::Holds { sql: sql.with_literals(parameters)? }, is_reached)
             }
-            SignTemplate::Holds(sql) => Sign::Holds { sql: sql.with_literals(parameters)? },
         };
-        Ok(Checkpoint { label: instance.label(&self.label)?, sign })
+        Ok((Checkpoint { label: instance.label(&self.label)?, sign }, is_reached))
     }
 }

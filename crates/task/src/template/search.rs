@@ -51,6 +51,10 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
+    pub fn rejections(&self) -> Vec<(String, usize)> {
+        self.rejections.iter().map(|(rejection, count)| (rejection.why.clone(), *count)).collect()
+    }
+
     pub fn failure(&self, place: &Place) -> Problems {
         let why: Vec<_> =
             self.rejections.iter().map(|(it, n)| format!("{} ({n}×)", it.why)).collect();

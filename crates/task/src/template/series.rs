@@ -68,6 +68,7 @@ impl Series {
         }
         for (number, made) in found.iter_mut().enumerate() {
             made.task.id = format!("{name}.{number}");
+            made.rejections = search.rejections();
         }
         Ok(found)
     }
