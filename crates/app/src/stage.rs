@@ -15,13 +15,14 @@ use std::{
 
 use tiltyard_browser::{Action, complete_address, driver::Presence};
 use tiltyard_engine::{Attempt, AttemptPlan, Control, EngineError, Terms, wants_response};
-use tiltyard_model::{ActorKind, ActorName, AttemptId, Mode, Observation, Turn};
+use tiltyard_model::{ActorKind, ActorName, AttemptId, Mode, Observation, Task, Turn};
 use tiltyard_store::Lineage;
 use tokio::{sync::watch, time::timeout};
 
 pub(crate) use self::{script::Script, view::stage_view, watching::Cast};
 use crate::{
     App, AppError, Catalog,
+    authoring::take::is_take,
     views::{AttemptDetail, Browse, Finish, Stage, StageRequest},
 };
 
@@ -45,6 +46,10 @@ pub(crate) struct StageSlot {
 impl StageSlot {
     /// Keeps others from starting an attempt for the stage while the guard lives.
     pub fn claim(&self) -> Result<tokio::sync::MutexGuard<'_, ()>, AppError> {
+        if self.running().is_some_and(|attempt| is_take(&attempt)) {
+            let problem = "a draft's site is open in the window; close it on the Author page first";
+            return Err(AppError::Conflict(problem.into()));
+        }
         let claim = self.starting.try_lock().ok().filter(|_| self.running().is_none());
         if self.is_reserved() {
             return Err(AppError::Conflict("a participant's session has the window".into()));
@@ -111,14 +116,7 @@ impl App {
         mode: Mode,
     ) -> Result<(AttemptPlan, Terms), AppError> {
         let task = catalog.task(task)?.clone();
-        self.require_sites(catalog, &task).await?;
-        // The attempt in the window may be the one that holds the site.
-        drop(self.stage.claim()?);
-        timeout(TURN_PATIENCE, catalog.sites.wait_for_turn(&task)).await.map_err(|_| {
-            let problem = "another attempt is using this task's attached site, which takes one at \
-                           a time; try again when it has ended";
-            AppError::Busy(problem.into())
-        })?;
+        self.make_way(catalog, &task).await?;
         let mut setup = match actor.kind {
             ActorKind::Agent => self.setup(catalog, &actor.name, Presence::Watched).await?,
             ActorKind::Human => {
@@ -136,6 +134,18 @@ impl App {
             Some(unready) => Err(unready.refusal(&task.id)),
             None => Ok((AttemptPlan { task, slot: None, setup }, terms)),
         }
+    }
+
+    /// Fails unless the window and the task's sites are to be had.
+    pub(crate) async fn make_way(
+        &self,
+        catalog: &Catalog,
+        task: &Arc<Task>,
+    ) -> Result<(), AppError> {
+        self.require_sites(catalog, task).await?;
+        // The attempt in the window may be the one that holds the site.
+        drop(self.stage.claim()?);
+        await_turn(catalog, task).await
     }
 
     /// Gives the reason if the command did not work.
@@ -172,6 +182,11 @@ impl App {
     }
 
     pub async fn finish(&self, id: AttemptId, how: Finish) -> Result<AttemptDetail, AppError> {
+        if self.staged(id).is_ok_and(|attempt| is_take(&attempt)) {
+            let problem =
+                "this is an author's take, which has no verdict; end it on the Author page";
+            return Err(AppError::Conflict(problem.into()));
+        }
         let action = match how {
             Finish::Answer { answer } => Action::Stop(checked_answer(&answer)?.into()),
             Finish::Infeasible { reason } => Action::Infeasible(checked_answer(&reason)?.into()),
@@ -234,6 +249,14 @@ impl App {
 
 fn agent_named(name: &str) -> ActorName {
     ActorName { name: name.to_owned(), kind: ActorKind::Agent }
+}
+
+pub(crate) async fn await_turn(catalog: &Catalog, task: &Task) -> Result<(), AppError> {
+    timeout(TURN_PATIENCE, catalog.sites.wait_for_turn(task)).await.map_err(|_| {
+        let problem = "another attempt is using this task's attached site, which takes one at a \
+                       time; try again when it has ended";
+        AppError::Busy(problem.into())
+    })
 }
 
 fn person_holds(attempt: &Attempt) -> bool {

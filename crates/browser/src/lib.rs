@@ -17,6 +17,7 @@ pub use driver::{Browser, Driver};
 pub use error::BrowserError;
 pub use session::{
     Acted, ActionError, Cue, Deed, DomNode, Guests, Inferred, Pass, PassageLine, Picked,
-    PickedSort, Recorded, Session, SessionSpec, Shortcut, Target, View, complete_address,
+    PickedSort, Recorded, Session, SessionSpec, Shortcut, Target, View, can_upload,
+    complete_address,
 };
 pub use tree::render_tree;

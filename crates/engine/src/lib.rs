@@ -24,6 +24,7 @@ pub use attempt::{
     Account, AppKey, Attempt, AttemptPlan, Control, Deeds, Helm, Insight, NextAction, Outcome,
     Progress, RefusedHost, Setup, Steering, StepReply,
 };
+pub use checks::read_fresh;
 pub use drive::{Driven, drive, drive_agent};
 pub use error::EngineError;
 pub use login::prove_logins;

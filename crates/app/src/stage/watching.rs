@@ -9,6 +9,7 @@ use tiltyard_model::{Actor, Agent, AgentProfile, AttemptId, Mode, Observation, W
 use super::{Script, WATCHED_PACE, stage_view};
 use crate::{
     App, AppError, Catalog,
+    authoring::take::is_take,
     views::{ControlState, NextActionView, SharedControl, Stage, Steer},
 };
 
@@ -88,13 +89,15 @@ impl App {
             })?),
             Steer::Decline => Steering::Decline,
         };
-        let refusal = self.staged(id)?.steer(steering).await?;
+        let attempt = Some(self.staged(id)?).filter(|attempt| !is_take(attempt));
+        let attempt = attempt.ok_or_else(|| AppError::Conflict("a take has no agent".into()))?;
+        let refusal = attempt.steer(steering).await?;
         refusal.map_or(Ok(()), |why| Err(AppError::Conflict(why)))
     }
 }
 
 pub(super) fn control_view(attempt: &Attempt) -> Option<SharedControl> {
-    let helm = attempt.helm()?;
+    let helm = attempt.helm().filter(|_| !is_take(attempt))?;
     let state = match helm {
         Helm { person_holds: true, .. } => ControlState::Person,
         Helm { question: Some(_), .. } => ControlState::Asking,

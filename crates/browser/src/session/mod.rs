@@ -46,6 +46,7 @@ pub use self::{
     outcome::{Acted, ActionError, Target},
     record::{Recorded, Shortcut},
     studio::{Deed, PassageLine, Picked, PickedSort},
+    upload::can_upload,
 };
 use crate::{
     Action, Browser, BrowserError,
@@ -108,7 +109,7 @@ impl Session {
         spec: SessionSpec,
         start_urls: &[String],
     ) -> Result<Self, BrowserError> {
-        Self::open_as(browser, spec, start_urls, false).await
+        Box::pin(Self::open_as(browser, spec, start_urls, false)).await
     }
 
     /// The same, for a person who is writing a task, and may pick what it checks.
@@ -117,7 +118,7 @@ impl Session {
         spec: SessionSpec,
         start_urls: &[String],
     ) -> Result<Self, BrowserError> {
-        Self::open_as(browser, spec, start_urls, true).await
+        Box::pin(Self::open_as(browser, spec, start_urls, true)).await
     }
 
     async fn open_as(

@@ -51,6 +51,11 @@ impl Step<'_> {
     }
 }
 
+/// Whether an agent with this upload folder could upload the file.
+pub fn can_upload(folder: &Path, name: &str) -> bool {
+    find_file(Some(folder), name).is_ok()
+}
+
 /// Links are followed before the check, so that none leads out of the folder.
 fn find_file(folder: Option<&Path>, name: &str) -> Result<PathBuf, ActionError> {
     let folder = folder.and_then(|folder| folder.canonicalize().ok());

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use tiltyard_browser::{Browser, Session};
-use tiltyard_model::{Check, Evidence, PageChoice, Reading, Rules, Source, Task, Viewport};
+use tiltyard_browser::Session;
+use tiltyard_host::Sites;
+use tiltyard_model::{Check, Evidence, PageChoice, Reading, Rules, Source, Task};
 
 use super::{Aftermath, pages::probes, query_readings, state};
 use crate::{
-    Engine, EngineError,
+    EngineError, Setup,
     login::log_in,
     side::{Device, Side},
 };
@@ -16,28 +17,26 @@ const TAKE_ENDED: &str = "the take has ended, and its pages with it";
 const WOULD_ACT: &str = "its `prepare` would act on the open page, so only a proof reads it";
 const DIALOG_OPEN: &str = "a dialog is open in the page";
 
-impl Engine {
-    /// What the checks read on fresh sites, after the login and on the task's start pages.
-    pub async fn read_fresh(
-        sites: &tiltyard_host::Sites,
-        (task, seed): (&Task, u64),
-        checks: &[Check],
-        (browser, viewport): (Arc<dyn Browser>, Viewport),
-    ) -> Result<Evidence, EngineError> {
-        let device = Device { browser, viewport, geolocation: task.geolocation };
-        let side = Arc::new(Side { lease: sites.lease(task, seed).await?, device });
-        let Side { lease, device } = &*side;
-        let cookies = log_in(lease, device, &task.logins).await?.cookies;
-        let gateway = lease.gateway().await?;
-        let spec = device.spec(&gateway, cookies);
-        let session = Session::open(&*device.browser, spec, &task.start_urls).await?;
-        let url = session.view().borrow().active_url().unwrap_or_default();
-        let task = Arc::new(Task { checks: checks.to_vec(), ..task.clone() });
-        let readings = Box::pin(aftermath(&side, &task, &session, &url).read()).await;
-        session.close().await;
-        lease.release().await;
-        Ok(Evidence { answer: Some(String::new()), url: Some(url), readings, reason: None })
-    }
+/// What the task's checks read on fresh sites, after the login and on its start pages.
+pub async fn read_fresh(
+    sites: &Sites,
+    task: Arc<Task>,
+    setup: &Setup,
+) -> Result<Evidence, EngineError> {
+    let lease = sites.lease(&task, setup.suite.seed.unwrap_or_default()).await?;
+    let (browser, viewport) = (setup.browser.clone(), setup.viewport);
+    let device = Device { browser, viewport, geolocation: task.geolocation };
+    let side = Arc::new(Side { lease, device });
+    let Side { lease, device } = &*side;
+    let cookies = log_in(lease, device, &task.logins).await?.cookies;
+    let gateway = lease.gateway().await?;
+    let spec = device.spec(&gateway, cookies);
+    let session = Session::open(&*device.browser, spec, &task.start_urls).await?;
+    let url = session.view().borrow().active_url().unwrap_or_default();
+    let readings = Box::pin(aftermath(&side, &task, &session, &url).read()).await;
+    session.close().await;
+    lease.release().await;
+    Ok(Evidence { answer: Some(String::new()), url: Some(url), readings, reason: None })
 }
 
 /// As at an attempt's end, but it leaves the actor's tab as it is.

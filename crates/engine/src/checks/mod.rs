@@ -11,6 +11,7 @@ mod state;
 use std::{collections::BTreeMap, sync::Arc, time::Instant};
 
 pub(crate) use aside::read_aside;
+pub use aside::read_fresh;
 pub(crate) use live::LiveChecks;
 pub(crate) use network::{NetworkChecks, Untraced};
 use tiltyard_browser::Session;
