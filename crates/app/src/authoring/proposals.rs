@@ -1,0 +1,191 @@
+//! Checks that are proposed from the rows that the author's take changed.
+
+mod acceptance;
+mod reader;
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use serde::Serialize;
+use tiltyard_data::DataChanges;
+use tiltyard_model::TaskKind;
+use tiltyard_pack::{Pack, QuerySource};
+use tiltyard_suggest::rows::{Choices, PackQuery, Reader, RowOffer, Scene, propose};
+use ts_rs::TS;
+use utoipa::ToSchema;
+
+use super::{
+    Proposal, Take,
+    drafts::DraftInstance,
+    values::{Age, PresentState, own_part},
+};
+use crate::{App, AppError};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS, ToSchema)]
+pub struct RowProposals {
+    /// The recommended ones first. Those that the draft has are left out.
+    pub proposals: Vec<Proposal>,
+    /// What could not be proposed, and why.
+    pub notes: Vec<String>,
+    /// Whether the take has changed any row.
+    pub has_changes: bool,
+}
+
+/// The offers for one moment of a take.
+pub(super) struct Offered {
+    age: Age,
+    choices: Choices,
+    found: Found,
+}
+
+#[derive(Clone, Default)]
+struct Found {
+    offers: Vec<RowOffer>,
+    notes: Vec<String>,
+    /// How often each effect came about.
+    effects: BTreeMap<String, usize>,
+    has_changes: bool,
+}
+
+impl App {
+    pub async fn row_proposals(&self, id: &str) -> Result<RowProposals, AppError> {
+        let (draft, instance) = self.draft_with_instance(id).await?;
+        let template = own_part(&draft.template, &instance);
+        let take = match self.take_of_instance(id, &instance) {
+            _ if instance.link.is_some() || instance.task.kind == TaskKind::Impossible => None,
+            (PresentState::OtherInstance, _) => {
+                let note = "The last take was of another instance. Do this one to get proposals.";
+                return Ok(RowProposals { notes: vec![note.into()], ..RowProposals::default() });
+            }
+            (_, take) => take,
+        };
+        let Some(take) = take else { return Ok(RowProposals::default()) };
+        let steps = &template["solution"]["steps"];
+        let choices = Choices::of_solution(&instance.task.intent, steps, &instance.parameters);
+
+        let readings = self.readings(id);
+        let mut offered = readings.offered.lock().await;
+        let known = offered.as_ref().filter(|known| known.age.is_of(&take));
+        let age = Age::renewed(known.map(|known| &known.age), &take);
+        // Nothing can be tried on a copy that is gone.
+        let is_final = !take.is_running() && !take.lease().has_world();
+        let found = match known {
+            Some(known) if is_final || age.is_none() && known.choices == choices => {
+                known.found.clone()
+            }
+            _ => {
+                let age = age.or_else(|| known.map(|known| known.age.clone()));
+                let found = Box::pin(self.find_offers(id, &instance, &take, &choices)).await?;
+                *offered = age.map(|age| Offered { age, choices, found: found.clone() });
+                found
+            }
+        };
+        let standing = acceptance::Standing::of(template, &instance, &found.effects);
+        let mut proposals =
+            Vec::from_iter(found.offers.iter().filter_map(|it| standing.proposal(it)));
+        proposals.sort_by_key(|proposal| !proposal.recommended);
+        Ok(RowProposals { proposals, notes: found.notes, has_changes: found.has_changes })
+    }
+
+    async fn find_offers(
+        &self,
+        id: &str,
+        instance: &DraftInstance,
+        take: &Take,
+        choices: &Choices,
+    ) -> Result<Found, AppError> {
+        let (sites, task) = (&instance.catalog.sites, &instance.task);
+        let (mut all, rows) = (take.container_changes().await, take.changes());
+        let builtin = sites.builtin_addresses();
+        // The built-in sites share one database.
+        if let Some(site) =
+            task.sites.iter().find(|site| builtin.contains_key(*site)).filter(|_| !rows.is_empty())
+        {
+            let (world, own) = (sites.world(take.seed).await?, task.sites.clone());
+            let changes = blocking(move || world.data_changes(&own, &rows)).await?;
+            all.insert(site.clone(), changes.map(Arc::new).map_err(|error| error.to_string()));
+        }
+        let mut found = Found::default();
+        for site in &task.sites {
+            match all.remove(site) {
+                Some(Ok(changes)) => {
+                    self.add_offers(&mut found, (id, instance, take), site, changes, choices)
+                        .await?
+                }
+                Some(Err(cause)) => {
+                    found.notes.push(format!("What changed on `{site}` could not be read: {cause}"))
+                }
+                None if sites.has_database(site) => {}
+                None => found.notes.push(format!(
+                    "The data of `{site}` cannot be compared, so pick an element to check it."
+                )),
+            }
+        }
+        Ok(found)
+    }
+
+    async fn add_offers(
+        &self,
+        found: &mut Found,
+        (id, instance, take): (&str, &DraftInstance, &Take),
+        site: &str,
+        changes: Arc<DataChanges>,
+        choices: &Choices,
+    ) -> Result<(), AppError> {
+        if !changes.uncompared.is_empty() {
+            found.notes.push(format!(
+                "Too large to compare whole: `{}`.",
+                changes.uncompared.join("`, `")
+            ));
+        }
+        found.has_changes |= !changes.rows.is_empty();
+        changes
+            .effects
+            .iter()
+            .for_each(|effect| *found.effects.entry(effect.name.clone()).or_default() += 1);
+        let (task, pack) = (&instance.task, take.lease().pack(site));
+        let login = task.logins.iter().find(|login| login.site == site);
+        let account = login.and_then(|login| {
+            login.account.clone().or_else(|| Some(pack?.accounts.first()?.name.clone()))
+        });
+        let (choices, pack_queries) =
+            (Choices { account, ..choices.clone() }, pack.map_or(Vec::new(), |pack| queries(pack)));
+        let (is_first_site, site) =
+            (task.sites.first().is_some_and(|first| first == site), site.to_owned());
+        let (reader, questions) = reader::channel();
+        let proposing = blocking(move || {
+            let reader = changes.dialect.map(|_| &reader as &dyn Reader);
+            propose(&Scene {
+                site: &site,
+                is_first_site,
+                changes: &changes,
+                choices: &choices,
+                pack_queries: &pack_queries,
+                reader,
+            })
+        });
+        let (offers, ()) =
+            tokio::join!(proposing, self.answer_reader(questions, id, instance, take));
+        let offers = offers?;
+        found.offers.extend(offers.offers);
+        found.notes.extend(offers.notes);
+        Ok(())
+    }
+}
+
+/// The fingerprint differs after any change, and says nothing of which.
+fn queries(pack: &Pack) -> Vec<PackQuery> {
+    let own = pack.queries.iter().filter(|(name, _)| pack.fingerprint.as_ref() != Some(name));
+    let each = own.map(|(name, query)| PackQuery {
+        name: name.clone(),
+        parameters: query.parameters.clone(),
+        sql: if let QuerySource::Sql(sql) = &query.source { Some(sql.clone()) } else { None },
+    });
+    each.collect()
+}
+
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, AppError> {
+    let done = tokio::task::spawn_blocking(work).await;
+    done.map_err(|error| AppError::Failed(format!("checks could not be proposed: {error}")))
+}

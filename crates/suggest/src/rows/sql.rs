@@ -1,0 +1,93 @@
+//! Names and values in a database's dialect.
+
+use serde_json::Value;
+use tiltyard_data::{DataTable, DatabaseKind};
+
+use super::Scene;
+
+#[derive(Clone, Copy)]
+pub(super) struct Writer {
+    kind: DatabaseKind,
+    /// For Tiltyard's own copy of the rows, which is SQLite's whatever the site has.
+    is_local: bool,
+}
+
+impl Writer {
+    pub const LOCAL: Self = Self { kind: DatabaseKind::Sqlite, is_local: true };
+
+    pub fn of(scene: &Scene) -> Self {
+        Self { kind: scene.changes.dialect.unwrap_or(DatabaseKind::Sqlite), is_local: false }
+    }
+
+    pub fn table(self, table: &DataTable) -> String {
+        if self.is_local { self.kind.quote(&table.name) } else { table.sql_name.clone() }
+    }
+
+    pub fn column(self, table: &DataTable, alias: &str, column: &str) -> String {
+        let known = table.column(column).filter(|_| !self.is_local);
+        format!(
+            "{alias}.{}",
+            known.map_or_else(|| self.kind.quote(column), |known| known.sql_name.clone())
+        )
+    }
+
+    pub fn value(self, value: &Value) -> String {
+        match value {
+            Value::String(text) => self.text(text),
+            Value::Bool(flag) => u8::from(*flag).to_string(),
+            other => other.to_string(),
+        }
+    }
+
+    /// Backslashes and control characters go by their codes, since their meaning in quotes depends
+    /// on the server's mode. Braces are parted, since a template's SQL may not hold `{{`.
+    pub fn text(self, text: &str) -> String {
+        let (mut parts, mut plain) = (Vec::new(), String::new());
+        for c in text.chars() {
+            let is_coded = c.is_ascii_control() || c == '\\' && self.kind != DatabaseKind::Sqlite;
+            if !plain.is_empty() && (is_coded || c == '{' && plain.ends_with('{')) {
+                parts.push(format!("'{}'", std::mem::take(&mut plain).replace('\'', "''")));
+            }
+            if is_coded { parts.push(self.character(c)) } else { plain.push(c) }
+        }
+        if !plain.is_empty() || parts.is_empty() {
+            parts.push(format!("'{}'", plain.replace('\'', "''")));
+        }
+        match (&parts[..], self.kind) {
+            ([only], _) => only.clone(),
+            (_, DatabaseKind::Mysql) => format!("CONCAT({})", parts.join(", ")),
+            _ => format!("({})", parts.join(" || ")),
+        }
+    }
+
+    fn character(self, c: char) -> String {
+        match self.kind {
+            DatabaseKind::Mysql => format!("CHAR({} USING utf8mb4)", c as u32),
+            DatabaseKind::Postgresql => format!("chr({})", c as u32),
+            _ => format!("char({})", c as u32),
+        }
+    }
+
+    /// How often `text` holds `phrase`.
+    pub fn occurrences(self, text: &str, phrase: &str) -> String {
+        let phrase = self.text(phrase);
+        let by = if self.kind == DatabaseKind::Mysql { "DIV" } else { "/" };
+        format!("(length({text}) - length(replace({text}, {phrase}, ''))) {by} length({phrase})")
+    }
+
+    /// How long `text` is without `phrase` and white space.
+    pub fn length_besides(self, text: &str, phrase: &str) -> String {
+        let without = |text, part: &str| format!("replace({text}, {}, '')", self.text(part));
+        format!("length({})", [phrase, " ", "\n", "\r"].into_iter().fold(text.to_owned(), without))
+    }
+
+    pub fn day(self, time: &str) -> String {
+        let cast = if self.kind == DatabaseKind::Postgresql { "::text" } else { "" };
+        format!("substr({time}{cast}, 1, 10)")
+    }
+}
+
+/// As a task holds it. No value that [`Writer`] quotes has a line break.
+pub(super) fn on_one_line(sql: &str) -> String {
+    Vec::from_iter(sql.lines().map(str::trim).filter(|line| !line.is_empty())).join(" ")
+}
