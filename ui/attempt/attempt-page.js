@@ -5,6 +5,7 @@ import { el, fill } from "../lib/dom.js";
 import { handleKeys, isTyping } from "../lib/keys.js";
 import { oneAtATime } from "../lib/pace.js";
 import { request } from "../lib/requests.js";
+import { pageLink } from "../lib/route.js";
 import { button } from "../parts/controls.js";
 import { loading } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
@@ -124,7 +125,7 @@ export class AttemptPage extends Page {
     this.#detail = detail;
     const checks = detail.score?.checks ?? [];
     const compare = button("Compare", () => this.#compare(), { title: "With another attempt (C)" });
-    const verdict = verdictCard(detail, [compare, ...this.#actions(detail)]);
+    const verdict = verdictCard(detail, [correction(detail), compare, ...this.#actions(detail)]);
     const study = participationCard(detail.participation);
     fill(
       this.#outcome,
@@ -182,3 +183,10 @@ export class AttemptPage extends Page {
   }
 }
 customElements.define("ty-attempt-page", AttemptPage);
+
+/** A failure may be the task's fault. @param {AttemptReport} detail */
+function correction({ summary: { id, verdict } }) {
+  const href = pageLink("author", { attempt: id });
+  const title = "Opens a copy of it on the Author page. This attempt's verdict stays.";
+  return verdict === "fail" && el("a", { class: "button quiet", href, title }, "Correct this task");
+}

@@ -19,9 +19,19 @@ export function pairLink(a, b) {
   return `#/pair/${a}/${b}`;
 }
 
+/** @param {string} id */
+export function draftLink(id) {
+  return `#/author/${id}`;
+}
+
 /** @param {string} name A pack's, or its site's. */
 export function siteLink(name) {
   return `#/sites/${encodeURIComponent(name)}`;
+}
+
+/** Records a site's login. @param {string} name Its pack's. */
+export function loginLink(name) {
+  return `#/login/${encodeURIComponent(name)}`;
 }
 
 /** @param {string} page @param {Record<string, string>} values Empty ones are left out. */

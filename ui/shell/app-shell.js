@@ -1,8 +1,11 @@
 // Holds the status and the stage, follows the event stream, and shows the page that the route names.
 
 import { AttemptPage } from "../attempt/attempt-page.js";
+import { AuthorPage } from "../author/author-page.js";
 import { HistoryPage } from "../history/history-page.js";
 import { controlApi } from "../lib/api/control.js";
+import { proofsApi } from "../lib/api/proofs.js";
+import { takeLink } from "../lib/api/take.js";
 import { api, messageOf, RequestFailed } from "../lib/api.js";
 import { chooseTheme, chosenTheme, THEMES } from "../lib/choices.js";
 import { el, fill } from "../lib/dom.js";
@@ -21,6 +24,7 @@ import { ReviewPage } from "../review/review-page.js";
 import { HandoverPage } from "../session/handover-page.js";
 import { Kiosk } from "../session/kiosk.js";
 import { SettingsPage } from "../settings/settings-page.js";
+import { LoginPage } from "../sites/login-page.js";
 import { SitesPage } from "../sites/sites-page.js";
 import { StagePage } from "../stage/stage-page.js";
 import { StudiesPage } from "../studies/studies-page.js";
@@ -49,12 +53,14 @@ const REFRESH_GAP_MS = 400;
 
 export class AppShell extends HTMLElement {
   #stagePage = new StagePage();
+  #authorPage = new AuthorPage();
   #tour = new TourGuide();
   /** @type {Map<string, Page>} */
   #pages = new Map(
     Object.entries({
       tasks: new TasksPage(),
       stage: this.#stagePage,
+      author: this.#authorPage,
       attempts: new AttemptPage(),
       history: new HistoryPage(),
       review: new ReviewPage(),
@@ -64,6 +70,7 @@ export class AppShell extends HTMLElement {
       report: new ReportPage(),
       pair: new PairPage(),
       sites: new SitesPage(),
+      login: new LoginPage(),
       settings: new SettingsPage(),
       tour: this.#tour.page,
     }),
@@ -79,6 +86,8 @@ export class AppShell extends HTMLElement {
   #hasWindow = false;
   /** Undefined until the stream has said. @type {Stage | null | undefined} */
   #stage;
+  /** Where the author's running take is shown. To the other pages it is no attempt. @type {string | null} */
+  #takeLink = null;
   /** @type {Set<string>} */
   #seenOnStage = new Set();
   #listeners = new AbortController();
@@ -87,13 +96,14 @@ export class AppShell extends HTMLElement {
     super();
     onRequest(this, "start", (request) => this.#start(() => api.start(request)));
     onRequest(this, "watch", (request) => this.#start(() => controlApi.watchReference(request)));
+    onRequest(this, "blind", (request) => this.#start(() => proofsApi.attemptBlind(request)));
     onRequest(this, "status", (status) => this.#setStatus(status));
     onRequest(this, "tour", (command) => this.#tour.command(command));
     onRequest(this, "keys", () => this.#openModal(this.#keys));
     for (const dialog of [this.#keys, this.#commands.dialog]) {
-      dialog.addEventListener("close", () => {
-        this.#stagePage.covered = this.querySelector("dialog[open]") !== null;
-      });
+      dialog.addEventListener("close", () =>
+        this.#cover(this.#keys.open || this.#commands.dialog.open),
+      );
     }
   }
 
@@ -153,6 +163,7 @@ export class AppShell extends HTMLElement {
     if (page === this.#stagePage && this.#stage?.ended) {
       return location.replace(attemptLink(this.#stage.id));
     }
+    if (page === this.#stagePage && this.#takeLink) return location.replace(this.#takeLink);
     const inTour = this.#page === this.#stagePage && this.#tour.linkInsteadOf(route);
     if (inTour) return location.replace(inTour);
     if (this.#page && this.#page !== page) {
@@ -163,7 +174,7 @@ export class AppShell extends HTMLElement {
     this.#problem.clear();
     this.#starting.setAside(true);
     this.#bar.hidden = page === this.#stagePage && Boolean(this.#stage);
-    this.#bar.page = route.page;
+    this.#bar.route = route;
     this.#tour.route = route;
     page.hidden = false;
     page.enter(route);
@@ -173,8 +184,10 @@ export class AppShell extends HTMLElement {
   #receive(event) {
     if (event.event === "history") this.#refresh();
     else if (event.event === "sites") this.#page?.sitesChanged();
+    else if (event.event === "author") this.#page?.authorChanged();
     else if (!this.#hasWindow) this.#setStage(null);
-    else if (event.event === "stage") this.#setStage(event.stage);
+    else if (event.event === "stage") this.#setStageOrTake(event.stage);
+    else if (this.#page === this.#authorPage) this.#authorPage.shortcutPressed(event.shortcut);
     else this.#stagePage.shortcutPressed(event.shortcut);
   }
 
@@ -189,6 +202,15 @@ export class AppShell extends HTMLElement {
     this.#offline.textContent = connected
       ? ""
       : "The connection to Tiltyard is lost. Trying again…";
+  }
+
+  /** @param {Stage | null} stage */
+  #setStageOrTake(stage) {
+    const link = stage && takeLink(stage);
+    this.#takeLink = this.#bar.take = stage?.ended ? null : link;
+    this.#authorPage.take = link ? stage : null;
+    this.#setStage(link ? null : stage);
+    if (this.#takeLink && this.#page === this.#stagePage) this.#showRoute();
   }
 
   /** @param {Stage | null} stage */
@@ -246,11 +268,13 @@ export class AppShell extends HTMLElement {
       ...(this.#page?.commands() ?? []),
       ...(this.#stage && !this.#stage.ended ? [goTo("the attempt on stage", "stage")] : []),
       ...SECTIONS.map(([page, label]) => goTo(label, page)),
+      ["Write a new task", () => location.assign("#/author?new")],
       ["Show agreement with the judge", () => location.assign("#/review?view=agreement")],
       ["Choose the agent's model", () => location.assign("#/settings/model")],
       ["Connect an agent", () => location.assign("#/settings/agent")],
       ["Tell agents of impossible tasks", () => location.assign("#/settings/impossible")],
       ["Start or stop a container site", () => location.assign("#/sites")],
+      ["Add your own application", () => location.assign("#/sites?new")],
       ["Attach a site", () => location.assign("#/settings/sites")],
       ...this.#tour.commands(),
       ...Object.entries(THEMES).map(useTheme),
@@ -261,9 +285,14 @@ export class AppShell extends HTMLElement {
 
   /** @param {HTMLDialogElement} dialog */
   #openModal(dialog) {
-    this.#stagePage.covered = true;
+    this.#cover(true);
     focusUi();
     dialog.showModal();
+  }
+
+  /** The site would paint over a modal. @param {boolean} covered */
+  #cover(covered) {
+    this.#stagePage.covered = this.#authorPage.covered = covered;
   }
 }
 customElements.define("ty-app-shell", AppShell);

@@ -30,6 +30,14 @@ const KEYS = {
     "Previous and next case": "← →",
     "Cases or agreement": "A",
   },
+  Author: {
+    "New task, from the list": "N",
+    "Go to a step, or the TOML": "Alt 1–7",
+    "The next thing to do": "Ctrl Enter",
+    Undo: "Ctrl Z",
+    Redo: "Ctrl Y",
+    Save: "Ctrl S",
+  },
   Sites: { "Unfold or fold": "Enter", "Show the logs": "L" },
   "On stage": {
     "Address bar": "Ctrl L",

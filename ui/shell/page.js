@@ -19,6 +19,9 @@ export class Page extends HTMLElement {
   /** A job on a container site began, moved on or ended while this page was showing. */
   sitesChanged() {}
 
+  /** A draft, a take or a proof changed while this page was showing. */
+  authorChanged() {}
+
   /** What the command dialog offers first while this page is showing. @returns {Command[]} */
   commands() {
     return [];

@@ -25,7 +25,7 @@ export class StagePage extends Page {
   #stage = null;
   #covered = false;
   /** What the window was last told, and for which attempt. */
-  #placed = "";
+  #placed = JSON.stringify([null, null]);
   #frame = new BrowserFrame();
   #panel;
   #layout = el("div", { class: "stage", hidden: true }, this.#frame);
@@ -37,11 +37,11 @@ export class StagePage extends Page {
   );
   #resizes = new ResizeObserver(() => this.#place());
 
-  /** @param {Panel} [panel] What stands beside the site. */
+  /** @param {Panel | null} [panel] What stands beside the site. */
   constructor(panel = new StagePanel()) {
     super();
     this.#panel = panel;
-    this.#layout.append(panel);
+    if (panel) this.#layout.append(panel);
   }
 
   connectedCallback() {
@@ -61,7 +61,7 @@ export class StagePage extends Page {
     this.#stage = running;
     this.#layout.hidden = !running;
     this.#nothing.hidden = stage !== null;
-    this.#panel.stage = running;
+    if (this.#panel) this.#panel.stage = running;
     if (running) this.#frame.stage = running;
     this.#place();
   }
@@ -86,7 +86,7 @@ export class StagePage extends Page {
   keyPressed(event) {
     if (!this.#stage) return;
     this.#frame.keyPressed(event);
-    this.#panel.keyPressed?.(event);
+    this.#panel?.keyPressed?.(event);
   }
 
   /** @param {AppShortcut} shortcut */
@@ -108,12 +108,13 @@ export class StagePage extends Page {
   /** Gives the site the largest scale that leaves room for the panel. @param {Stage} stage @returns {Rect} */
   #fit({ viewport }) {
     const frame = this.#frame;
-    const roomWidth = this.clientWidth - 3 * GAP - (frame.offsetWidth - frame.siteArea.offsetWidth);
+    const [gaps, leastPanel] = this.#panel ? [3 * GAP, PANEL_WIDTH.least] : [2 * GAP, 0];
+    const roomWidth = this.clientWidth - gaps - (frame.offsetWidth - frame.siteArea.offsetWidth);
     const roomHeight =
       this.clientHeight - 2 * GAP - (frame.offsetHeight - frame.siteArea.offsetHeight);
     const fits = Math.min(
       1,
-      (roomWidth - PANEL_WIDTH.least) / viewport.width,
+      (roomWidth - leastPanel) / viewport.width,
       roomHeight / viewport.height,
     );
     const scale = Math.max(SMALLEST_SCALE, Math.floor(fits * SCALE_STEPS + 1e-9) / SCALE_STEPS);

@@ -18,6 +18,8 @@ export const TASK_COLUMNS = [
 const COVERS =
   "WebArena's templates that need the same skill. Search for one as it is written here.";
 
+const COPY = "Opens it on the Author page, with its checks and its expected answer.";
+
 /** @typedef {{why: string, links: [words: string, href: string][]}} Remedy */
 
 /**
@@ -66,6 +68,11 @@ export function taskRow({ task, showKind, remedy }, start) {
     chainTag(task.chain),
     task.do_first && el("span", {}, "Do ", el("code", {}, task.do_first), " first"),
     task.covers.length > 0 && el("span", { title: COVERS }, `covers:${task.covers.join(",")}`),
+    el(
+      "a",
+      { class: "task-copy", href: pageLink("author", { task: task.id }), title: COPY },
+      "Edit a copy",
+    ),
     remedy && el("span", {}, remedy.why),
     ...(remedy?.links ?? []).map(([words, href]) => el("a", { href, tabindex: -1 }, words)),
   );
