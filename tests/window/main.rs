@@ -4,6 +4,7 @@
 mod agent_settings;
 mod agents;
 mod app;
+mod authoring;
 #[path = "../../crates/chat/tests/client/mock.rs"]
 mod chat_mock;
 mod conduct;
@@ -18,6 +19,9 @@ mod main_job;
 mod mediawiki;
 #[path = "../support/model.rs"]
 mod model;
+#[path = "../support/own_application.rs"]
+mod own_application;
+mod own_site;
 mod process;
 mod replay;
 mod report;

@@ -128,10 +128,10 @@ export async function json(method, path, body) {
   return (await send(method, path, body)).json();
 }
 
-/** @param {string} method @param {string} path @param {object} [body] */
-export async function send(method, path, body) {
+/** @param {string} method @param {string} path @param {object} [body] @param {AbortSignal} [signal] */
+export async function send(method, path, body, signal) {
   const request = `${method} ${ROOT}${path}`;
-  const response = await fetch(ROOT + path, { method, ...encode(body) }).catch((cause) => {
+  const response = await fetch(ROOT + path, { method, signal, ...encode(body) }).catch((cause) => {
     const message = "Tiltyard does not answer. Check that it is still running.";
     throw new RequestFailed(message, 0, `${request}: ${cause}`);
   });

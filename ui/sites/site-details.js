@@ -3,9 +3,9 @@
 import { el, syncList, withCode } from "../lib/dom.js";
 import { bytes, duration } from "../lib/format.js";
 import { icon } from "../parts/icons.js";
-import { STATES } from "./site-words.js";
+import { ownStateInWords, STATES } from "./site-words.js";
 
-/** @import { ProofResult, ProofStep, SiteAccount, SiteCard, Verdict } from "../generated/api.js" */
+/** @import { ProofResult, ProofStep, SiteAccount, SiteCard, SiteSetup, Verdict } from "../generated/api.js" */
 
 /** @type {Record<ProofResult, [Verdict, string]>} */
 const RESULTS = {
@@ -14,18 +14,23 @@ const RESULTS = {
   skipped: ["undecided", "Skipped"],
 };
 
-/** Only facts that changed are drawn again. @param {Element} list @param {SiteCard} card */
-export function showFacts(list, card) {
+/**
+ * Only facts that changed are drawn again.
+ * @param {Element} list @param {SiteCard} card @param {SiteSetup} [setup]
+ */
+export function showFacts(list, card, setup) {
+  const isOwn = setup?.runs_by_itself ?? false;
   const { name, site, address, attached, accounts, disk_bytes, state, copies } = card;
   /** @type {[term: string, value: string | SiteAccount[] | false][]} */
   const all = [
-    ["Health", !card.job && STATES[state].health],
-    ["Address", `\`${address}\``],
-    ["Pack", `\`${name}\``],
+    ["Health", !card.job && !isOwn && STATES[state].health],
+    ["State", setup !== undefined && isOwn && ownStateInWords(card, setup)],
+    ["Address", `\`${(isOwn && attached) || address}\``],
+    ["Pack", `\`${setup?.path ?? name}\``],
     ["Name in tasks", site !== name && `\`${site}\``],
     ["Disk needed", disk_bytes > 0 && bytes(disk_bytes)],
     ["Last wait for a copy", copies.last_wait_ms !== null && duration(copies.last_wait_ms)],
-    ["Attached", attached !== null && `Tasks use \`${attached}\` in its place.`],
+    ["Attached", attached !== null && !isOwn && `Tasks use \`${attached}\` in its place.`],
     ["Accounts", accounts.length > 0 && accounts],
   ];
   syncList(

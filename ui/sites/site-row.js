@@ -9,12 +9,13 @@ import { openableRow, tag } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
 import { JobProgress } from "./job-progress.js";
 import { showFacts, showProof } from "./site-details.js";
+import { SiteNeeds } from "./site-needs.js";
 import { copiesInWords, DOING, STATES } from "./site-words.js";
 
-/** @import { SiteAction, SiteCard } from "../generated/api.js" */
+/** @import { SiteAction, SiteCard, SiteSetup } from "../generated/api.js" */
 /** @import { IconName } from "../parts/icons.js" */
 
-/** @typedef {SiteAction | "cancel" | "open" | "logs" | "tasks"} SiteCommand */
+/** @typedef {SiteAction | "cancel" | "open" | "logs" | "tasks" | "login"} SiteCommand */
 
 /** @type {[string, string][]} */
 export const SITE_COLUMNS = [
@@ -35,6 +36,8 @@ export class SiteRow {
   /** Failures of requests. The server's account of the site has a note of its own. */
   refusal = new ProblemNote();
   #hasEngine = false;
+  /** @type {SiteSetup | undefined} */
+  #setup;
   /** Asked for, but not yet seen in a card. @type {SiteAction | undefined} */
   #asked;
   /** What "Try again" repeats. @type {SiteAction | undefined} */
@@ -50,6 +53,11 @@ export class SiteRow {
     this.#title,
   );
   #attached = tag("attached");
+  #online = el(
+    "span",
+    { class: "tag caution", title: "Its attempts reach other hosts, which its details list." },
+    "other hosts",
+  );
   #description = el("span", { class: "clipped muted" });
   #state = el("span", { class: "badge" });
   #copies = el("td", { class: "muted" });
@@ -68,12 +76,14 @@ export class SiteRow {
   #logs = this.#button("Logs", "logs", "file");
   #reset = this.#button("Reset", "reset", "reload", "Replace the running copy with a clean one");
   #check = this.#button("Check", "check", "pass", "Start, log in, read, change and reset a copy");
+  #login = this.#button("Record login", "login", "record", "Log in once, in the window");
   #stopIdle = this.#button("Stop idle copies", "down", "stop");
   #remove = this.#button("Remove", "remove", "remove", "Free the disk space that it takes");
   #progress = new JobProgress();
   #problem = new ProblemNote();
   #about = el("p");
   #facts = el("dl", { class: "facts" });
+  #needs = new SiteNeeds();
   #proof = el("ol", { class: "site-proof", "aria-label": "The last check" });
   #details = el("div", { class: "site-details" });
   element = el("tbody");
@@ -81,14 +91,16 @@ export class SiteRow {
   /** @param {SiteCard} card */
   constructor(card) {
     this.card = card;
-    const name = el("div", { class: "site-name" }, this.#opener, this.#attached, this.#description);
+    const tags = [this.#attached, this.#online];
+    const name = el("div", { class: "site-name" }, this.#opener, ...tags, this.#description);
     const actions = el("div", {}, this.#disk, this.#tasks, this.#open, this.#power);
-    const more = [this.#logs, this.#reset, this.#check, this.#stopIdle, this.#remove];
+    const more = [this.#logs, this.#reset, this.#check, this.#login, this.#stopIdle, this.#remove];
     const below = [this.#progress, this.refusal, this.#problem, this.#details];
     fill(
       this.#details,
       this.#about,
       this.#facts,
+      this.#needs,
       el("div", { class: "site-tools" }, ...more),
       this.#proof,
     );
@@ -131,9 +143,10 @@ export class SiteRow {
     this.#draw();
   }
 
-  /** @param {SiteCard} card @param {boolean} hasEngine */
-  show(card, hasEngine) {
+  /** @param {SiteCard} card @param {boolean} hasEngine @param {SiteSetup} [setup] */
+  show(card, hasEngine, setup) {
     this.card = card;
+    this.#setup = setup;
     this.#hasEngine = hasEngine;
     this.#asked = undefined;
     this.#lastAction = card.job?.action ?? (card.problem ? this.#lastAction : undefined);
@@ -146,14 +159,16 @@ export class SiteRow {
     setText(this.#title, card.title);
     setText(this.#description, card.description);
     setText(this.#about, card.description);
-    this.#attached.hidden = card.attached === null;
+    this.#attached.hidden = card.attached === null || this.#runsByItself();
+    this.#online.hidden = !this.#setup?.hosts.some(({ access }) => /internet|nearby/.test(access));
+    this.#needs.setup = this.#setup;
     setText(this.#copies, copiesInWords(card.copies));
     setText(this.#memory, card.memory_bytes ? bytes(card.memory_bytes) : "");
     this.#progress.job = card.job;
     this.#drawState();
     this.#drawControls();
     this.#drawProblem();
-    showFacts(this.#facts, card);
+    showFacts(this.#facts, card, this.#setup);
     showProof(this.#proof, card.proof);
     if (this.element.contains(focused) && focused?.closest("[hidden]")) {
       this.#opener.focus({ preventScroll: true });
@@ -165,7 +180,8 @@ export class SiteRow {
     const { state } = this.card;
     // Without an engine nothing is known of its snapshots.
     const known = this.#hasEngine ? STATES[state].word : "Unavailable";
-    const word = action ? DOING[action] : known;
+    const own = this.card.attached === null ? "Not attached" : "Attached";
+    const word = action ? DOING[action] : this.#runsByItself() ? own : known;
     if (this.#state.textContent === word) return;
     this.#state.dataset.siteState = action ? "working" : state;
     fill(this.#state, icon(action ? "history" : STATES[state].icon), word);
@@ -193,6 +209,13 @@ export class SiteRow {
       control.ariaDisabled = blocked;
     }
     this.#logs.ariaDisabled = String(!this.#hasEngine);
+    this.#login.hidden = !insideWindow;
+    this.#login.ariaDisabled = blocked;
+    const isOwn = this.#runsByItself();
+    for (const control of [this.#power, this.#logs, this.#remove]) control.hidden = isOwn;
+    if (isOwn) {
+      this.#check.ariaDisabled = this.#login.ariaDisabled = String(this.#action() !== undefined);
+    }
   }
 
   /**
@@ -220,6 +243,10 @@ export class SiteRow {
 
   #action() {
     return this.#asked ?? this.card.job?.action;
+  }
+
+  #runsByItself() {
+    return this.#setup?.runs_by_itself ?? false;
   }
 
   #isStanding() {

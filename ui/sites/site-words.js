@@ -2,7 +2,7 @@
 
 import { bytes, counted } from "../lib/format.js";
 
-/** @import { SiteAction, SiteCard, SiteCopies, SitesPruned, SiteState } from "../generated/api.js" */
+/** @import { SiteAction, SiteCard, SiteCopies, SiteSetup, SitesPruned, SiteState } from "../generated/api.js" */
 /** @import { Question } from "../parts/confirm-dialog.js" */
 /** @import { IconName } from "../parts/icons.js" */
 
@@ -39,6 +39,14 @@ export const DOING = {
   check: "Checking",
   remove: "Removing",
 };
+
+/** Of a site that runs by itself. @param {SiteCard} card @param {SiteSetup} setup */
+export function ownStateInWords({ site, attached }, { has_reset }) {
+  if (attached === null) return "Its tasks are unavailable until you attach it in Settings.";
+  return has_reset
+    ? "It runs by itself, and the reset in your settings runs between attempts."
+    : `It runs by itself, so attempts share its state. To reset it between them, give \`${site}\` under \`[resets]\` in \`settings.toml\`.`;
+}
 
 /** Such as `2 ready, 1 in use`. Empty if there are none. @param {SiteCopies} copies */
 export function copiesInWords({ ready, starting, in_use, total }) {

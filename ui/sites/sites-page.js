@@ -1,8 +1,10 @@
+import { sitesApi } from "../lib/api/sites.js";
 import { api } from "../lib/api.js";
 import { el, fill, setText } from "../lib/dom.js";
 import { handleKeys, isTyping, walkRows } from "../lib/keys.js";
 import { Poll } from "../lib/pace.js";
 import { onRequest, request } from "../lib/requests.js";
+import { loginLink } from "../lib/route.js";
 import { ConfirmDialog } from "../parts/confirm-dialog.js";
 import { button, copyButton, searchBox, searchInput } from "../parts/controls.js";
 import { emptyState, loading, table } from "../parts/pieces.js";
@@ -10,18 +12,20 @@ import { ProblemNote } from "../parts/problem-note.js";
 import { Page } from "../shell/page.js";
 import { BuiltinSites } from "./builtin-sites.js";
 import { LogsDialog } from "./logs-dialog.js";
+import { NewSiteDialog } from "./new-site-dialog.js";
 import { SITE_COLUMNS, SiteRow } from "./site-row.js";
 import { showWarnings } from "./site-warnings.js";
 import { BEFORE_PRUNING, prunedInWords, questionBefore } from "./site-words.js";
 
-/** @import { SiteAction, SiteCard, SitesView, Status } from "../generated/api.js" */
+/** @import { SiteAction, SiteCard, SiteSetup, SitesView, Status } from "../generated/api.js" */
 /** @import { Route } from "../lib/route.js" */
 /** @import { SiteCommand } from "./site-row.js" */
 
 /** Health and memory change without an event, and each look makes work for the engine. */
 const POLL_GAP_MS = 2500;
 
-/** All sites. `#/sites/NAME` unfolds the packs of that name, or for that site. */
+/** All sites. `#/sites/NAME` unfolds the packs of that name, or for that site, and
+ * `#/sites?new` adds one. */
 export class SitesPage extends Page {
   #seed = "0";
   /** The name in the route, until its rows are there to be shown. */
@@ -36,6 +40,12 @@ export class SitesPage extends Page {
   #pruned = el("span", { class: "muted", role: "status" });
   #prune = button("Clear leftovers", () => this.#clearLeftovers(), {
     title: "Remove what Tiltyard left in the engine and no longer needs",
+  });
+  #newSite = new NewSiteDialog((setup) => this.#showSaved(setup));
+  #add = button("Add your own", () => this.#newSite.open(), {
+    look: "primary",
+    icon: "plus",
+    title: "Draft a pack from a Compose file, an image or a running application",
   });
   #problem = new ProblemNote();
   #pruneProblem = new ProblemNote();
@@ -63,14 +73,21 @@ export class SitesPage extends Page {
 
   connectedCallback() {
     const heading = [el("h1", {}, "Sites"), this.#engine, this.#pruned];
-    const ownPacks = ["For a site of your own, put ", el("code", {}, "NAME.toml"), " in "];
+    const ownPacks = ["Your own packs are in "];
     const copyFolder = copyButton("Copy the path", () => this.#folder.textContent ?? "");
     this.#noMatch.hidden = true;
     this.classList.add("list-page");
     fill(this.#footer, el("p", { class: "clipped" }, ...ownPacks, this.#folder), copyFolder);
     fill(
       this,
-      el("header", { class: "cluster" }, ...heading, searchBox(this.#search), this.#prune),
+      el(
+        "header",
+        { class: "cluster" },
+        ...heading,
+        searchBox(this.#search),
+        this.#prune,
+        this.#add,
+      ),
       this.#problem,
       this.#pruneProblem,
       this.#builtin,
@@ -78,6 +95,7 @@ export class SitesPage extends Page {
       el("div", { class: "sheet" }, this.#table, this.#loading, this.#noMatch),
       this.#footer,
       this.#logs,
+      this.#newSite,
       this.#confirm,
     );
   }
@@ -88,7 +106,8 @@ export class SitesPage extends Page {
   }
 
   /** @param {Route} route */
-  enter({ id }) {
+  enter({ id, query }) {
+    if (query.has("login")) return location.replace(`#/login/${id}`);
     this.#wanted = id;
     setText(this.#pruned, "");
     this.#arrange();
@@ -96,6 +115,10 @@ export class SitesPage extends Page {
     this.#showWanted();
     this.#builtin.load();
     this.#poll.start();
+    if (query.has("new")) {
+      history.replaceState(null, "", "#/sites");
+      this.#newSite.open();
+    }
   }
 
   leave() {
@@ -115,9 +138,12 @@ export class SitesPage extends Page {
   async #read() {
     const epoch = this.#epoch;
     try {
-      const view = await api.sites();
+      const [view, setups] = await Promise.allSettled([api.sites(), sitesApi.setups()]);
+      if (view.status === "rejected") throw view.reason;
+      const known = setups.status === "fulfilled" ? setups.value : [];
+      if (epoch === this.#epoch && this.#jobsAsked === 0) this.#draw(view.value, known);
+      if (setups.status === "rejected") throw setups.reason;
       this.#problem.clear();
-      if (epoch === this.#epoch && this.#jobsAsked === 0) this.#draw(view);
     } catch (error) {
       // Drawing the note again at every poll would take the focus from its buttons.
       if (!this.#problem.hasChildNodes()) this.#problem.show(error, () => this.#poll.now());
@@ -125,8 +151,18 @@ export class SitesPage extends Page {
     this.#loading.hidden = true;
   }
 
-  /** @param {SitesView} view */
-  #draw({ engine, engine_problem, folder, sites, broken }) {
+  /** @param {SiteSetup} setup */
+  async #showSaved({ name }) {
+    this.#wanted = name;
+    this.#epoch++;
+    this.#clearSearch();
+    this.#poll.now();
+    // One that runs by itself is now attached in the settings.
+    await this.#problem.guard(async () => request(this, "status", await api.status()));
+  }
+
+  /** @param {SitesView} view @param {SiteSetup[]} setups */
+  #draw({ engine, engine_problem, folder, sites, broken }, setups) {
     setText(this.#engine, engine ?? "No engine");
     this.#engine.dataset.siteState = engine ? "running" : "unhealthy";
     this.#prune.hidden = !engine;
@@ -138,7 +174,10 @@ export class SitesPage extends Page {
     this.#rows = new Map(
       sites.map((card) => [card.name, before.get(card.name) ?? new SiteRow(card)]),
     );
-    for (const card of sites) this.#rows.get(card.name)?.show(card, engine !== null);
+    for (const card of sites) {
+      const setup = setups.find(({ name }) => name === card.name);
+      this.#rows.get(card.name)?.show(card, engine !== null, setup);
+    }
     if (before.size !== sites.length || sites.some(({ name }) => !before.has(name)))
       this.#arrange();
     this.#filter();
@@ -185,6 +224,7 @@ export class SitesPage extends Page {
     if (!row) return;
     const work = async () => {
       if (command === "logs") this.#logs.open(row.card);
+      else if (command === "login") location.assign(loginLink(name));
       else if (command === "open") await api.openSite(name);
       else if (command === "tasks") await this.#showTasks(name);
       else if (command === "cancel") await api.cancelSiteJob(name);

@@ -52,6 +52,7 @@ impl Server {
     /// Port 0 picks a free one.
     pub async fn start(app: Arc<App>, port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
+        tiltyard_app::authoring::sites::reserve_port(listener.local_addr()?.port());
         let access = Arc::new(Access::new(listener.local_addr()?));
         let router = router(Api { app, access: access.clone() });
         let listener =

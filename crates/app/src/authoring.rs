@@ -1,8 +1,16 @@
 //! Writing tasks by doing them: drafts, the author's takes, proposed checks and proofs.
 
 mod copies;
+pub mod data;
 pub mod drafts;
+pub mod impossible;
+pub mod parameters;
+pub mod preview;
 pub mod proof;
+pub mod proposals;
+pub mod sites;
+pub mod take;
+pub mod values;
 
 use serde::Serialize;
 use tiltyard_draft::Edit;
@@ -10,11 +18,17 @@ use tokio::sync::watch;
 use ts_rs::TS;
 use utoipa::ToSchema;
 
+pub(crate) use self::take::Take;
+
 #[derive(Default)]
 pub(crate) struct Authoring {
     pub changed: watch::Sender<()>,
     pub proofs: proof::Proofs,
+    login: sites::RecordingSlot,
+    borrowed: data::Borrowed,
     readings: drafts::Readings,
+    takes: take::Takes,
+    values: values::LiveValues,
 }
 
 impl Authoring {

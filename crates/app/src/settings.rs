@@ -41,12 +41,16 @@ pub(crate) struct Settings {
     pub judge: Option<JudgeSettings>,
     /// In memory it is the first that named a model, and later changes are read from the file.
     pub agent: Option<ReferenceOptions>,
+    /// The data folder, for those that are in force.
+    #[serde(skip)]
+    pub folder: Option<PathBuf>,
 }
 
 impl Settings {
     /// The file's settings, under what the command line and the environment say.
     pub fn in_force(options: &Options, sites: &SiteOptions) -> Result<Self, AppError> {
         let mut settings = Self::read(&options.data)?;
+        settings.folder = Some(options.data.clone());
         settings.chromium = options.chromium.clone().or(settings.chromium);
         settings.viewport = options.viewport.or(settings.viewport);
         for (name, address) in &options.sites {

@@ -1,5 +1,7 @@
 //! `tiltyard sites`.
 
+mod own;
+
 use std::sync::Arc;
 
 use clap::{Subcommand, value_parser};
@@ -18,6 +20,10 @@ use crate::{
 pub(crate) enum SitesCommand {
     /// List the packs, with each site's state
     List,
+    /// Draft a pack for your own application, from an image, a Compose file or a URL
+    New(own::NewArgs),
+    /// Declare a host that a site's pages need, and let its attempts reach it
+    Allow(own::AllowArgs),
     /// Prepare sites if need be, and start a copy of each to look at
     Up {
         #[arg(required = true, value_name = "NAME")]
@@ -60,6 +66,8 @@ pub(crate) async fn sites(
 ) -> Result<(), AppError> {
     match command {
         SitesCommand::List => list(app, output).await,
+        SitesCommand::New(args) => Box::pin(own::new(app, args, output)).await,
+        SitesCommand::Allow(args) => own::allow(app, args, output).await,
         SitesCommand::Up { names } => change(app, names, SiteAction::Up, output).await,
         SitesCommand::Down { names } => down(app, names, output).await,
         SitesCommand::Reset { names } => change(app, names, SiteAction::Reset, output).await,

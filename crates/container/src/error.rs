@@ -172,6 +172,7 @@ pub(crate) fn tells_of_full_disk(text: &str) -> bool {
 
 /// The last lines of `text`, indented under a heading on a new line. Empty if the text is.
 pub(crate) fn quote(heading: &str, text: &str) -> String {
+    let text = crate::secrets::mask(text);
     let lines = text.lines().rev().filter(|line| !line.trim().is_empty()).take(QUOTED_LINES);
     let lines: Vec<_> = lines.map(|line| shorten(line, QUOTED_LINE_CHARACTERS)).collect();
     if lines.is_empty() {

@@ -19,6 +19,7 @@ use uuid::Uuid;
 use crate::{
     ContainerError, Docker,
     error::{quote, shorten, tells_of_full_disk},
+    secrets,
 };
 
 const STDOUT_CAP_BYTES: usize = 32 << 20;
@@ -108,6 +109,8 @@ impl Docker {
 
     async fn call(&self, call: Call<'_>, deadline: Duration) -> Result<Output, ContainerError> {
         let command = call.command;
+        let arguments = secrets::reveal_all(&command.arguments)?;
+        let call = Call { command: &Command { arguments, ..command.clone() }, ..call };
         let mark = Uuid::new_v4().simple().to_string();
         let mut running = Running::new(self, call, &mark);
         let mut output = Output::default();
@@ -273,7 +276,7 @@ fn keep_tail(kept: &mut Vec<u8>, more: &[u8], bytes: usize) {
 fn show(command: &Command) -> String {
     let text = match command.arguments.as_slice() {
         [shell, flag, text] if shell == "sh" && flag == "-c" => text.clone(),
-        arguments => arguments.join(" "),
+        arguments => secrets::with_slots(&arguments.join(" ")),
     };
     let secret = |word: &str| {
         let word = word.to_lowercase();

@@ -10,11 +10,14 @@ mod pool;
 mod pools;
 mod progress;
 mod query;
+pub mod secrets;
 
 pub use docker::{Docker, DockerOptions};
 pub use error::{ContainerError, Ending};
 pub use exec::Output;
+pub use image::AboutImage;
 pub use lifecycle::{CopyInfo, Holdings, PruneScope, Pruned, Replica, Role, Snapshot};
 pub use pool::{Pool, PoolStatus, Taken};
 pub use pools::Pools;
 pub use progress::{Progress, Reporter};
+pub use query::{Contents, Difference};

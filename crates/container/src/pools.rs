@@ -48,6 +48,7 @@ impl Pools {
         let holdings = async { self.docker().await?.holdings().await }.await;
         let mut prepared = self.prepared.lock();
         for pack in packs {
+            crate::secrets::watch(pack);
             match holdings.as_ref().is_ok_and(|holdings| holdings.is_prepared(pack)) {
                 true => prepared.insert(key(pack)),
                 false => prepared.remove(&key(pack)),

@@ -10,8 +10,10 @@ use tiltyard_model::{Login, QueryError, RowChange, Rows, SiteVersion, WorldQuery
 use tiltyard_pack::Pack;
 
 use crate::{
-    Access, Gateway, HostError, PackLogin, WorldCopy,
+    Access, Gateway, HostError, PackLogin, World, WorldCopy,
+    compare::Baselines,
     gateway::GatewayHandle,
+    hosts::Passages,
     site::{Kind, Site},
     turn::Turn,
 };
@@ -20,8 +22,10 @@ pub struct Lease {
     pub(crate) sites: Vec<Site>,
     /// Home pages, which may be visited, though the task does not depend on them.
     pub(crate) extras: Vec<Site>,
-    /// With its version. Present if any of the sites is built in.
-    pub(crate) world: Option<(WorldCopy, String)>,
+    pub(crate) passages: Passages,
+    /// With its original. Present if any of the sites is built in.
+    pub(crate) world: Option<(WorldCopy, Arc<World>)>,
+    pub(crate) baselines: Baselines,
     /// Absent once it is released.
     pub(crate) held: Mutex<Option<Held>>,
 }
@@ -52,7 +56,8 @@ impl Lease {
     pub async fn gateway(&self) -> Result<Gateway, HostError> {
         let routes = self.sites.iter().map(|site| site.route.clone()).collect();
         let extras = self.extras.iter().map(|site| site.route.clone()).collect();
-        let gateway = Gateway::start_leased(routes, self.world().cloned(), extras).await?;
+        let (world, passages) = (self.world().cloned(), self.passages.clone());
+        let gateway = Gateway::start_leased(routes, world, extras, passages).await?;
         let mut held = self.held.lock();
         held.as_mut().ok_or(HostError::Released)?.gateways.push(gateway.handle());
         Ok(gateway)
@@ -97,9 +102,10 @@ impl Lease {
 
     pub fn versions(&self) -> Vec<SiteVersion> {
         let stateless = "built in".to_owned();
+        let of_world = self.world.as_ref().map(|(_, original)| original.version());
         let version = |site: &Site| {
             let (version, shared_state) = match &site.kind {
-                Kind::Builtin(_) => (self.world.as_ref().map(|(_, version)| version), false),
+                Kind::Builtin(_) => (of_world.as_ref(), false),
                 Kind::Container { version, .. } => (Some(version), false),
                 Kind::Home(_) => (Some(&stateless), false),
                 Kind::Attached { reset, .. } => (None, reset.is_none()),
@@ -118,7 +124,23 @@ impl Lease {
         }
     }
 
-    /// Runs one of the named queries of a container site's pack.
+    /// One statement that reads, in the dialect of the site's own database.
+    pub async fn sql(
+        &self,
+        site: &str,
+        sql: &str,
+        arguments: &Map<String, Value>,
+    ) -> Result<Rows, QueryError> {
+        let Some(world) = self.original_world(site).and(self.world()).cloned() else {
+            let replica = self.replica(site).ok_or_else(|| self.cannot_query(site))?;
+            return replica.sql(sql, arguments).await;
+        };
+        let (sql, arguments) = (sql.to_owned(), arguments.clone());
+        let rows = tokio::task::spawn_blocking(move || world.query(&sql, &arguments)).await;
+        rows.map_err(|panic| QueryError(panic.to_string()))?
+    }
+
+    /// Runs a state check's query on a container site.
     pub async fn state(
         &self,
         site: &str,
@@ -176,11 +198,17 @@ impl Lease {
         self.held.lock().take();
     }
 
-    fn cannot_query(&self, site: &str) -> QueryError {
+    /// If the site is built in.
+    pub(crate) fn original_world(&self, site: &str) -> Option<&World> {
+        self.site(site)?.as_builtin()?;
+        self.world.as_ref().map(|(_, original)| &**original)
+    }
+
+    pub(crate) fn cannot_query(&self, site: &str) -> QueryError {
         let problem = match self.site(site).map(|site| &site.kind) {
             Some(Kind::Builtin(_)) => "it is built in, so check it with `query`",
             Some(Kind::Attached { .. }) => "it is attached, so check one of its pages instead",
-            Some(Kind::Container { .. }) => "only its pack's queries can, during the attempt",
+            Some(Kind::Container { .. }) => "it has no running copy",
             Some(Kind::Home(_)) => "it has none",
             None => "it is not one of the task's sites",
         };

@@ -1,7 +1,10 @@
 //! Leases on sites, and the gateway in front of them. Nothing here knows of browsers or scoring.
 
+mod compare;
+mod conduct;
 mod error;
 mod gateway;
+mod hosts;
 mod lease;
 mod login;
 mod reset;
@@ -13,6 +16,7 @@ mod world;
 
 pub use error::HostError;
 pub use gateway::{Gateway, Route, Trace, TraceGap, TracePlan, TracedRequest, Tracer, Upstream};
+pub use hosts::{Consent, Reach, reserve_port};
 pub use lease::{Lease, Use};
 pub use login::{Access, Control, LoginForm, PackLogin};
 pub use reset::Reset;

@@ -131,7 +131,7 @@ fn password_of(account: &Account) -> Result<String, String> {
     match &account.password {
         Password::Written(password) => Ok(password.clone()),
         Password::Variable(variable) => {
-            std::env::var(variable).ok().filter(|password| !password.is_empty()).ok_or_else(|| {
+            tiltyard_container::secrets::value(variable).ok_or_else(|| {
                 let name = &account.name;
                 format!("set the environment variable {variable} to the password of `{name}`")
             })

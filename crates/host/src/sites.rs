@@ -6,11 +6,13 @@ use futures_util::future::{join_all, try_join_all};
 use tiltyard_container::{Pool, Pools};
 use tiltyard_kit::BuiltinSite;
 use tiltyard_model::{SiteVersion, Source, Task, TaskKind};
-use tiltyard_pack::{Pack, Packs};
+use tiltyard_pack::{Hosts, Pack, Packs};
 use url::Url;
 
 use crate::{
-    HomePages, HostError, Lease, Reset, World,
+    Consent, HomePages, HostError, Lease, Reset, World,
+    compare::Comparers,
+    hosts::Passages,
     lease::Held,
     site::{Kind, Site, furnish_home},
     turn::Turn,
@@ -26,6 +28,10 @@ pub struct Sites {
     packs: Vec<Arc<Pack>>,
     pools: Option<Arc<Pools>>,
     worlds: Worlds,
+    pub(crate) comparers: Arc<Comparers>,
+    /// By the pack's name, as they were when these sites were opened.
+    hosts: BTreeMap<String, Hosts>,
+    consent: Option<Consent>,
 }
 
 /// The sites that are not built in.
@@ -56,6 +62,7 @@ impl Sites {
 
     pub fn with(builtin: Vec<Arc<dyn BuiltinSite>>, others: OtherSites) -> Result<Self, HostError> {
         let OtherSites { attached, mut resets, mut packs, pools } = others;
+        let hosts = packs.iter().map(|pack| (pack.name.clone(), pack.hosts())).collect();
         let builtin = builtin.into_iter().map(Site::builtin);
         let attached = attached.into_iter().map(|(name, url)| {
             let pack = packs.iter().find(|pack| pack.site == name).cloned();
@@ -82,7 +89,14 @@ impl Sites {
             !sites.contains_key(&pack.site) && *address == pack.address
         });
         let builtin = sites.values().filter_map(Site::as_builtin).cloned().collect();
-        Ok(Self { sites, packs, pools, worlds: Worlds::new(builtin) })
+        let comparers = Comparers::of(&packs);
+        Ok(Self { sites, packs, pools, comparers, worlds: Worlds::new(builtin), hosts, consent: None })
+    }
+
+    /// Without this, the outside hosts that packs declare are refused like any other.
+    pub fn with_consent(mut self, consent: Consent) -> Self {
+        self.consent = Some(consent);
+        self
     }
 
     /// Adds the home site, unless another site has its name or address. Under the name `homepage`
@@ -125,7 +139,7 @@ impl Sites {
 
     /// The packs that could serve the task's sites, the preferred ones first.
     pub fn packs_for(&self, task: &Task) -> impl Iterator<Item = &Arc<Pack>> {
-        self.packs.iter().filter(|pack| needed(task).contains(&&pack.site))
+        self.packs.iter().filter(|pack| !pack.is_attached() && needed(task).contains(&&pack.site))
     }
 
     /// The pack that serves the site, or else the one that would once it is prepared.
@@ -136,6 +150,23 @@ impl Sites {
     /// The same, or the pack that says how to log in to the site if it is attached.
     pub fn describing_pack(&self, site: &str) -> Option<&Arc<Pack>> {
         self.sites.get(site).map_or_else(|| self.pack_of(site), Site::pack)
+    }
+
+    pub fn is_builtin(&self, site: &str) -> bool {
+        self.sites.get(site).and_then(Site::as_builtin).is_some()
+    }
+
+    /// Whether it runs elsewhere, or would once it is attached.
+    pub fn is_attached(&self, site: &str) -> bool {
+        match self.sites.get(site) {
+            Some(site) => matches!(site.kind, Kind::Attached { .. }),
+            None => self.pack_of(site).is_some_and(|pack| pack.is_attached()),
+        }
+    }
+
+    /// Whether its data can be queried and compared.
+    pub fn has_database(&self, site: &str) -> bool {
+        self.is_builtin(site) || self.pack_of(site).is_some_and(|pack| pack.database.is_some())
     }
 
     /// The sites that `task` needs and cannot have.
@@ -214,7 +245,7 @@ impl Sites {
         let mut world = None;
         if sites.iter().any(|site| site.as_builtin().is_some()) {
             let original = self.world(seed).await?;
-            world = Some((original.copy()?, original.version()));
+            world = Some((original.copy()?, original));
         }
         let any_other = sites.iter().any(|site| site.as_builtin().is_none());
         let is_extra = |site: &&Site| match site.name == HOMEPAGE {
@@ -224,7 +255,14 @@ impl Sites {
         };
         let mut extras: Vec<_> = self.sites.values().filter(is_extra).cloned().collect();
         furnish_home(&mut sites, &mut extras);
-        Ok(Lease { sites, extras, world, held: Some(held).into() })
+        let mut passages = Passages::default();
+        for site in &sites {
+            if let Some(hosts) = site.pack().and_then(|pack| self.hosts.get(&pack.name)) {
+                passages.add(site, hosts, self.consent.as_ref());
+            }
+        }
+        let baselines = self.comparers.baselines();
+        Ok(Lease { sites, extras, passages, world, baselines, held: Some(held).into() })
     }
 
     fn prepared_pack(&self, site: &str) -> Option<&Arc<Pack>> {
@@ -241,6 +279,8 @@ impl Sites {
         match (self.sites.get(name), self.pack_of(name).filter(|_| self.pools.is_some())) {
             (Some(_), _) => reads_state.then_some(HostError::NeedsContainer { task: id, site }),
             (None, Some(_)) if self.prepared_pack(name).is_some() => None,
+            // Its address is only the pack's word, until the user attaches it.
+            (None, Some(pack)) if pack.is_attached() => Some(missing(task, name)),
             (None, Some(pack)) => {
                 Some(HostError::Unprepared { task: id, site, pack: pack.name.clone() })
             }
@@ -265,7 +305,14 @@ impl Lease {
         let (site, copy) = take_copy(pool).await?;
         let mut held = Held::default();
         held.copies.insert(site.name.clone(), copy);
-        Ok(Self { sites: vec![site], extras: Vec::new(), world: None, held: Some(held).into() })
+        Ok(Self {
+            sites: vec![site],
+            extras: Vec::new(),
+            passages: Passages::default(),
+            world: None,
+            baselines: Default::default(),
+            held: Some(held).into(),
+        })
     }
 }
 

@@ -55,6 +55,10 @@ impl Folder {
         Some(PackTasks { pack: pack.to_owned(), folder })
     }
 
+    pub fn shipped_tasks(&self) -> Option<PackTasks> {
+        if let Self::Shipped(name) = self { self.tasks(name) } else { None }
+    }
+
     /// The files under `parts`, which are plain names, in the order of their paths. The error is
     /// a sentence about that folder.
     pub fn context(&self, parts: &[&str]) -> Result<Vec<BuildFile>, String> {

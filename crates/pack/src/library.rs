@@ -80,15 +80,19 @@ impl Pack {
     /// `path` is a `NAME.toml`, a `NAME/pack.toml`, or the folder of the latter.
     pub fn read(path: &Path) -> Result<Self, Problems> {
         let path = if path.is_dir() { path.join(MAIN_FILE) } else { path.to_owned() };
-        let file = TextFile::read(&path)?;
-        let path = whole(&path);
+        Self::read_as(&path, &TextFile::read(&path)?)
+    }
+
+    /// The pack that `file` would be as the `NAME.toml` or `NAME/pack.toml` at `path`.
+    pub fn read_as(path: &Path, file: &TextFile) -> Result<Self, Problems> {
+        let path = whole(path);
         let parent = path.parent().unwrap_or(&path).to_owned();
         let (name, folder) = if path.ends_with(MAIN_FILE) {
             (parent.file_name(), Folder::Own(parent.clone()))
         } else {
             (path.file_stem(), Folder::Shared(parent.clone()))
         };
-        read::pack(&name.unwrap_or_default().to_string_lossy(), &file, Some(path.clone()), &folder)
+        read::pack(&name.unwrap_or_default().to_string_lossy(), file, Some(path.clone()), &folder)
     }
 }
 

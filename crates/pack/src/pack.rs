@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
 
-use crate::PackTasks;
+use crate::{DatabaseKind, PackTasks};
 
 #[derive(Debug, Clone)]
 pub struct Pack {
@@ -18,7 +18,8 @@ pub struct Pack {
     pub address: String,
     /// A hash of all that decides a snapshot's content. Tasks, queries and comments are not in it.
     pub revision: String,
-    /// Never empty. They start in this order, and stop in the opposite one.
+    /// Empty only if it [is attached](Self::is_attached). They start in this order, and
+    /// stop in the opposite one.
     pub containers: Vec<Container>,
     /// Run once, after the first start and before the snapshot.
     pub setup: Vec<Command>,
@@ -200,13 +201,6 @@ pub struct Database {
     pub client: Command,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum DatabaseKind {
-    Mysql,
-    Postgresql,
-    Sqlite,
-}
-
 /// A named, read-only question about the site's state.
 #[derive(Debug, Clone)]
 pub struct Query {
@@ -232,7 +226,7 @@ pub struct Proof {
 }
 
 impl Pack {
-    /// The container that serves the site, and its port.
+    /// The container that serves the site, and its port. An attached pack has none.
     pub fn web(&self) -> (&Container, u16) {
         let serving = self.containers.iter().find_map(|one| Some((one, one.port?)));
         serving.expect("a pack that was read has a container with a port")

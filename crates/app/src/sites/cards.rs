@@ -51,7 +51,9 @@ impl App {
             memory_bytes = memory(docker, &copies).await;
         }
         let pool = self.containers.pools.status(&pack.name);
+        let attached = self.settings.lock().sites.get(&pack.site).cloned();
         let state = match &health {
+            _ if pack.is_attached() && attached.is_some() => SiteState::Prepared,
             Some(Ok(())) => SiteState::Running,
             // A copy that a job is starting or stopping is not expected to answer.
             Some(Err(_)) if record.job.is_none() => SiteState::Unhealthy,
@@ -88,7 +90,7 @@ impl App {
             },
             has_tasks: pack.tasks.is_some(),
             accounts: accounts.collect(),
-            attached: self.settings.lock().sites.get(&pack.site).cloned(),
+            attached,
             proof: record.proof,
         }
     }

@@ -120,6 +120,15 @@ impl Claim {
 
     async fn act(&self, report: &Reporter) -> Result<(), AppError> {
         let (pack, pools) = (&self.pack, &self.app.containers.pools);
+        if pack.is_attached() {
+            return match self.action {
+                SiteAction::Check => self.app.prove(pack, report).await,
+                _ => Err(AppError::Conflict(format!(
+                    "`{}` runs by itself, so Tiltyard does not start, stop or replace it",
+                    pack.name
+                ))),
+            };
+        }
         let (name, docker) = (&pack.name, pools.docker().await?);
         match self.action {
             SiteAction::Up | SiteAction::Reset => {
@@ -169,7 +178,7 @@ pub(super) fn stage(stage: &str) -> Progress {
     Progress { stage: stage.to_owned(), ..Progress::default() }
 }
 
-pub(super) fn job(action: SiteAction, Progress { stage, detail, bytes }: Progress) -> SiteJob {
+pub(crate) fn job(action: SiteAction, Progress { stage, detail, bytes }: Progress) -> SiteJob {
     let (bytes_done, bytes_total) = bytes.unzip();
     SiteJob { action, stage, detail, bytes_done, bytes_total }
 }

@@ -22,6 +22,7 @@ use self::jobs::Record;
 pub(crate) use self::{
     builtin::{sites_of_official_tasks, sites_of_templates},
     choice::{attachable_sites, other_sites, require_readable_packs},
+    jobs::job,
     shelf::{Shelf, Stamp, stamp},
     showroom::ShowroomSlot,
     supply::distinct,

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Instant};
 
 use serde_json::Map;
 use tiltyard_browser::driver::Presence;
-use tiltyard_container::{Pool, Reporter};
+use tiltyard_container::Reporter;
 use tiltyard_host::{Lease, Use};
 use tiltyard_model::Rows;
 use tiltyard_pack::Pack;
@@ -12,6 +12,7 @@ use tiltyard_pack::Pack;
 use super::jobs::stage;
 use crate::{
     App, AppError,
+    authoring::sites::Alone,
     views::{ProofResult, ProofStep},
 };
 
@@ -31,15 +32,18 @@ impl App {
 impl Prover<'_> {
     async fn prove(&self) -> Result<(), AppError> {
         let pack = self.pack;
-        let (pool, lease) = self.step("start", self.start()).await?;
+        let Alone { pool, lease, .. } = self.step("start", self.start()).await?;
         match pack.login.is_some() && !pack.accounts.is_empty() {
             true => self.step("log in", self.log_in(&lease)).await?,
             false => self.skip(&["log in"], "the pack has no login"),
         }
         self.step("read", self.read(&lease)).await?;
-        let Some(proof) = &pack.proof else {
-            let why =
-                if pack.read_only { "the site is read-only" } else { "the pack has no [proof]" };
+        let Some((proof, pool)) = pack.proof.as_ref().zip(pool) else {
+            let why = match pack.read_only {
+                _ if pack.is_attached() => "the site runs by itself",
+                true => "the site is read-only",
+                false => "the pack has no [proof]",
+            };
             self.skip(&["change", "reset", "change gone"], why);
             return Ok(());
         };
@@ -77,14 +81,10 @@ impl Prover<'_> {
         self.step("change gone", gone).await
     }
 
-    async fn start(&self) -> Result<((Pool, Lease), String), AppError> {
-        let pools = &self.app.containers.pools;
-        let snapshot = pools.prepare(self.pack, self.report).await?;
-        (self.report)(stage("Starting a copy"));
-        let pool = Pool::new(pools.docker().await?.clone(), snapshot, 0);
-        let lease = Lease::of_pool(&pool).await?;
-        let probe = &self.pack.ready;
-        Ok(((pool, lease), format!("{} shows \"{}\"", probe.url, probe.contains)))
+    async fn start(&self) -> Result<(Alone, String), AppError> {
+        let site = self.app.site_alone(self.pack, self.report).await?;
+        let seen = site.require_ready(self.pack).await?;
+        Ok((site, seen))
     }
 
     async fn log_in(&self, lease: &Lease) -> Result<((), String), AppError> {

@@ -1,5 +1,6 @@
 //! Getting a pack's images and large files: local, pulled, loaded or built.
 
+mod about;
 mod build;
 mod built;
 mod disk;
@@ -21,6 +22,7 @@ use std::{
 use bollard::models::ImageInspect;
 use tiltyard_pack::{Download, Image, Pack};
 
+pub use self::about::AboutImage;
 use self::download::Downloads;
 use crate::{
     ContainerError, Docker, Progress, Reporter,

@@ -9,8 +9,8 @@ use bollard::models::{
 use tiltyard_pack::Container;
 use url::Url;
 
-use super::{Role, launch::Launch, names};
-use crate::{ContainerError, Docker};
+use super::{Role, Snapshot, launch::Launch, names};
+use crate::{ContainerError, Docker, secrets};
 
 const LOG_LIMITS: [(&str, &str); 2] = [("max-size", "5m"), ("max-file", "2")];
 
@@ -21,7 +21,11 @@ impl Launch<'_> {
         Url::parse(&self.pack.address).ok().filter(|_| is_standing)?.port_or_known_default()
     }
 
-    pub fn describe(&self, position: usize, security: Vec<String>) -> ContainerCreateBody {
+    pub fn describe(
+        &self,
+        position: usize,
+        security: Vec<String>,
+    ) -> Result<ContainerCreateBody, ContainerError> {
         let container = &self.pack.containers[position];
         let (image, mounts) = self.sources[position].clone();
         let network = names::network(&self.pack.name, &self.group.id);
@@ -62,12 +66,12 @@ impl Launch<'_> {
         };
         let (position, count) = (position.to_string(), self.pack.containers.len().to_string());
         let order = [(names::POSITION, position.as_str()), (names::CONTAINERS, &count)];
-        let variables = container.environment.iter().map(|(name, value)| format!("{name}={value}"));
-        ContainerCreateBody {
+        let (variables, command) = given_to(container)?;
+        Ok(ContainerCreateBody {
             image: Some(image),
             hostname: Some(container.name.clone()),
-            cmd: Some(container.command.clone()).filter(|command| !command.is_empty()),
-            env: Some(variables.collect()),
+            cmd: Some(command).filter(|command| !command.is_empty()),
+            env: Some(variables),
             exposed_ports: port.map(|port| vec![port]),
             // The image's own check would only cost time, and might change the site.
             healthcheck: Some(HealthConfig {
@@ -80,7 +84,7 @@ impl Launch<'_> {
                 endpoints_config: Some(HashMap::from([(network, endpoint)])),
             }),
             ..Default::default()
-        }
+        })
     }
 
     /// Of the containers, in their order. The gateway has the subnet's first.
@@ -96,7 +100,33 @@ impl Launch<'_> {
     }
 }
 
+/// Its variables and its command, with their secrets.
+fn given_to(container: &Container) -> Result<(Vec<String>, Vec<String>), ContainerError> {
+    let variables = container.environment.iter().map(|(name, value)| format!("{name}={value}"));
+    let variables = secrets::reveal_all(&Vec::from_iter(variables))?;
+    Ok((variables, secrets::reveal_all(&container.command)?))
+}
+
 impl Docker {
+    /// Whether its secrets are still those that it was set up with, which a database keeps.
+    pub(super) async fn has_present_secrets(
+        &self,
+        snapshot: &Snapshot,
+    ) -> Result<bool, ContainerError> {
+        if snapshot.pack.secrets().is_empty() {
+            return Ok(true);
+        }
+        for (container, part) in snapshot.pack.containers.iter().zip(&snapshot.parts) {
+            let (variables, command) = given_to(container)?;
+            let Some(then) = self.about_image(&part.image).await? else { continue };
+            let is_same = variables.iter().all(|variable| then.environment.contains(variable));
+            if !is_same || !command.is_empty() && command != then.command {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Under Docker's snap package, no container starts with `no-new-privileges`.
     pub(super) async fn security_options(&self) -> Result<Vec<String>, ContainerError> {
         let ask = || async {

@@ -105,12 +105,11 @@ impl Launch<'_> {
     pub async fn run(self) -> Result<Replica, ContainerError> {
         let (docker, pack) = (self.docker, self.pack);
         let security = docker.security_options().await?;
+        let bodies = (0..pack.containers.len()).map(|at| self.describe(at, security.clone()));
+        let bodies = bodies.collect::<Result<Vec<_>, _>>()?;
         // Later containers are created while earlier ones start.
-        let creations: Vec<_> = (pack.containers.iter().enumerate())
-            .map(|(position, container)| {
-                let body = self.describe(position, security.clone());
-                docker.create_container(&self.group, &container.name, body)
-            })
+        let creations: Vec<_> = (pack.containers.iter().zip(bodies))
+            .map(|(container, body)| docker.create_container(&self.group, &container.name, body))
             .collect();
         let (mut members, mut port) = (Vec::new(), None);
         for (container, creation) in pack.containers.iter().zip(creations) {

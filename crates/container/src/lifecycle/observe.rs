@@ -70,7 +70,7 @@ impl Docker {
         let options = LogsOptions { stdout: true, stderr: true, tail, ..Default::default() };
         let chunks = self.api.logs(&member.id, Some(options));
         match chunks.map_ok(|chunk| chunk.into_bytes().to_vec()).try_concat().await {
-            Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+            Ok(bytes) => Ok(crate::secrets::mask(&String::from_utf8_lossy(&bytes))),
             // It is gone, or going.
             Err(error) if matches!(status(&error), Some(404 | 409)) => Ok(String::new()),
             Err(error) => Err(self.failure("read a container's output", error)),

@@ -4,6 +4,7 @@
 mod body;
 mod ledger;
 mod notice;
+mod outside;
 mod proxy;
 mod redact;
 mod trace;
@@ -30,7 +31,7 @@ use self::{
     proxy::Proxy,
     upstream::{Destination, web_origin},
 };
-use crate::{HostError, WorldCopy};
+use crate::{HostError, WorldCopy, hosts::Passages};
 
 /// Where a route's requests go.
 #[derive(Clone)]
@@ -57,7 +58,7 @@ pub struct Gateway {
 
 impl Gateway {
     pub async fn start(routes: Vec<Route>) -> Result<Self, HostError> {
-        Self::start_leased(routes, None, Vec::new()).await
+        Self::start_leased(routes, None, Vec::new(), Passages::default()).await
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -100,12 +101,17 @@ impl Gateway {
         routes: Vec<Route>,
         world: Option<WorldCopy>,
         optional: Vec<Route>,
+        passages: Passages,
     ) -> Result<Self, HostError> {
         let tasks = Tasks::default();
         let needed = routes.into_iter().map(|route| (route, true));
+        let outside = passages.outside.iter();
+        // The first of an origin is the one that serves it, so a pack cannot displace a site.
         let sites = needed
             .chain(optional.into_iter().map(|route| (route, false)))
+            .chain(passages.aliases.into_iter().map(|route| (route, true)))
             .map(|(route, needed)| Destination::new(route, needed, world.clone(), &tasks))
+            .chain(outside.map(|(origin, reach)| Ok(Destination::outside(origin, *reach, &tasks))))
             .map(|site| site.map(Arc::new))
             .collect::<Result<_, _>>()?;
         let listener =

@@ -16,12 +16,12 @@ use hyper_util::{
     rt::{TokioIo, TokioTimer},
 };
 use parking_lot::Mutex;
-use tokio::net::TcpStream;
+use tokio::net::{TcpStream, ToSocketAddrs};
 use tower::ServiceExt;
 use url::{Origin, Url};
 
-use super::{Route, Tasks, Upstream};
-use crate::{HostError, WorldCopy};
+use super::{Route, Tasks, Upstream, outside::Resolver};
+use crate::{HostError, Reach, WorldCopy};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -55,13 +55,22 @@ impl Destination {
                 Link::Local(Local { router, world, tasks: tasks.clone() })
             }
             ("http" | "https", Upstream::Address(address)) => {
-                Link::Remote(Box::new(Remote::new(address, tasks)))
+                Link::Remote(Box::new(Remote::new(address, None, tasks)))
             }
             ("https", _) => return Err(refuse("a site in this process must use http")),
             _ => return Err(refuse("a site's address must start with http:// or https://")),
         };
         let (fault, outage) = Default::default();
         Ok(Self { origin: route.origin.origin(), link, needed, fault, outage })
+    }
+
+    /// A host that a pack declares and the user allows. The site needs it, so its failure is a fault.
+    pub fn outside(origin: &Url, reach: Reach, tasks: &Tasks) -> Self {
+        let port = origin.port_or_known_default().unwrap_or_default();
+        let address = format!("{}:{port}", origin.host_str().unwrap_or_default());
+        let link = Link::Remote(Box::new(Remote::new(address, Some(reach), tasks)));
+        let (fault, outage) = Default::default();
+        Self { origin: origin.origin(), link, needed: true, fault, outage }
     }
 
     pub fn is_local(&self) -> bool {
@@ -108,7 +117,8 @@ impl Destination {
         let Link::Remote(remote) = &self.link else {
             return Err("A built-in site has no HTTPS.".to_owned());
         };
-        connect(&remote.address).await.map_err(|cause| self.explain(&cause))
+        let connected = async { connect(&*remote.resolver.find(&remote.address).await?).await };
+        connected.await.map_err(|cause| self.explain(&cause))
     }
 
     fn explain(&self, error: &(dyn Error + 'static)) -> String {
@@ -133,7 +143,7 @@ pub(super) fn web_origin(url: &str) -> Option<Origin> {
     Some(Origin::Tuple(scheme.to_owned(), url.host()?.to_owned(), url.port_or_known_default()?))
 }
 
-pub(crate) async fn connect(address: &str) -> std::io::Result<TcpStream> {
+pub(crate) async fn connect(address: impl ToSocketAddrs) -> std::io::Result<TcpStream> {
     let stream = tokio::time::timeout(CONNECT_TIMEOUT, TcpStream::connect(address)).await??;
     stream.set_nodelay(true)?;
     Ok(stream)
@@ -190,24 +200,27 @@ impl Local {
 
 struct Remote {
     address: String,
-    pooled: Client<HttpConnector, Body>,
-    fresh: Client<HttpConnector, Body>,
+    resolver: Resolver,
+    pooled: Client<HttpConnector<Resolver>, Body>,
+    fresh: Client<HttpConnector<Resolver>, Body>,
 }
 
 impl Remote {
-    fn new(address: String, tasks: &Tasks) -> Self {
-        let mut connector = HttpConnector::new();
+    fn new(address: String, reach: Option<Reach>, tasks: &Tasks) -> Self {
+        let resolver = Resolver::new(&address, reach);
+        let mut connector = HttpConnector::new_with_resolver(resolver.clone());
         connector.set_nodelay(true);
         connector.set_connect_timeout(Some(CONNECT_TIMEOUT));
         let mut builder = Client::builder(tasks.clone());
         let pooled = builder.pool_timer(TokioTimer::new()).build(connector.clone());
         let fresh = builder.pool_max_idle_per_host(0).build(connector);
-        Self { address, pooled, fresh }
+        Self { address, resolver, pooled, fresh }
     }
 
     /// A site may close an idle connection just as it is used again. So only a request that can
     /// be sent twice takes one from the pool.
     async fn send(&self, mut request: Request<Body>) -> Result<Response<Body>, Cause> {
+        self.resolver.check_literal(&self.address)?;
         *request.uri_mut() = format!("http://{}{}", self.address, request.uri()).parse::<Uri>()?;
         if request.method().is_safe() && request.body().is_end_stream() {
             let (head, body) = request.into_parts();

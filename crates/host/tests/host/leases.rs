@@ -11,7 +11,7 @@ fn sites(attached: &[(&str, &str)]) -> Result<Sites, HostError> {
     Sites::new(notes(""), attached.iter().map(|&(name, url)| (name.into(), url.into())).collect())
 }
 
-fn task(sites: &[&str]) -> Task {
+pub fn task(sites: &[&str]) -> Task {
     let task = json!({
         "id": "t1", "template": "t", "sites": sites, "intent": "", "kind": "change", "covers": [],
         "start_urls": [], "logins": [], "checks": [],

@@ -3,6 +3,7 @@
 mod conduct;
 mod confinement;
 mod forwarding;
+mod hosts;
 mod leases;
 mod log;
 mod notes;

@@ -7,12 +7,15 @@ use tiltyard_task::{did_you_mean, reading::Field};
 use url::Url;
 
 use super::values::{pattern, word};
+use crate::secrets::MARK;
 
 #[derive(Debug, Default)]
 pub(super) struct Address {
     /// With no trailing slash.
     pub base: String,
     origin: String,
+    /// The variables that the pack declares, which are slots in texts for programs.
+    pub secrets: Vec<String>,
 }
 
 const OWN_SLOTS: [&str; 2] = ["address", "origin"];
@@ -30,15 +33,34 @@ impl Address {
             let hint = "use `localhost` or a name under it, such as `http://wiki.localhost:8181`";
             return field.note(problem.hint(hint));
         };
+        Some(Self::of(&url))
+    }
+
+    /// For an application that runs by itself. It reaches no command.
+    pub fn read_any(field: &Field) -> Option<Self> {
+        let url = Url::parse(field.text()?.trim()).ok().filter(|url| {
+            let whole = format!("{}{}", url.origin().ascii_serialization(), url.path());
+            matches!(url.scheme(), "http" | "https") && url.as_str() == whole
+        });
+        let Some(url) = url else {
+            let problem = "must be an `http` or `https` URL, with no user, password or query";
+            return field.note(field.place().problem(problem));
+        };
+        Some(Self::of(&url))
+    }
+
+    fn of(url: &Url) -> Self {
         let base = url.as_str().trim_end_matches('/').to_owned();
-        Some(Self { base, origin: url.origin().ascii_serialization() })
+        Self { base, origin: url.origin().ascii_serialization(), secrets: Vec::new() }
     }
 
     /// Text for a program. Braces that are not Tiltyard's stay, since programs have uses for them.
     pub fn filled(&self, field: &Field) -> Option<String> {
         let text = word(field)?;
+        let is_secret = |name: &str| self.secrets.iter().any(|secret| secret == name);
         let is_misspelt = |name: &&str| {
             !OWN_SLOTS.contains(name)
+                && !is_secret(name)
                 && !name.contains(char::is_uppercase)
                 && did_you_mean(name, OWN_SLOTS).is_some()
         };
@@ -46,7 +68,11 @@ impl Address {
             return field.note(field.place().unknown("slot", name, &OWN_SLOTS));
         }
         warn_of_single_braces(field, &text, &OWN_SLOTS);
-        Some(self.fill(&text, &[]))
+        let marked = SLOT.replace_all(&text, |slot: &Captures| match &slot[1] {
+            name if is_secret(name) => format!("{MARK}{name}{MARK}"),
+            _ => slot[0].to_owned(),
+        });
+        Some(self.fill(&marked, &[]))
     }
 
     /// Text with no other slots than the address's and `later`, which are left for a login.

@@ -6,7 +6,7 @@ use serde_json::Value;
 use tiltyard_task::reading::{Field, Table};
 
 use super::{Scope, values};
-use crate::Command;
+use crate::{Command, secrets_in};
 
 pub(super) const STEP_SECONDS: u64 = 300;
 
@@ -54,11 +54,23 @@ impl Scope<'_> {
             Value::Array(_) => field.several(|argument| self.address.filled(argument))?,
             _ => return field.must_be("a command: one text for `sh`, or a list of arguments"),
         };
+        if let Some(name) = script(&arguments).and_then(|text| secrets_in(text).next()) {
+            let message = format!("has the secret `{name}` in a text that a shell would act on");
+            let hint =
+                format!("give it to the container in `environment`, and write `\"${name}\"`");
+            return field.note(field.place().problem(message).hint(hint));
+        }
         if arguments[0].trim().is_empty() {
             return field.refuse("must start with a program");
         }
         Some(arguments)
     }
+}
+
+/// What follows `sh -c`, `bash -ec` or the like.
+fn script(arguments: &[String]) -> Option<&String> {
+    let [program, flags, script, ..] = arguments else { return None };
+    (program.ends_with("sh") && flags.starts_with('-') && flags.ends_with('c')).then_some(script)
 }
 
 fn user(field: &Field) -> Option<String> {

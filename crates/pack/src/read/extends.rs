@@ -9,17 +9,23 @@ use crate::folder::{Shipped, shipped_text};
 /// These describe one pack, and would be untrue of another.
 const NOT_INHERITED: [&str; 2] = ["title", "description"];
 
-/// All the keys of the pack that `pack` extends. Only a pack in a single file can be a base, as
-/// the files in another's folder would not come along.
+/// All the keys of the pack that `pack` extends.
 pub(super) fn base(pack: &Field) -> Option<Value> {
-    let paths: Vec<_> = Shipped::iter().filter(|path| !path.contains('/')).collect();
-    let names: Vec<_> = paths.iter().filter_map(|path| path.strip_suffix(".toml")).collect();
+    let paths: Vec<_> = Shipped::iter().collect();
+    let names = paths.iter().filter_map(|path| {
+        path.strip_suffix("/pack.toml")
+            .or(path.strip_suffix(".toml"))
+            .filter(|it| !it.contains('/'))
+    });
+    let names: Vec<_> = names.collect();
     let named = |field: &Field| values::reference(field, "base", &names);
     keys_of(&pack.table()?.required("extends", named)?)
 }
 
 fn keys_of(name: &str) -> Option<Value> {
-    let (mut keys, _) = parse_toml(&shipped_text(&format!("{name}.toml"))?.ok()?).ok()?;
+    let file = shipped_text(&format!("{name}.toml"));
+    let file = file.or_else(|| shipped_text(&format!("{name}/pack.toml")));
+    let (mut keys, _) = parse_toml(&file?.ok()?).ok()?;
     if let Some(base) = keys["extends"].as_str() {
         let base = keys_of(base)?;
         inherit(&mut keys, base);

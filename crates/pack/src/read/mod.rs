@@ -2,14 +2,16 @@
 
 mod address;
 mod command;
+pub(crate) mod comparison;
 mod container;
 mod extends;
+pub(crate) mod hosts;
 mod image;
 mod login;
 mod outline;
 mod query;
 mod statement;
-mod values;
+pub(crate) mod values;
 
 use std::{cell::RefCell, path::PathBuf};
 
@@ -53,6 +55,9 @@ pub(crate) fn pack(
         return Err(problem.hint("a pack needs `address`, `[[container]]` and `[ready]`").into());
     }
     let reader = Reader::new(file.place(), lines).with_outline(outline::OUTLINE);
+    // Containers that are the base's are built from the base's files, and its tasks suit them.
+    let inherited = value["extends"].as_str().filter(|_| value.get("container").is_none());
+    let base_folder = inherited.map(|base| Folder::Shipped(base.to_owned()));
     if value.get("extends").is_some() {
         let base = extends::base(&reader.root(&value));
         // Without its base, all that it leaves to that would be reported as missing.
@@ -64,7 +69,9 @@ pub(crate) fn pack(
         let problem = root.place().problem(format!("`{name}` cannot be a pack's name"));
         root.note::<()>(problem.hint(format!("rename it, with {}", values::NAME_RULE)));
     }
-    reader.finish(root.table().and_then(|table| read(&table, name, path, folder)))
+    let files = base_folder.as_ref().unwrap_or(folder);
+    let pack = reader.finish(root.table().and_then(|table| read(&table, name, path, files)))?;
+    Ok(Pack { tasks: folder.tasks(name).or_else(|| base_folder?.shipped_tasks()), ..pack })
 }
 
 fn read(table: &Table, name: &str, path: Option<PathBuf>, folder: &Folder) -> Option<Pack> {
@@ -76,16 +83,28 @@ fn read(table: &Table, name: &str, path: Option<PathBuf>, folder: &Folder) -> Op
     let disk_bytes = table.optional("disk", values::bytes);
     let read_only = table.flag("read_only");
     // A stand-in lets the other fields be checked in the same pass.
-    let address = table.required("address", Address::read).unwrap_or_default();
+    let is_attached = table.flag("attached");
+    let read_address = if is_attached { Address::read_any } else { Address::read };
+    let mut address = table.required("address", read_address).unwrap_or_default();
+    address.secrets = hosts::secrets(table);
+    hosts::read(table, &address.base);
     let scope = Scope::new(folder, address, &table.field.value["container"]);
 
-    let containers = table.required("container", |all| scope.containers(all));
+    let containers = match is_attached {
+        true => {
+            hosts::refuse_what_needs_containers(table);
+            table.get("container");
+            Some(Vec::new())
+        }
+        false => table.required("container", |all| scope.containers(all)),
+    };
     let step = |field: &Field| scope.command(field, scope.web, command::STEP_SECONDS);
     let steps = |key| table.optional(key, |all| values::any_number(all, step)).unwrap_or_default();
     let (setup, after_start) = (steps("setup"), steps("after_start"));
     let ready = table.required("ready", |probe| scope.probe(probe));
     let (accounts, login) = scope.logins(table);
     let state = scope.state(table, read_only);
+    comparison::read(table);
     table.refuse_unknown_keys();
 
     let containers = containers?;
@@ -110,7 +129,7 @@ fn read(table: &Table, name: &str, path: Option<PathBuf>, folder: &Folder) -> Op
         warm: warm.unwrap_or(1),
         disk_bytes: disk_bytes.unwrap_or(0),
         proof: state.proof,
-        tasks: folder.tasks(name),
+        tasks: None,
     })
 }
 

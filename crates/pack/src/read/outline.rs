@@ -3,7 +3,7 @@
 use tiltyard_task::reading::Outline;
 
 pub(super) const OUTLINE: Outline = Outline(&[
-    ("", "address site title description warm disk fingerprint read_only extends"),
+    ("", "address site title description warm disk fingerprint read_only extends attached secrets hosts aliases"),
     ("[[container]]", "image port environment volumes shared_memory stop stop_seconds"),
     ("[[setup]]", "run"),
     ("[[after_start]]", ""),
@@ -11,6 +11,8 @@ pub(super) const OUTLINE: Outline = Outline(&[
     ("[[account]]", "password password_from"),
     ("[login]", "page steps confirm logout"),
     ("[database]", "kind client"),
+    ("[changes]", "schemas views ignore keep secret newest"),
+    ("[[effect]]", "table on columns when quiet harm says"),
     ("[query.NAME]", "sql parameters"),
     ("[proof]", "change"),
 ]);

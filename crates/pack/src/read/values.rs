@@ -15,7 +15,8 @@ pub(super) fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }
 
-pub(super) fn is_name(text: &str) -> bool {
+/// Whether a pack, a site or a container may be called so.
+pub fn is_name(text: &str) -> bool {
     static NAME: LazyLock<Regex> = LazyLock::new(|| pattern("^[a-z0-9]+([_-][a-z0-9]+)*$"));
     text.len() <= LONGEST_NAME && NAME.is_match(text)
 }

@@ -1,9 +1,11 @@
 //! The reader, through the crate's public functions.
 
+mod comparison;
 mod files;
 mod format;
 mod library;
 mod official;
+mod outside;
 mod refusals;
 mod revision;
 mod sql;

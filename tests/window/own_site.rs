@@ -1,0 +1,71 @@
+//! From a running application to a task on it: its pack, a host that it needs, and its login.
+
+use std::fs;
+
+use crate::{
+    app::App,
+    desktop::Desktop,
+    own_application::{BERTH_TASK, OwnApplication, PASSWORD, files_with},
+    support::{FEW_TASKS, Ran, Tiltyard, wait_until},
+};
+
+const DIALOG: &str = "ty-new-site-dialog";
+const ROW: &str = "[data-site=logbook]";
+const PANEL: &str = "ty-login-page aside";
+const VARIABLE: &str = "LOGBOOK_ANN_PASSWORD";
+
+#[test]
+fn a_person_adds_a_running_application_and_records_its_login() {
+    let Some(desktop) = Desktop::start() else { return };
+    let (tiltyard, own) = (Tiltyard::new(), OwnApplication::start());
+    let app = App::open(&desktop, &tiltyard, &[FEW_TASKS]);
+    app.go_to("Sites");
+    app.click("ty-sites-page header button", "Add your own");
+    app.click(&format!("{DIALOG} label"), "A running application");
+    app.fill(&format!("{DIALOG} [name=source]"), &own.url);
+    app.fill(&format!("{DIALOG} [name=name]"), "logbook");
+    desktop.press("Return");
+    app.see(&format!("{DIALOG} textarea"), "contains = \"Logbook\"");
+    app.click(&format!("{DIALOG} button"), "Save");
+    app.see(ROW, "attempts share its state");
+
+    app.click(&format!("{ROW} button"), "Record login");
+    app.click("ty-refused-list summary", "1 other host");
+    app.click("ty-host-offer summary", &own.assets);
+    assert_eq!(own.asset_requests(), 0);
+    app.click("ty-host-offer button", "Allow");
+    wait_until("the style sheet is fetched", || own.asset_requests() > 0);
+    app.until(&format!("{PANEL} .primary[aria-disabled=false]"), |found| found.len() == 1);
+
+    let path = tiltyard.data().join("packs/logbook/pack.toml");
+    let edited = fs::read_to_string(&path).unwrap() + "# Ask Bo before changing this.\n";
+    fs::write(&path, edited).unwrap();
+    app.click_site((150, 90), 1);
+    desktop.type_text(&format!("ann\t{PASSWORD}\n"));
+    app.see(&format!("{PANEL} li"), "Press Enter");
+    app.click(&format!("{PANEL} button"), "I am logged in");
+    app.see(".login-saved h1", "The login works");
+    app.see(".login-saved", VARIABLE);
+    app.click(".login-saved a", "Back to the site");
+    app.see(ROW, "Set until Tiltyard ends");
+    app.click(&format!("{ROW} button"), "Check");
+    app.see(&format!("{ROW} .site-proof li[data-verdict=pass]"), "as ann");
+    app.close();
+
+    let pack = fs::read_to_string(&path).unwrap();
+    for part in [
+        "# Ask Bo before changing this.",
+        r#"{ fill = { label = "Skipper" }, with = "{{account}}" }"#,
+        r#"{ fill = { css = "input[name='word']" }, with = "{{password}}" }"#,
+        r#"confirm = { page = "/", contains = "{{account}}" }"#,
+    ] {
+        assert!(pack.contains(part), "`{part}` is not in:\n{pack}");
+    }
+    assert_eq!(files_with(&tiltyard.data(), "low tide"), [""; 0].map(std::path::PathBuf::from));
+    assert!(!fs::read_to_string(desktop.path("log")).unwrap().contains("low tide"));
+
+    let tasks = tiltyard.file("berth.toml", BERTH_TASK);
+    let run = ["run", "--tasks", &tasks, "--agent=solution"];
+    let ran = Ran::of(tiltyard.command(&run).env(VARIABLE, PASSWORD));
+    assert_eq!(ran.lines[0]["verdict"], "pass", "{ran:#?}");
+}
