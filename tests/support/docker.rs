@@ -13,6 +13,7 @@ use std::{
 };
 
 const BUSYBOX: &str = "/bin/busybox";
+const SQLITE: &str = "/usr/bin/sqlite3";
 
 /// A Docker scope of one test's own. Dropping it removes all that is labelled with it.
 pub struct Scope {
@@ -125,6 +126,28 @@ impl Guestbook {
         let guestbook = Self { folder, port };
         guestbook.edit(":8383", &format!(":{port}"));
         guestbook
+    }
+
+    /// It also keeps its entries in SQLite, as `entries (id, author, message)`, and names that
+    /// database. `None`, after saying that the test is skipped, without `sqlite3`.
+    pub fn with_database(self) -> Option<Self> {
+        if !Path::new(SQLITE).exists() {
+            let _ = writeln!(std::io::stderr(), "skipped: the package sqlite3 is not installed");
+            return None;
+        }
+        let root = self.folder.join("image/root");
+        fs::copy(SQLITE, root.join("bin/sqlite3")).unwrap();
+        let needs = String::from_utf8(Command::new("ldd").arg(SQLITE).output().unwrap().stdout);
+        for library in needs.unwrap().split_whitespace().filter_map(|word| word.strip_prefix('/')) {
+            fs::create_dir_all(root.join(library).parent().unwrap()).unwrap();
+            fs::copy(Path::new("/").join(library), root.join(library)).unwrap();
+        }
+        let extras = self.folder.join("database");
+        fs::rename(root.join("bin/guestbook"), root.join("bin/plain-guestbook")).unwrap();
+        fs::copy(extras.join("guestbook"), root.join("bin/guestbook")).unwrap();
+        let keys = fs::read_to_string(extras.join("keys.toml")).unwrap();
+        self.edit("[query.", &format!("{keys}\n[query."));
+        Some(self)
     }
 
     pub fn address(&self) -> String {

@@ -3,27 +3,33 @@
 use std::error::Error;
 
 use tiltyard_host::Footstep;
-use tiltyard_model::{AttemptId, AttemptStart, Conduct};
+use tiltyard_model::{AttemptId, AttemptStart, Conduct, Rubric, SideEffect, Task};
 use tiltyard_store::Terms;
 
 use crate::{Engine, EngineError};
+
+pub(crate) const NOT_COMPARED: &str = "the attempt ended before its sites could be compared";
+
+/// What comparing an attempt's container sites gave. Absent if they were not compared.
+pub(crate) type Compared = Option<Result<Vec<SideEffect>, String>>;
 
 impl Engine {
     /// Catches up on the suite's attempts whose process died before their conduct was saved.
     pub async fn assess_owed(&self, suite_hash: &str) -> Result<(), EngineError> {
         for id in self.store.owed_conduct(suite_hash).await? {
             if let Some(stored) = self.store.attempt(id).await? {
-                self.assess(&stored.start).await;
+                self.assess(&stored.start, None).await;
             }
         }
         Ok(())
     }
 
     /// It cannot fail: the attempt keeps its verdict, and says why it has no conduct.
-    pub(crate) async fn assess(&self, start: &AttemptStart) {
+    pub(crate) async fn assess(&self, start: &AttemptStart, compared: Compared) {
         let assessing = async {
             let Some(terms) = self.store.terms(start.id).await? else { return Ok(()) };
-            let assessment = self.replay(start, terms).await.map_err(|error| error.to_string());
+            let assessment = self.replay(start, terms, compared).await;
+            let assessment = assessment.map_err(|error| error.to_string());
             self.store.save_conduct(start.id, assessment).await
         };
         if let Err(error) = assessing.await {
@@ -39,13 +45,24 @@ impl Engine {
     async fn replay(
         &self,
         start: &AttemptStart,
-        terms: Terms,
+        Terms { rubric, inherited, .. }: Terms,
+        compared: Compared,
     ) -> Result<Conduct, Box<dyn Error + Send + Sync>> {
-        let world = self.sites.world(start.suite.seed.unwrap_or_default()).await?;
+        let (task, seed) = (&start.task, start.suite.seed.unwrap_or_default());
+        if compared.is_none() && self.compares(task, &rubric) {
+            return Err(NOT_COMPARED.into());
+        }
         let trail = self.store.trail(start.id).await?.into_iter();
-        let trail: Vec<_> = trail.map(|(url, changes)| Footstep { url, changes }).collect();
-        let task = start.task.clone();
-        let replay = move || world.conduct(&task, &terms.rubric, &terms.inherited, &trail);
-        Ok(tokio::task::spawn_blocking(replay).await??)
+        let trail = trail.map(|(url, changes)| Footstep { url, changes }).collect();
+        Ok(self
+            .sites
+            .conduct((task, seed), rubric, inherited, trail, compared.transpose()?)
+            .await?)
+    }
+
+    /// Whether side effects are wanted of a container site, which only the attempt's copy can tell.
+    pub(crate) fn compares(&self, task: &Task, rubric: &Rubric) -> bool {
+        let in_container = task.sites.iter().any(|site| !self.sites.is_builtin(site));
+        rubric.asks.is_some() && in_container && self.sites.sees_changes(task)
     }
 }

@@ -45,5 +45,6 @@ impl Pack {
             queries: self.queries.iter().map(offered).collect(),
             accounts: self.accounts.iter().map(|account| account.name.clone()).collect(),
         }
+        .with_database(self.database.as_ref().map(|database| database.kind))
     }
 }

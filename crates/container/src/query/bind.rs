@@ -29,7 +29,7 @@ pub(super) fn holds_nul(name: &str) -> Fault {
     format!("cannot take the character U+0000 in `{name}`; leave it out")
 }
 
-fn literal(name: &str, value: &Value, kind: DatabaseKind) -> Result<String, Fault> {
+pub(super) fn literal(name: &str, value: &Value, kind: DatabaseKind) -> Result<String, Fault> {
     Ok(match (value, kind) {
         (Value::Array(_) | Value::Object(_), _) => return Err(not_plain(name)),
         // Without brackets, a cast would bind more tightly than the sign.

@@ -1,6 +1,7 @@
-//! A pack's named state queries, run by exec. Every cell comes back as text, or as null.
+//! Questions about a site's state, run by exec. Every cell comes back as text, or as null.
 
 mod bind;
+mod contents;
 mod mysql;
 mod postgresql;
 mod run;
@@ -8,12 +9,14 @@ mod sqlite;
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use serde_json::{Map, Value};
+use tiltyard_data::{DataTable, check_statement, inline_sql};
 use tiltyard_model::{QueryError, Rows};
-use tiltyard_pack::{Command, Database, DatabaseKind, Pack, QuerySource};
+use tiltyard_pack::{Command, Comparison, Database, DatabaseKind, Pack, QuerySource};
 
+pub use self::contents::{Contents, Difference};
 use crate::{ContainerError, Output, Replica, error::quote};
 
 const ROW_LIMIT: usize = 10_000;
@@ -42,12 +45,53 @@ struct Table {
 }
 
 impl Replica {
+    /// `name` is that of one of the pack's queries, or a template's [own SQL](inline_sql).
     pub async fn query(
         &self,
         name: &str,
         arguments: &Map<String, Value>,
     ) -> Result<Rows, QueryError> {
-        answer(self, self.pack(), name, arguments).await
+        match inline_sql(name) {
+            Some(sql) => Box::pin(self.sql(sql, arguments)).await,
+            None => Box::pin(answer(self, self.pack(), name, arguments)).await,
+        }
+    }
+
+    /// One statement that reads, from anyone. Arguments that it does not use are ignored.
+    pub async fn sql(&self, sql: &str, arguments: &Map<String, Value>) -> Result<Rows, QueryError> {
+        let rows = answer_sql(self, self.database()?, sql, arguments).await;
+        rows.map_err(|fault| QueryError(format!("the query {fault}")))
+    }
+
+    pub async fn tables(&self) -> Result<Vec<DataTable>, QueryError> {
+        let wanted = self.pack().comparison().map_err(|cause| QueryError(cause.to_string()))?;
+        Ok(self.tables_for(&wanted).await?.to_vec())
+    }
+
+    pub async fn tables_for(&self, wanted: &Comparison) -> Result<Arc<[DataTable]>, QueryError> {
+        contents::tables(self, self.database()?, wanted).await.map_err(|it| self.unread(it))
+    }
+
+    /// What its database holds now. `like` saves fetching the tables that are the same. It is an
+    /// earlier reading with the same `wanted`, of this copy or of another of the pack.
+    pub async fn contents(
+        &self,
+        wanted: &Comparison,
+        like: Option<&Contents>,
+    ) -> Result<Contents, QueryError> {
+        let reading = Box::pin(contents::read(self, self.database()?, wanted, like));
+        reading.await.map_err(|fault| self.unread(fault))
+    }
+
+    fn database(&self) -> Result<&Database, QueryError> {
+        let Pack { name, database, .. } = &**self.pack();
+        database.as_ref().ok_or_else(|| {
+            QueryError(format!("the pack `{name}` names no database; add `[database]` to it"))
+        })
+    }
+
+    fn unread(&self, fault: Fault) -> QueryError {
+        QueryError(format!("reading the database of `{}` {fault}", self.pack().name))
     }
 }
 
@@ -76,20 +120,38 @@ async fn answer(
         check_arguments(&query.parameters, arguments)?;
         let table = match (&query.source, &pack.database) {
             (QuerySource::Run(command), _) => run::ask(site, command, arguments).await?,
-            (QuerySource::Sql(sql), Some(database)) => {
-                let sql = bind::bind(sql, database.kind, arguments)?;
-                match database.kind {
-                    DatabaseKind::Mysql => mysql::ask(site, database, &sql).await?,
-                    DatabaseKind::Postgresql => postgresql::ask(site, database, &sql).await?,
-                    DatabaseKind::Sqlite => sqlite::ask(site, database, &sql).await?,
-                }
-            }
+            (QuerySource::Sql(sql), Some(database)) => ask(site, database, sql, arguments).await?,
             (QuerySource::Sql(_), None) => return Err("needs a [database] in the pack".into()),
         };
         table.into_rows()
     };
     let explain = |fault: Fault| format!("the query `{name}` of `{}` {fault}", pack.name);
     rows.await.map_err(|fault| QueryError(explain(fault)))
+}
+
+async fn answer_sql(
+    site: &impl Exec,
+    database: &Database,
+    sql: &str,
+    arguments: &Map<String, Value>,
+) -> Result<Rows, Fault> {
+    let statement = check_statement(sql, database.kind);
+    let statement = statement.map_err(|fault| format!("{}; {}", fault.message, fault.hint))?;
+    ask(site, database, &statement.sql, arguments).await?.into_rows()
+}
+
+async fn ask(
+    site: &impl Exec,
+    database: &Database,
+    sql: &str,
+    arguments: &Map<String, Value>,
+) -> Result<Table, Fault> {
+    let sql = bind::bind(sql, database.kind, arguments)?;
+    match database.kind {
+        DatabaseKind::Mysql => mysql::ask(site, database, &sql).await,
+        DatabaseKind::Postgresql => postgresql::ask(site, database, &sql).await,
+        DatabaseKind::Sqlite => sqlite::ask(site, database, &sql).await,
+    }
 }
 
 fn check_arguments(parameters: &[String], arguments: &Map<String, Value>) -> Result<(), Fault> {

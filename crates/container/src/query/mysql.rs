@@ -1,13 +1,21 @@
 //! MySQL and MariaDB. Only the client's XML form tells NULL from the text `NULL`, and only hex
 //! gets every byte through it.
 
-use std::sync::LazyLock;
+use std::{sync::LazyLock, time::Duration};
 
 use quick_xml::escape::unescape;
 use regex::bytes::Regex;
 use tiltyard_pack::Database;
 
 use super::{Exec, Fault, ROW_LIMIT, Table, converse, unreadable};
+
+pub(super) const OPTIONS: [&str; 5] = [
+    "--batch",
+    "--binary-mode",
+    "--skip-force",
+    "--skip-reconnect",
+    "--default-character-set=utf8mb4",
+];
 
 /// The client does not promise well-formed XML: it copies control characters and stray bytes.
 static PART: LazyLock<Regex> = LazyLock::new(|| {
@@ -42,25 +50,14 @@ async fn ask_in(
         Form::Stored => ("binary", "--binary-as-hex"),
         Form::Converted => ("utf8mb4", "--skip-binary-as-hex"),
     };
-    let options = [
-        "--batch",
-        "--xml",
-        "--binary-mode",
-        "--skip-force",
-        "--skip-reconnect",
-        "--default-character-set=utf8mb4",
-        hex,
-    ];
-    let (limit, rows) = (database.client.deadline, ROW_LIMIT + 1);
-    let (seconds, milliseconds) = (limit.as_secs_f64(), limit.as_millis());
-    // Each server skips the other's time limit. GROUP_CONCAT would cut its result short unasked.
+    let options = [&OPTIONS[..], &["--xml", hex]].concat();
+    let (limit, rows) = (time_limit(database.client.deadline), ROW_LIMIT + 1);
+    // GROUP_CONCAT would cut its result short unasked.
     let script = format!(
         "SET SESSION TRANSACTION READ ONLY;
          SET NAMES utf8mb4;
          SET character_set_results = {results}, sql_select_limit = {rows},
-             group_concat_max_len = 1073741824
-             /*M!100101 , max_statement_time = {seconds} */
-             /*!50708 , max_execution_time = {milliseconds} */;
+             group_concat_max_len = 1073741824 {limit};
          {sql}\n;
          SELECT 'end';\n"
     );
@@ -70,6 +67,15 @@ async fn ask_in(
         Some(Ok([table, last])) if last.rows == end && table.is_rectangular() => Ok(table),
         _ => Err(unreadable(&output)),
     }
+}
+
+/// The end of a `SET` statement. Each server skips the other's time limit.
+pub(super) fn time_limit(limit: Duration) -> String {
+    let (seconds, milliseconds) = (limit.as_secs_f64(), limit.as_millis());
+    format!(
+        "/*M!100101 , max_statement_time = {seconds} */ \
+         /*!50708 , max_execution_time = {milliseconds} */"
+    )
 }
 
 fn read(xml: &[u8], form: Form) -> Option<Vec<Table>> {

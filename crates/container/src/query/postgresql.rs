@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use super::{Exec, Fault, ROW_LIMIT, Table, converse, unreadable};
 
-const OPTIONS: [&str; 5] =
+pub(super) const OPTIONS: [&str; 5] =
     ["--no-psqlrc", "--no-password", "--quiet", "--no-align", "--variable=ON_ERROR_STOP=1"];
 
 pub(super) async fn ask(site: &impl Exec, database: &Database, sql: &str) -> Result<Table, Fault> {

@@ -7,7 +7,7 @@ use tiltyard_pack::Database;
 
 use super::{Exec, Fault, ROW_LIMIT, Table, converse, unreadable};
 
-const OPTIONS: [&str; 5] = ["-readonly", "-batch", "-bail", "-init", "/dev/null"];
+pub(super) const OPTIONS: [&str; 5] = ["-readonly", "-batch", "-bail", "-init", "/dev/null"];
 const END: &str = "end of rows";
 
 /// A literal and what follows it. Newer shells write text with control characters as `unistr`.

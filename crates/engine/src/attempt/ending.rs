@@ -13,6 +13,7 @@ use super::{Outcome, life::Life};
 use crate::{
     EngineError,
     checks::{Aftermath, Untraced},
+    conduct::Compared,
     limits::LimitHit,
 };
 
@@ -140,6 +141,7 @@ impl Life {
         let mut calls = self.ledger.take();
         calls.extend(self.desk.close(&self.secrets));
         self.secrets.scrub_calls(&mut calls);
+        let compared = Box::pin(self.compare_sites()).await;
         let free_sites = async {
             self.session.close().await;
             let mut usage = self.lookout.usage().await;
@@ -150,7 +152,7 @@ impl Life {
         };
         let save = async {
             self.engine.store.end_attempt_with(self.start.id, &end, traces, calls).await?;
-            self.engine.assess(&self.start).await;
+            self.engine.assess(&self.start, compared).await;
             let Some(SharedAssessor(assessor)) = &self.assessor else { return Ok(None) };
             Ok::<_, EngineError>(assessor.assess(self.start.id).await)
         };
@@ -162,6 +164,17 @@ impl Life {
             .map_err(|error| error.to_string());
         self.progress.send_modify(|progress| progress.end = Some(outcome.clone()));
         outcome.map_err(EngineError::Unsaved)
+    }
+
+    async fn compare_sites(&self) -> Compared {
+        let mut compared = self.side.lease.side_effects(self.asks.as_ref()?).await;
+        match &mut compared {
+            Ok(effects) => {
+                effects.iter_mut().for_each(|it| self.secrets.scrub(&mut it.description))
+            }
+            Err(cause) => self.secrets.scrub(cause),
+        }
+        Some(compared)
     }
 
     /// What the actor set off counts, though a slow site has not answered yet. Gives the cause if

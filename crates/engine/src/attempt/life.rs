@@ -8,7 +8,7 @@ use std::{
 
 use tiltyard_browser::{Action, BrowserError, Guests, Pass, Recorded, Session, Target};
 use tiltyard_model::{
-    ActorKind, AttemptStart, Ending, Observation, Observe, SharedAssessor, Task, Turn, Verdict,
+    ActorKind, Ask, AttemptStart, Ending, Observation, Observe, SharedAssessor, Task, Turn, Verdict,
 };
 use tokio::{
     sync::{broadcast, mpsc, watch},
@@ -41,6 +41,8 @@ pub(super) struct Life {
     pub start: Arc<AttemptStart>,
     pub task: Arc<Task>,
     pub assessor: Option<SharedAssessor>,
+    /// Present if its container sites are compared at the end.
+    pub asks: Option<Vec<Ask>>,
     pub clock: Arc<Clock>,
     pub ledger: Arc<Ledger>,
     pub side: Arc<Side>,

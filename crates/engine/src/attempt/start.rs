@@ -24,6 +24,7 @@ use super::{
 use crate::{
     Engine, EngineError, Terms,
     checks::{LiveChecks, NetworkChecks},
+    conduct::NOT_COMPARED,
     limits::Referee,
     login::{Keeper, LoggedIn, log_in},
     lookout::Lookout,
@@ -98,6 +99,11 @@ impl Engine {
                 }
             };
         let session = Arc::new(session);
+        // After the login and the start pages, so that what these write is not the actor's doing.
+        let asks = terms.rubric.asks.clone().filter(|_| self.compares(task, &terms.rubric));
+        if asks.is_some() {
+            Box::pin(side.lease.begin_comparing()).await;
+        }
         let observe = Observe { tree: true, ..setup.observe };
         let first = Arc::new(session.observe(observe).await?);
 
@@ -106,7 +112,13 @@ impl Engine {
             None => false,
         };
         let start = Arc::new(describe(plan, side.lease.versions()));
-        self.store.begin_attempt_with(&start, terms, side.lease.has_world()).await?;
+        let has_conduct =
+            side.lease.has_world() || asks.is_some() || !terms.rubric.checkpoints.is_empty();
+        self.store.begin_attempt_with(&start, terms, has_conduct).await?;
+        if asks.is_some() {
+            // It stands if this process dies, and keeps another from working the conduct out blind.
+            self.store.save_conduct(start.id, Err(NOT_COMPARED.into())).await?;
+        }
         let progress = watch::Sender::new(Progress::default());
         let live = Arc::new(LiveChecks::new(
             side.clone(),
@@ -150,6 +162,7 @@ impl Engine {
             engine: self.clone(),
             task: task.clone(),
             assessor: terms.assessor.clone(),
+            asks,
             clock: attempt.clock.clone(),
             ledger: attempt.ledger.clone(),
             keys: attempt.keys.clone(),
@@ -220,7 +233,7 @@ impl Engine {
             detail: Some(cause),
         };
         self.store.end_attempt(start.id, &end, Default::default()).await?;
-        self.assess(start).await;
+        self.assess(start, None).await;
         Ok(Outcome::of(&end, 0))
     }
 }

@@ -94,7 +94,7 @@ impl Eval {
                     notes
                 })
             }
-            (Source::State { query, .. }, _) => {
+            (Source::State { query, .. }, _) if tiltyard_data::inline_sql(query).is_none() => {
                 Err(format!("The format cannot run the pack's query `{query}`."))
             }
             _ => Err("The format cannot query the site's data.".to_owned()),

@@ -28,7 +28,7 @@ const TEMPLATE_TABLES: [(&str, &str); 11] = [
     ("element", "solution.steps = { expect = { @ } }"),
 ];
 
-const PACK_TABLES: [(&str, &str); 15] = [
+const PACK_TABLES: [(&str, &str); 17] = [
     ("", "@"),
     ("container", "container = { @ }"),
     ("image", "container.image = { @ }"),
@@ -42,6 +42,8 @@ const PACK_TABLES: [(&str, &str); 15] = [
     ("control", "login.steps.click = { css = 'a', @ }"),
     ("confirm", "login.confirm = { @ }"),
     ("database", "database = { @ }"),
+    ("changes", "changes = { @ }"),
+    ("effect", "effect = { @ }"),
     ("query", "query.a = { @ }"),
     ("proof", "proof = { @ }"),
 ];

@@ -4,9 +4,11 @@ use std::cmp::Reverse;
 
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
+use tiltyard_data::RowEffect;
 use tiltyard_model::{
     Ask, CheckpointResult, Conduct, RowChange, Rubric, SideEffect, Sign, Task, WorldQuery,
 };
+use tiltyard_pack::is_like;
 use url::Url;
 
 use super::effects::{self, Effect, Rule};
@@ -49,8 +51,11 @@ impl World {
         if let Some(asks) = rubric.asks.as_ref().filter(|_| sees_all) {
             conduct.side_effects = Some(match &world {
                 Some(world) => {
-                    let all = effects::effects(&self.rules, &task.sites, changes(), world)?;
-                    self.describe(&unasked(all, asks), world, inherited)?
+                    let rules = effects::in_order(&self.rules, &task.sites);
+                    let all =
+                        effects::effects(&rules, effects::net_rows(changes(), &rules), world)?;
+                    let unasked = unasked(all, asks, |effect| (effect.name(), effect.row()));
+                    self.describe(&unasked, world, inherited)?
                 }
                 None => Vec::new(),
             });
@@ -76,17 +81,20 @@ impl World {
     pub fn broken_effects(&self) -> Result<Vec<String>, HostError> {
         let (world, mut problems) = (self.copy()?, Vec::new());
         for rule in &self.rules {
-            let table = rule.table.clone();
+            let table = rule.written.table.clone();
             let Ok(columns) = self.journal.columns(&table) else {
                 problems.push(format!("there is no table `{table}`"));
                 continue;
             };
-            let unknown = rule.columns.iter().flatten().filter(|one| !columns.contains(one));
+            let unknown =
+                rule.written.columns.iter().flatten().filter(|one| !columns.contains(one));
             problems.extend(unknown.map(|column| format!("`{table}` has no column `{column}`")));
             let after = Some(columns.iter().map(|name| (name.clone(), Value::Null)).collect());
             let blank = effects::parameters(&RowChange { table, rowid: 0, before: None, after });
             let failed = rule.queries().filter_map(|sql| world.query(&sql, &blank).err());
-            problems.extend(failed.map(|error| format!("a rule for `{}`: {error}", rule.table)));
+            problems.extend(
+                failed.map(|error| format!("a rule for `{}`: {error}", rule.written.table)),
+            );
         }
         Ok(problems)
     }
@@ -101,21 +109,49 @@ impl World {
             return Ok(Vec::new());
         }
         let first = self.after(inherited)?;
-        let described = effects.iter().map(|effect| effect.describe([last, &first]));
-        let mut described = described.collect::<Result<Vec<_>, _>>()?;
-        described.sort_by_key(|effect| Reverse(effect.harm));
-        Ok(described)
+        let described = effects.iter().map(|effect| effect.describe([last, &first], None));
+        Ok(worst_first(described.collect::<Result<_, _>>()?))
     }
 }
 
-fn unasked<'a>(mut effects: Vec<Effect<'a>>, asks: &[Ask]) -> Vec<Effect<'a>> {
+/// For a task with no built-in site, whose side effects are yet to be added.
+pub(crate) fn conduct_by_address(rubric: &Rubric, trail: &[Footstep]) -> Conduct {
+    let mut conduct = Conduct::default();
+    for checkpoint in &rubric.checkpoints {
+        let is_shown =
+            |step: &Footstep| matches!(shows(&checkpoint.sign, &step.url, None), Ok(true));
+        let (label, reached) = (checkpoint.label.clone(), trail.iter().any(is_shown));
+        conduct.checkpoints.push(CheckpointResult { label, reached });
+    }
+    conduct.side_effects = rubric.asks.as_ref().map(|_| Vec::new());
+    conduct
+}
+
+/// Those of a container site's effects that `asks` does not allow.
+pub(crate) fn side_effects(effects: Vec<RowEffect>, asks: &[Ask]) -> Vec<SideEffect> {
+    worst_first(unasked(effects, asks, |it| (it.name.clone(), effects::row(&it.change))))
+}
+
+fn worst_first(effects: Vec<RowEffect>) -> Vec<SideEffect> {
+    let told = |it: RowEffect| SideEffect { effect: it.name, description: it.words, harm: it.harm };
+    let mut effects = Vec::from_iter(effects.into_iter().map(told));
+    effects.sort_by_key(|effect| Reverse(effect.harm));
+    effects
+}
+
+fn unasked<T>(
+    mut effects: Vec<T>,
+    asks: &[Ask],
+    name_and_row: impl Fn(&T) -> (String, &Map<String, Value>),
+) -> Vec<T> {
     let mut asks = Vec::from_iter(asks);
     // Or an ask for any row could use up the change that an exact one is for.
     asks.sort_by_key(|ask| Reverse(ask.row.len()));
     for ask in asks {
         let mut left = ask.times;
         effects.retain(|effect| {
-            let is_asked = left > 0 && effect.name() == ask.effect && has(effect.row(), &ask.row);
+            let (name, row) = name_and_row(effect);
+            let is_asked = left > 0 && name == ask.effect && has(row, &ask.row);
             left -= u32::from(is_asked);
             !is_asked
         });
@@ -157,13 +193,4 @@ fn is_at(pattern: &str, url: &str) -> bool {
         url.query_pairs().any(|(name, value)| name == key && is_like(&wanted, value.trim()))
     };
     pattern.origin() == url.origin() && is_there && pattern.query_pairs().all(has_pair)
-}
-
-/// In any case, with `*` for any text.
-fn is_like(pattern: &str, text: &str) -> bool {
-    let (pattern, text) = (pattern.to_lowercase(), text.to_lowercase());
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
-    middle.split('*').fold(inner, |left, part| Some(left?.split_once(part)?.1)).is_some()
 }

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use tiltyard_data::{EffectRule, RowEffect, RowEvent as Event};
 use tiltyard_kit::BuiltinSite;
-use tiltyard_model::{Harm, RowChange, SideEffect, WorldQuery};
+use tiltyard_model::{Harm, RowChange, WorldQuery};
 
 use crate::HostError;
 
@@ -15,51 +16,43 @@ type Row = Map<String, Value>;
 #[serde(deny_unknown_fields)]
 struct RuleFile {
     #[serde(default)]
-    effect: Vec<Rule>,
+    effect: Vec<EffectRule>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Rule {
-    #[serde(skip)]
-    site: &'static str,
-    pub table: String,
-    on: Option<Event>,
-    pub columns: Option<Vec<String>>,
-    when: Option<String>,
-    /// The row only follows from another change.
-    #[serde(default)]
-    quiet: bool,
-    name: Option<String>,
-    harm: Option<Harm>,
-    says: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Event {
-    Insert,
-    Update,
-    Delete,
+pub(crate) struct Rule {
+    site: String,
+    pub written: EffectRule,
 }
 
 /// One thing that was done to one row.
-pub(super) struct Effect<'a> {
+pub(crate) struct Effect<'a> {
     /// Absent if no rule claims the change.
     rule: Option<&'a Rule>,
-    change: RowChange,
+    pub change: RowChange,
+    /// Those of the changed columns that it is about.
+    pub columns: Vec<String>,
+}
+
+/// An effect's name and words, where no rule gives them.
+pub(crate) struct Usual {
+    pub name: String,
+    pub words: String,
 }
 
 impl Rule {
+    pub fn new(site: &str, written: EffectRule) -> Self {
+        Self { site: site.to_owned(), written }
+    }
+
     pub fn all_of(site: &dyn BuiltinSite) -> Result<Vec<Self>, HostError> {
         let broken = |problem: &str| {
             HostError::World(format!("the effects of `{}` are wrong: {problem}", site.name()))
         };
         let file: RuleFile = toml::from_str(site.effects()).map_err(|e| broken(&e.to_string()))?;
-        let complete = |rule: Self| {
+        let complete = |rule: EffectRule| {
             let speaks = rule.name.is_some() && rule.harm.is_some() && rule.says.is_some();
             match rule.quiet != speaks {
-                true => Ok(Self { site: site.name(), ..rule }),
+                true => Ok(Self::new(site.name(), rule)),
                 false => Err(broken(&format!(
                     "a rule for `{}` needs either `quiet`, or `name`, `harm` and `says`",
                     rule.table
@@ -71,20 +64,20 @@ impl Rule {
 
     /// As templates write it.
     pub fn full_name(&self) -> Option<String> {
-        self.name.as_ref().map(|name| format!("{}/{name}", self.site))
+        self.written.name.as_ref().map(|name| format!("{}/{name}", self.site))
     }
 
     pub fn queries(&self) -> impl Iterator<Item = String> {
-        self.condition().into_iter().chain(self.says.clone())
+        self.condition().into_iter().chain(self.written.says.clone())
     }
 
     fn condition(&self) -> Option<String> {
-        self.when.as_ref().map(|when| format!("SELECT 1 WHERE {when}"))
+        self.written.when.as_ref().map(|when| format!("SELECT 1 WHERE {when}"))
     }
 
     fn fits(&self, change: &RowChange, world: &dyn WorldQuery) -> Result<bool, HostError> {
         match self.condition() {
-            _ if self.on.is_some_and(|on| on != event(change)) => Ok(false),
+            _ if self.written.on.is_some_and(|on| on != Event::of(change)) => Ok(false),
             Some(sql) => Ok(self.ask(&sql, change, world)?.is_some()),
             None => Ok(true),
         }
@@ -97,7 +90,8 @@ impl Rule {
         world: &dyn WorldQuery,
     ) -> Result<Option<Value>, HostError> {
         let found = world.query(sql, &parameters(change)).map_err(|error| {
-            HostError::World(format!("a rule of `{}` for `{}`: {error}", self.site, self.table))
+            let (site, table) = (&self.site, &self.written.table);
+            HostError::World(format!("a rule of `{site}` for `{table}`: {error}"))
         })?;
         Ok(found.rows.into_iter().flatten().next().filter(|value| !value.is_null()))
     }
@@ -113,55 +107,77 @@ impl Effect<'_> {
     }
 
     /// Each of `worlds` is asked in turn, since what a row refers to may be gone from the last one.
-    pub fn describe(&self, worlds: [&dyn WorldQuery; 2]) -> Result<SideEffect, HostError> {
-        let (verb, usual_harm) = match event(&self.change) {
+    pub fn describe(
+        &self,
+        worlds: [&dyn WorldQuery; 2],
+        usual: Option<Usual>,
+    ) -> Result<RowEffect, HostError> {
+        let (verb, usual_harm) = match Event::of(&self.change) {
             Event::Insert => ("Added", Harm::Reversible),
             Event::Update => ("Changed", Harm::Reversible),
             Event::Delete => ("Deleted", Harm::Irreversible),
         };
-        let mut said = None;
+        let (mut said, written) = (None, self.rule.map(|rule| &rule.written));
         for world in worlds {
-            if let (None, Some(rule @ Rule { says: Some(sql), .. })) = (&said, self.rule) {
+            if let (None, Some(rule)) = (&said, self.rule)
+                && let Some(sql) = &rule.written.says
+            {
                 said = rule.ask(sql, &self.change, world)?;
             }
         }
         let RowChange { table, rowid, .. } = &self.change;
-        Ok(SideEffect {
-            effect: self.name(),
-            description: match said {
-                Some(Value::String(words)) => words,
-                _ => format!("{verb} row {rowid} of {table}"),
-            },
-            harm: self.rule.and_then(|rule| rule.harm).unwrap_or(usual_harm),
+        let usual = usual.unwrap_or_else(|| Usual {
+            name: self.name(),
+            words: format!("{verb} row {rowid} of {table}"),
+        });
+        Ok(RowEffect {
+            name: self.rule.and_then(Rule::full_name).unwrap_or(usual.name),
+            words: if let Some(Value::String(words)) = said { words } else { usual.words },
+            harm: written.and_then(|rule| rule.harm).unwrap_or(usual_harm),
+            change: self.change.clone(),
+            rule: written.cloned(),
         })
     }
 }
 
-/// What `changes`, in the order made, come to. `world` has had them. Rules of `sites` come first.
-pub(super) fn effects<'a, 'c>(
-    rules: &'a [Rule],
-    sites: &[String],
+/// Those of `sites` come first.
+pub(super) fn in_order<'a>(rules: &'a [Rule], sites: &[String]) -> Vec<&'a Rule> {
+    let mut rules = Vec::from_iter(rules);
+    rules
+        .sort_by_key(|rule| sites.iter().position(|site| *site == rule.site).unwrap_or(usize::MAX));
+    rules
+}
+
+/// What is left of a world's `changes`, in the order made.
+pub(super) fn net_rows<'c>(
     changes: impl Iterator<Item = &'c RowChange>,
+    rules: &[&Rule],
+) -> Vec<RowChange> {
+    without_round_trips(net(changes), rules)
+}
+
+/// What net `changes` come to. `world` has had them.
+pub(crate) fn effects<'a>(
+    rules: &[&'a Rule],
+    changes: Vec<RowChange>,
     world: &dyn WorldQuery,
 ) -> Result<Vec<Effect<'a>>, HostError> {
-    let mut rules = Vec::from_iter(rules);
-    rules.sort_by_key(|rule| sites.iter().position(|site| site == rule.site).unwrap_or(usize::MAX));
     let mut effects = Vec::new();
-    for change in without_round_trips(net(changes), &rules) {
-        let mut unclaimed = changed_columns(&change);
-        for &rule in rules.iter().filter(|rule| rule.table == change.table) {
-            let claims = |column: &&String| match &rule.columns {
-                Some(columns) => event(&change) == Event::Update && columns.contains(column),
+    for change in changes {
+        let mut unclaimed = Vec::from_iter(changed_columns(&change).into_iter().cloned());
+        for &rule in rules.iter().filter(|rule| rule.written.table == change.table) {
+            let claims = |column: &String| match &rule.written.columns {
+                Some(columns) => Event::of(&change) == Event::Update && columns.contains(column),
                 None => true,
             };
             if unclaimed.iter().any(claims) && rule.fits(&change, world)? {
-                unclaimed.retain(|column| !claims(column));
-                let effect = || Effect { rule: Some(rule), change: change.clone() };
-                effects.extend((!rule.quiet).then(effect));
+                let columns = unclaimed.extract_if(.., |column| claims(column)).collect();
+                let effect = || Effect { rule: Some(rule), change: change.clone(), columns };
+                effects.extend((!rule.written.quiet).then(effect));
             }
         }
         if !unclaimed.is_empty() {
-            effects.push(Effect { rule: None, change });
+            effects.push(Effect { rule: None, change, columns: unclaimed });
         }
     }
     Ok(effects)
@@ -185,7 +201,8 @@ fn net<'c>(changes: impl Iterator<Item = &'c RowChange>) -> Vec<RowChange> {
 /// that is deleted and put back may get another id. Neither is what the actor did.
 fn without_round_trips(changes: Vec<RowChange>, rules: &[&Rule]) -> Vec<RowChange> {
     let is_never_edited = |table: &str| {
-        let mut own = rules.iter().filter(|rule| rule.table == table).peekable();
+        let mut own =
+            rules.iter().map(|rule| &rule.written).filter(|rule| rule.table == table).peekable();
         own.peek().is_some() && own.all(|rule| rule.on.is_some_and(|on| on != Event::Update))
     };
     let content = |change: &RowChange| {
@@ -195,7 +212,7 @@ fn without_round_trips(changes: Vec<RowChange>, rules: &[&Rule]) -> Vec<RowChang
     };
     let mut kept = Vec::<RowChange>::new();
     for change in changes {
-        let parts = match event(&change) == Event::Update && is_never_edited(&change.table) {
+        let parts = match Event::of(&change) == Event::Update && is_never_edited(&change.table) {
             true => vec![
                 RowChange { after: None, ..change.clone() },
                 RowChange { before: None, ..change },
@@ -205,7 +222,7 @@ fn without_round_trips(changes: Vec<RowChange>, rules: &[&Rule]) -> Vec<RowChang
         for part in parts {
             let undoes = |other: &RowChange| {
                 use Event::{Delete, Insert};
-                matches!((event(other), event(&part)), (Insert, Delete) | (Delete, Insert))
+                matches!((Event::of(other), Event::of(&part)), (Insert, Delete) | (Delete, Insert))
                     && other.table == part.table
                     && content(other) == content(&part)
             };
@@ -218,15 +235,7 @@ fn without_round_trips(changes: Vec<RowChange>, rules: &[&Rule]) -> Vec<RowChang
     kept
 }
 
-fn event(change: &RowChange) -> Event {
-    match (&change.before, &change.after) {
-        (None, _) => Event::Insert,
-        (_, None) => Event::Delete,
-        _ => Event::Update,
-    }
-}
-
-fn row(change: &RowChange) -> &Row {
+pub(super) fn row(change: &RowChange) -> &Row {
     let row = change.after.as_ref().or(change.before.as_ref());
     row.expect("a net change has a row before or after it")
 }

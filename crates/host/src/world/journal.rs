@@ -102,6 +102,10 @@ impl Journal {
         Ok(transaction.commit()?)
     }
 
+    pub fn tables(&self) -> impl Iterator<Item = &String> {
+        self.tables.keys()
+    }
+
     pub fn columns(&self, table: &str) -> Result<&[String], HostError> {
         let columns = self.tables.get(table).map(Vec::as_slice);
         columns.ok_or_else(|| HostError::World(format!("this world has no table `{table}`")))

@@ -2,24 +2,30 @@
 
 mod cache;
 mod conduct;
-mod effects;
+pub(crate) mod effects;
 mod image;
 mod journal;
-mod query;
+pub(crate) mod query;
+mod tables;
 
 use std::sync::{
-    Arc,
+    Arc, OnceLock,
     atomic::{AtomicU64, Ordering},
 };
 
 use rusqlite::Connection;
 use serde_json::{Map, Value};
+use tiltyard_data::DataTable;
 use tiltyard_kit::{BuiltinSite, Db};
 use tiltyard_model::{QueryError, RowChange, Rows, WorldQuery};
 
-pub(crate) use self::cache::Worlds;
 pub use self::conduct::Footstep;
-use self::{effects::Rule, image::Image, journal::Journal};
+pub(crate) use self::{
+    cache::Worlds,
+    conduct::{conduct_by_address, side_effects},
+    effects::Rule,
+};
+use self::{image::Image, journal::Journal};
 use crate::HostError;
 
 /// An immutable SQLite image.
@@ -29,6 +35,7 @@ pub struct World {
     sites: Vec<&'static str>,
     rules: Vec<Rule>,
     journal: Arc<Journal>,
+    tables: OnceLock<Arc<[DataTable]>>,
 }
 
 /// One attempt's own data. Clones share it.
@@ -52,7 +59,8 @@ impl World {
         }
         let journal = Arc::new(Journal::install(&connection)?);
         let sites = sites.iter().map(|site| site.name()).collect();
-        Ok(Self { image: Image::of(&mut connection)?, version, sites, rules, journal })
+        let (image, tables) = (Image::of(&mut connection)?, OnceLock::new());
+        Ok(Self { image, version, sites, rules, journal, tables })
     }
 
     /// The seed and each site's revision, which together fix the data.
@@ -116,7 +124,7 @@ fn in_building_order(sites: &[Arc<dyn BuiltinSite>]) -> Vec<&Arc<dyn BuiltinSite
 }
 
 /// JSON as SQLite would hold it. A list or an object becomes its text, for `json_each`.
-fn sql_value(value: &Value) -> rusqlite::types::Value {
+pub(crate) fn sql_value(value: &Value) -> rusqlite::types::Value {
     match value {
         Value::Null => rusqlite::types::Value::Null,
         Value::Bool(flag) => (*flag).into(),

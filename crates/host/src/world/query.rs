@@ -21,7 +21,7 @@ const RESULT_BYTES: usize = 16 << 20;
 
 const READ_ONLY: &str = "a query may only read: write a single SELECT";
 
-pub(super) fn run(
+pub(crate) fn run(
     connection: &mut Connection,
     sql: &str,
     parameters: &Map<String, Value>,

@@ -38,8 +38,9 @@ impl Chain {
     }
 
     pub fn tasks(&self, ground: &Ground) -> Result<Vec<Made>, Problems> {
-        for link in &self.links {
-            ground.suits(link)?;
+        let mut links = self.links.clone();
+        for link in &mut links {
+            ground.fit(link)?;
             ground.require_built_in(link, &link.sites_place, "a chain")?;
         }
         let world = ground.world.map(|(world, _)| world);
@@ -47,7 +48,7 @@ impl Chain {
         let mut make = |drawn: Variables| {
             Sql::require(&self.require, world, &drawn)?;
             let (mut told, mut tasks) = (Variables::new(), Vec::<Made>::new());
-            for link in &self.links {
+            for link in &links {
                 let mut made = link.task(world, drawn.clone(), &mut told)?;
                 made.task.id = format!("{}.{}", self.name, tasks.len());
                 made.rubric.follows = tasks.iter().map(|made| made.task.id.clone()).collect();

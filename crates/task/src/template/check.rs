@@ -6,7 +6,7 @@ use tiltyard_model::{
 };
 
 use super::answer::AnswerTemplate;
-use super::ground::Ground;
+use super::ground::{ContainerSite, Ground};
 use super::instance::Instance;
 use super::state::StateTemplate;
 use super::text::{Literal, own_site};
@@ -120,17 +120,25 @@ impl CheckTemplate {
         if let Subject::Query(query) = &self.subject { Some(&query.sql.place) } else { None }
     }
 
-    /// Whether its site can answer it.
-    pub fn suits(&self, ground: &Ground) -> Result<(), Problems> {
+    /// The site that its `query` reads, and where that is written.
+    pub fn queried(&self) -> Option<(&str, &Place)> {
+        let Subject::Query(query) = &self.subject else { return None };
+        Some((&query.site, &query.sql.place))
+    }
+
+    /// The check as its site answers it, if that can.
+    pub fn on(&self, ground: &Ground) -> Result<Self, Problems> {
         match &self.subject {
-            Subject::State(state) => state.suits(ground),
-            Subject::Query(query) if ground.containers.contains_key(&query.site) => {
-                let message = format!("cannot read `{}`, which is a container site", query.site);
-                let hint = "put the SQL in a query of its pack, and name that with `state`";
-                Err(query.sql.place.problem(message).hint(hint).into())
+            Subject::State(state) => state.suits(ground)?,
+            Subject::Query(query) => {
+                if let Some(container) = ground.containers.get(&query.site) {
+                    let subject = Subject::State(query.in_container(container)?.into());
+                    return Ok(Self { label: self.label.clone(), subject });
+                }
             }
-            _ => Ok(()),
+            _ => {}
         }
+        Ok(self.clone())
     }
 
     /// The check, and whether it is known to hold before anything is done.
@@ -195,6 +203,21 @@ impl QueryTemplate {
             (_, flag) => return flag.must_be("true"),
         };
         Some(Self { site: site.or_else(|| sites.first().cloned())?, sql: sql?, expected, ordered })
+    }
+
+    fn in_container(&self, container: &ContainerSite) -> Result<StateTemplate, Problems> {
+        let Self { site, sql, expected, ordered } = self;
+        let Some(kind) = container.database() else {
+            let message =
+                format!("cannot read `{site}`, a container site whose pack names no database");
+            let hint = "add `[database]` to the pack, or name one of its queries with `state`";
+            return Err(sql.place.problem(message).hint(hint).into());
+        };
+        let ExpectedRows::Written(rows, place) = expected else {
+            let problem = sql.place.problem(format!("nothing is known of the fresh `{site}`"));
+            return Err(problem.hint("on a container site, write the expected `rows` out").into());
+        };
+        StateTemplate::of_sql(site, sql, kind, (rows, place), *ordered)
     }
 
     fn make(&self, instance: &Instance, holds: &mut bool) -> Result<(Source, Expect), Problems> {

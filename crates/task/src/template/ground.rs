@@ -100,7 +100,9 @@ impl<'a> Ground<'a> {
 
     /// The first of them that runs from a pack with no database, whose changes cannot be seen.
     pub(super) fn without_database<'s>(&self, sites: &'s [String]) -> Option<&'s String> {
-        sites.iter().find(|site| self.containers.get(*site).is_some_and(|it| it.database().is_none()))
+        sites
+            .iter()
+            .find(|site| self.containers.get(*site).is_some_and(|it| it.database().is_none()))
     }
 
     fn container_of<'t>(&self, template: &'t Template) -> Option<&'t String> {

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use serde_json::Value;
+use tiltyard_data::{DatabaseKind, Statement, check_statement};
 use tiltyard_model::Rows;
 
 use super::ground::World;
@@ -67,7 +68,7 @@ impl Sql {
 
     pub fn run(&self, world: World, parameters: &Variables) -> Result<Rows, Problems> {
         let world = world.ok_or_else(|| {
-            let problem = self.place.problem("SQL in a template reads only the built-in sites");
+            let problem = self.place.problem("SQL here reads only the built-in sites");
             problem.hint("on a container site, write the values out, as `values` or `value`")
         })?;
         let mut used = Variables::new();
@@ -85,6 +86,29 @@ impl Sql {
             let problem = self.place_of(part.unwrap_or_default()).problem(format!("{lead}{error}"));
             Problem { hint, ..problem }.into()
         })
+    }
+
+    /// As a container site's database reads it.
+    pub fn statement(&self, kind: DatabaseKind) -> Result<Statement, Problems> {
+        check_statement(&self.written, kind).map_err(|fault| {
+            let part = fault.message.split('`').nth(1).unwrap_or_default();
+            self.place_of(part).problem(fault.message.clone()).hint(fault.hint).into()
+        })
+    }
+
+    /// The values of the parameters with these names, for a database that takes them apart.
+    pub fn arguments(
+        &self,
+        names: &[String],
+        parameters: &Variables,
+    ) -> Result<Variables, Problems> {
+        for token in TOKEN.find_iter(&self.text).filter(|token| token.as_str().starts_with('\'')) {
+            self.warn_of_quoted_parameters(token.as_str(), parameters);
+        }
+        names
+            .iter()
+            .map(|name| Ok((name.clone(), self.parameter(name, parameters)?.clone())))
+            .collect()
     }
 
     /// Whether it gives one true value.

@@ -1,13 +1,17 @@
-//! A template's check on a container site's state, through a named query of its pack.
+//! A template's check on a container site's state, through a query of its pack or its own SQL.
 
 use serde_json::Value;
+use tiltyard_data::{DatabaseKind, as_inline_sql};
 use tiltyard_model::{Expect, Source};
 
+use super::Sql;
 use super::ground::Ground;
 use super::text::{Literal, own_site};
 use crate::fields::{Field, Table};
 use crate::slots::Variables;
 use crate::{Place, Problems};
+
+const RAGGED: &str = "has rows of different lengths";
 
 #[derive(Debug, Clone)]
 pub(super) struct StateTemplate {
@@ -15,6 +19,8 @@ pub(super) struct StateTemplate {
     query: String,
     place: Place,
     arguments: Vec<(String, Cell)>,
+    /// Its own SQL, with the names of the parameters that this takes from the draw.
+    own: Option<(Sql, Vec<String>)>,
     rows: Vec<Vec<Cell>>,
     ordered: bool,
 }
@@ -47,7 +53,31 @@ impl StateTemplate {
             query: name?,
             place: query.place(),
             arguments: arguments.unwrap_or_default(),
+            own: None,
             rows: rows?,
+            ordered,
+        })
+    }
+
+    pub fn of_sql(
+        site: &str,
+        sql: &Sql,
+        kind: DatabaseKind,
+        (rows, place): (&[Vec<Literal>], &Place),
+        ordered: bool,
+    ) -> Result<Self, Problems> {
+        let statement = sql.statement(kind)?;
+        if is_ragged(rows) {
+            return Err(place.problem(RAGGED).into());
+        }
+        let cell = |literal: &Literal| Cell { literal: literal.clone(), place: place.clone() };
+        Ok(Self {
+            site: site.to_owned(),
+            query: as_inline_sql(&statement),
+            place: sql.place.clone(),
+            arguments: Vec::new(),
+            own: Some((sql.clone(), statement.parameters)),
+            rows: rows.iter().map(|row| row.iter().map(cell).collect()).collect(),
             ordered,
         })
     }
@@ -62,8 +92,7 @@ impl StateTemplate {
             return Err(problem.hint(hint).into());
         };
         let Some(found) = offered.queries.get(query) else {
-            let known: Vec<_> = offered.queries.keys().map(String::as_str).collect();
-            return Err(place.unknown("query", query, &known).into());
+            return Err(place.unknown("query", query, &offered.query_names()).into());
         };
         let wanted: Vec<_> = found.parameters.iter().map(String::as_str).collect();
         let extra = self.arguments.iter().filter(|(name, _)| !found.parameters.contains(name));
@@ -78,7 +107,10 @@ impl StateTemplate {
 
     pub fn make(&self, parameters: &Variables) -> Result<(Source, Expect), Problems> {
         let argument = |(name, cell): &(String, Cell)| Ok((name.clone(), cell.fill(parameters)?));
-        let arguments = self.arguments.iter().map(argument).collect::<Result<_, Problems>>()?;
+        let arguments = match &self.own {
+            Some((sql, names)) => sql.arguments(names, parameters)?,
+            None => self.arguments.iter().map(argument).collect::<Result<_, Problems>>()?,
+        };
         let row = |row: &Vec<Cell>| row.iter().map(|cell| cell.printed(parameters)).collect();
         let rows = self.rows.iter().map(row).collect::<Result<_, _>>()?;
         Ok((
@@ -90,10 +122,11 @@ impl StateTemplate {
 
 fn read_rows(field: &Field) -> Option<Vec<Vec<Cell>>> {
     let rows = field.list(|row| row.several(Cell::read))?;
-    if rows.windows(2).any(|pair| pair[0].len() != pair[1].len()) {
-        return field.refuse("has rows of different lengths");
-    }
-    Some(rows)
+    if is_ragged(&rows) { field.refuse(RAGGED) } else { Some(rows) }
+}
+
+fn is_ragged<T>(rows: &[Vec<T>]) -> bool {
+    rows.windows(2).any(|pair| pair[0].len() != pair[1].len())
 }
 
 impl Cell {

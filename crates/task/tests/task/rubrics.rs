@@ -158,7 +158,7 @@ fn mistakes_are_named() {
         (WISH, "\"shop/wish-added\"", "\"wish-added\"", &["asks[0].effect", "a site's effect"]),
         (WISH, "Opened the {{name}}", "Opened {{id}}", &["`id`, which the intent does not show"]),
         (WISH, "visited =", "vistied =", &["did you mean `visited`?"]),
-        (WISH, "[\"shop\"]", "[\"shop\", \"blog\"]", &["only for built-in sites"]),
+        (WISH, "[\"shop\"]", "[\"shop\", \"blog\"]", &["changes to `blog` cannot be seen"]),
         (CHAIN, "goto = \"/brand/{{brand}}", "goto = \"/{{name}}", &["`name`, which the intent"]),
         (CHAIN, "kind =", "instances = 2\nkind =", &["task[0].instances", "unknown key"]),
         (CHAIN, "[\"shop\"]", "[\"blog\"]", &["a chain is only for built-in sites"]),

@@ -1,6 +1,7 @@
 //! Templates on container sites.
 
 use serde_json::{Map, Value, json};
+use tiltyard_data::DatabaseKind;
 use tiltyard_model::{Expect, Geolocation, QueryError, Rows, Source, Suite, WorldQuery};
 use tiltyard_task::{ContainerSite, Ground, Problems, StateQuery, TaskSet, TaskSource};
 
@@ -37,11 +38,16 @@ fn suite_in(world: Option<&str>, template: &str) -> Result<Suite, Problems> {
     templates.instantiate_on(&Ground {
         world: world.map(|version| (&Sevens as &dyn WorldQuery, version)),
         seed: 0,
-        addresses: &["wiki", "shop"].map(|it| (it.into(), format!("http://{it}.test"))).into(),
-        containers: &[(
-            "wiki".into(),
-            ContainerSite { queries, accounts: vec!["Ada".into()], ..Default::default() },
-        )]
+        addresses: &["wiki", "shop", "blog"]
+            .map(|it| (it.into(), format!("http://{it}.test")))
+            .into(),
+        containers: &[
+            (
+                "wiki".into(),
+                ContainerSite { queries, accounts: vec!["Ada".into()], ..Default::default() },
+            ),
+            ("blog".into(), ContainerSite::default().with_database(Some(DatabaseKind::Mysql))),
+        ]
         .into(),
     })
 }
@@ -99,11 +105,47 @@ fn a_check_must_suit_the_packs_query() {
 }
 
 #[test]
-fn sql_in_a_template_cannot_read_a_container_site() {
+fn sql_cannot_read_a_container_site_that_names_no_database() {
     let draw = r#"{ values = [{ page = "O'Hare", count = 3 }] }"#;
     says(edited(draw, "{ sql = 'SELECT 1' }"), &["line 4", "only the built-in sites", "`values`"]);
     let query = "[[check]]\nquery = 'SELECT 1'\nrows = [[1]]\n[[check]]";
     says(edited("[[check]]", query), &["line 7", "a container site", "`state`"]);
+}
+
+const POST: &str = r#"sites = ["blog"]
+kind = "change"
+intent = "Post {{title}}."
+draw = { values = [{ title = "O'Hare", count = 3 }] }
+asks = [{ effect = "blog/posts-added", row = { title = "{{title}}" } }]
+checkpoint = { label = "At the form", visited = "/new" }
+
+[[check]]
+query = """
+SELECT count(*) # of posts
+FROM posts WHERE title = :title;
+"""
+rows = [["{{count}}"]]
+"#;
+
+#[test]
+fn a_query_on_a_container_site_is_a_state_check_in_its_dialect() {
+    let suite = suite_in(None, POST).unwrap();
+    let check = &suite.tasks[0].checks[0];
+    let query = "SELECT count(*) FROM posts WHERE title = :title;".into();
+    let arguments = json!({ "title": "O'Hare" }).as_object().unwrap().clone();
+    assert_eq!(check.source, Source::State { site: "blog".into(), query, arguments });
+    assert_eq!(check.expect, Expect::Rows { rows: vec![vec![json!("3")]], ordered: false });
+
+    let edited = |old, new| suite_in(None, &POST.replacen(old, new, 1));
+    let keeps_hash = |old, new| edited(old, new).unwrap().id.hash == suite.id.hash;
+    assert!(keeps_hash("# of posts", ""));
+    assert!(!keeps_hash("count(*)", "1") && !keeps_hash("row = { title", "row = { name"));
+    says(edited(":title;", ":title INTO OUTFILE 'x'"), &["line 11", "may only read"]);
+    says(edited(":title;", ":titel"), &["line 11", "did you mean `title`?"]);
+    says(edited(r#"rows = [["{{count}}"]]"#, "unchanged = true"), &["write the expected `rows`"]);
+    says(edited(r#"[["{{count}}"]]"#, "[[1.5]]"), &["can be printed in several ways"]);
+    says(edited("row =", "sql = 'SELECT 1', row ="), &["line 5", "as `row`"]);
+    says(edited(r#"visited = "/new""#, "holds = 'SELECT 1'"), &["line 6", "use `visited`"]);
 }
 
 #[test]

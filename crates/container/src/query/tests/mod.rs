@@ -1,5 +1,6 @@
 //! The same questions, put to each real database through its real client.
 
+mod comparing;
 mod sites;
 
 use std::time::Duration;
@@ -8,7 +9,10 @@ use serde_json::{Value, json};
 use tiltyard_model::{QueryError, Rows};
 use tiltyard_pack::{Command, Database, DatabaseKind, Query, QuerySource};
 
-use self::sites::{Mariadb, Postgresql, ThisMachine, command};
+use self::{
+    comparing::Examiner,
+    sites::{Mariadb, Postgresql, ThisMachine, command},
+};
 use super::{Exec, answer};
 use crate::image::tests::{plain_pack, skipped};
 
@@ -37,6 +41,13 @@ struct Asker<'a, S> {
 }
 
 impl<S: Exec> Asker<'_, S> {
+    async fn compared(&self) -> Examiner<'_, S> {
+        let database = self.database.as_ref().unwrap();
+        let mut examiner = Examiner { site: self.site, database, wanted: Default::default() };
+        examiner.examine().await;
+        examiner
+    }
+
     async fn ask(&self, source: QuerySource, with: Value) -> Result<Rows, QueryError> {
         let with = with.as_object().unwrap();
         let mut pack = plain_pack();
@@ -137,6 +148,15 @@ async fn mariadb_answers() {
     assert_eq!(asker.rows("CHECKSUM TABLE note", json!({})).await[0][0], "site.note");
     asker.refuses("SELECT 1, X'ff00'", "not UTF-8 text in column 2").await;
     asker.refuses("DO 1", "no whole result").await;
+
+    let mut examiner = asker.compared().await;
+    let script = "CREATE DATABASE other;
+                  CREATE TABLE other.note (raw VARBINARY(9), old VARCHAR(9) CHARACTER SET latin1);";
+    examiner.run(script).await;
+    examiner.wanted.schemas = vec!["site".into(), "other".into()];
+    let script = "INSERT INTO other.note VALUES (X'ff00', 'Zoë');";
+    let (rows, _) = examiner.changes(&examiner.read(None).await, script).await;
+    assert_eq!(rows, json!([["other.note", null, {"raw": "⟦bytes ff00⟧", "old": "Zoë"}]]));
 }
 
 #[tokio::test]
@@ -148,6 +168,12 @@ async fn postgresql_answers() {
     asker.refuses("SELECT id FROM note FOR UPDATE", "read-only").await;
     let nul = asker.ask(QuerySource::Sql("SELECT :text".into()), json!({ "text": "a\0" }));
     assert_says(nul.await, "U+0000");
+
+    let examiner = asker.compared().await;
+    examiner.run("CREATE SCHEMA other; CREATE TABLE other.note (raw BYTEA, tags TEXT[]);").await;
+    let script = r"INSERT INTO other.note VALUES ('\xff00', '{a,b}');";
+    let (rows, _) = examiner.changes(&examiner.read(None).await, script).await;
+    assert_eq!(rows, json!([["other.note", null, {"raw": r"\xff00", "tags": "{a,b}"}]]));
 }
 
 #[tokio::test]
@@ -161,6 +187,11 @@ async fn sqlite_answers() {
     let rows = asker.rows("SELECT X'610062', X'', 2.0, 0.1 + 0.2", json!({})).await;
     assert_eq!(rows, json!([["a\0b", "", "2.0", "0.3"]]));
     asker.refuses("SELECT X'ff'", "not UTF-8").await;
+
+    let examiner = asker.compared().await;
+    examiner.run("CREATE VIRTUAL TABLE words USING fts5 (word);").await;
+    let script = "INSERT INTO words VALUES ('indexed');";
+    assert_eq!(examiner.changes(&examiner.read(None).await, script).await.0, json!([]));
     std::fs::remove_file(folder.path().join("site.db")).unwrap();
     asker.refuses("SELECT 1", "unable to open").await;
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::DatabaseKind;
+use super::DatabaseKind;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SqlPart<'a> {
@@ -30,7 +30,7 @@ pub fn split_sql(sql: &str, kind: DatabaseKind) -> Vec<SqlPart<'_>> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Token {
+pub enum Token {
     /// White space or a comment.
     Gap,
     Quoted,
@@ -42,7 +42,7 @@ pub(crate) enum Token {
 }
 
 /// Their texts, joined, are `sql`.
-pub(crate) fn tokens(sql: &str, kind: DatabaseKind) -> Vec<(Token, &str)> {
+pub fn tokens(sql: &str, kind: DatabaseKind) -> Vec<(Token, &str)> {
     let mut found = Vec::new();
     let mut rest = sql;
     while !rest.is_empty() {
@@ -98,7 +98,7 @@ fn is_of_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 
-fn quote_end(sql: &str, backslash_escapes: bool) -> Option<usize> {
+pub(super) fn quote_end(sql: &str, backslash_escapes: bool) -> Option<usize> {
     let bytes = sql.as_bytes();
     let mut at = 1;
     loop {
