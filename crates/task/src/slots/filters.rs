@@ -6,6 +6,7 @@ use jiff::Span;
 use jiff::civil::Date;
 use minijinja::value::{Kwargs, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, State, Value, filters, tests};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use regex::Regex;
 use rust_decimal::{Decimal, RoundingStrategy};
 
@@ -35,6 +36,7 @@ filter_table! {
     "default" => filters::default,
     "extract" => extract,
     "first" => filters::first,
+    "form_encoded" => form_encoded,
     "int" => filters::int,
     "join" => join,
     "last" => filters::last,
@@ -56,6 +58,7 @@ filter_table! {
     "safe" => filters::safe,
     "select" => filters::select,
     "selectattr" => filters::selectattr,
+    "slug" => slug,
     "sort" => sort,
     "split" => filters::split,
     "string" => filters::string,
@@ -199,6 +202,21 @@ fn extract(text: &str, pattern: &str) -> Outcome<String> {
     let found = regex.captures(text).and_then(|groups| groups.get(1).or(groups.get(0)));
     let found = found.ok_or_else(|| failure(format!("nothing in {text:?} matches")))?;
     Ok(found.as_str().to_owned())
+}
+
+fn slug(value: &Value) -> Outcome<String> {
+    let lower = text(value)?.to_lowercase().replace(['\'', '’'], "");
+    let words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    Ok(Vec::from_iter(words).join("-"))
+}
+
+/// As a browser sends a form's field in an address.
+fn form_encoded(state: &State, value: &Value) -> Outcome {
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b' ').remove(b'*').remove(b'-').remove(b'.').remove(b'_');
+    let encoded = utf8_percent_encode(&text(value)?, ESCAPED).to_string().replace(' ', "+");
+    spend(state, encoded.len())?;
+    Ok(Value::from_safe_string(encoded))
 }
 
 fn join(state: &State, list: &Value, separator: Option<&str>) -> Outcome<String> {

@@ -1,6 +1,7 @@
 //! Finds the slots in a text and the names in an expression, and refuses what is out of bounds.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -13,12 +14,13 @@ const LONGEST_SOURCE: usize = 10_000;
 const MOST_OPERATORS: usize = 60;
 
 #[derive(Clone, Copy)]
-pub(super) enum Piece<'a> {
+pub enum Piece<'a> {
     Text(&'a str),
+    /// Its expression, without the braces and the space inside them.
     Slot(&'a str),
 }
 
-pub(super) fn pieces(mut text: &str) -> Result<Vec<Piece<'_>>, String> {
+pub fn pieces(mut text: &str) -> Result<Vec<Piece<'_>>, String> {
     check_length(text)?;
     let mut pieces = Vec::new();
     while let Some((before, rest)) = text.split_once("{{") {
@@ -95,12 +97,26 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| {
 
 /// MiniJinja's own list leaves out a variable that is sliced.
 pub(super) fn names(source: &str) -> BTreeSet<String> {
+    variables(source).into_iter().map(|at| source[at].to_owned()).collect()
+}
+
+/// Where an expression names this variable.
+pub fn uses_of(name: &str, source: &str) -> Vec<Range<usize>> {
+    variables(source).into_iter().filter(|at| source[at.clone()] == *name).collect()
+}
+
+fn variables(source: &str) -> Vec<Range<usize>> {
+    let mut code = String::with_capacity(source.len());
+    for (at, c) in outside_strings(source) {
+        code.extend(std::iter::repeat_n(' ', at - code.len()).chain([c]));
+    }
     let variable = |word: Captures| {
         let is_argument = word.get(3).is_some_and(|sign| !sign.as_str().contains("=="));
         let reserved = KEYWORDS.contains(&&word[2]) || CONSTANTS.contains(&&word[2]);
-        (word.get(1).is_none() && !is_argument && !reserved).then(|| word[2].to_owned())
+        let is_variable = word.get(1).is_none() && !is_argument && !reserved;
+        word.get(2).filter(|_| is_variable).map(|name| name.range())
     };
-    WORD.captures_iter(&without_strings(source)).filter_map(variable).collect()
+    WORD.captures_iter(&code).filter_map(variable).collect()
 }
 
 /// Each string becomes a space.

@@ -9,6 +9,11 @@ const KEYWORDS: &str =
     "SELECT DISTINCT FROM WHERE GROUP ORDER HAVING LIMIT JOIN UNION EXISTS BETWEEN";
 const MOST_NAMES: usize = 40;
 
+/// How to mend `sql`, which failed on the built-in sites with `error`.
+pub fn sql_hint(error: &str, sql: &str, world: &dyn WorldQuery) -> Option<String> {
+    explain(error, sql, world).map(|(_, hint)| hint)
+}
+
 /// The part of `sql` that is to blame, if that is known, and a hint.
 pub(super) fn explain<'a>(
     error: &'a str,

@@ -39,6 +39,8 @@ fn filters_compute_exactly() {
         ("orders | selectattr('day', 'between', '2024-01-01', '2024-03-09') | count", "1"),
         ("prices | select('above', 50) | map('number') | list | last", "80"),
         (r"name | extract('\\((\\d)')", "1"),
+        ("name | slug", "a-b-1-2"),
+        ("name | form_encoded", "A%26B+%281%2F2%29"),
         ("{'a': {'b': '}}*'}}.a.b", "}}*"),
     ];
     for (expression, expected) in cases {
