@@ -11,7 +11,7 @@ import { ProofProgressBar } from "./proof-progress.js";
 import { ReplayDialog } from "./replay-dialog.js";
 import { taskTrials } from "./trials.js";
 
-/** @import { DraftProof } from "../../generated/api.js" */
+/** @import { DraftEdit, DraftProof } from "../../generated/api.js" */
 /** @import { Command } from "../../shell/command-dialog.js" */
 /** @import { Workbench } from "../workbench.js" */
 /** @import { TrialActions } from "./trials.js" */
@@ -87,8 +87,9 @@ export class ProofSection extends HTMLElement {
 
   /** @param {string[]} effects */
   async #allow(effects) {
+    /** @type {DraftEdit[]} */
     const asks = effects.map((value) => ({ op: "push", path: ["asks"], value }));
-    await this.#bench?.edit(/** @type {import("../../generated/api.js").DraftEdit[]} */ (asks));
+    await this.#bench?.edit(asks);
     await this.#send(proofsApi.prove);
   }
 
@@ -123,7 +124,7 @@ customElements.define("ty-proof-section", ProofSection);
 function headline({ state, cause, tasks, ended_at_ms }) {
   const trials = tasks.flatMap((task) => task.trials);
   const wrong = trials.filter(({ finding }) => finding === "wrong").length;
-  const of = tasks.length > 1 ? ` of ${counted(tasks.length, "task")}` : "";
+  const of = tasks.length > 1 ? `, over ${counted(tasks.length, "task")},` : "";
   const all = `${counted(trials.length, "trial")}${of}`;
   const earlier = `on ${moment(ended_at_ms ?? 0)}`;
   const again = hint("Prove it again to see its trials and replays.");
@@ -136,10 +137,7 @@ function headline({ state, cause, tasks, ended_at_ms }) {
         : note("pass", `Proven ${earlier}.`, again);
     case "failed":
       return trials.length > 0
-        ? note(
-            "fail",
-            `Not proven. Of ${all}, ${wrong} did not go as ${wrong > 1 ? "they" : "it"} should.`,
-          )
+        ? note("fail", `Not proven. ${wrong} of ${all} went wrong.`)
         : note("fail", `Not proven ${earlier}: ${cause}`, again);
     case "unknown":
       return note(

@@ -1,5 +1,6 @@
 // What the suite table asks: which suite, and who attempts a task.
 
+import { api } from "../../lib/api.js";
 import { el, fill, form } from "../../lib/dom.js";
 import { suiteTitle } from "../../lib/format.js";
 import { button, field, submitButton, textInput } from "../../parts/controls.js";
@@ -35,8 +36,10 @@ export class PlaceDialog extends HTMLElement {
     this.#dialog = this.appendChild(modal("Choose the tasks to show", body));
   }
 
-  /** @param {SuitePlace} place @param {string[]} sources */
-  show({ source, seed }, sources) {
+  /** @param {SuitePlace} place */
+  async show({ source, seed }) {
+    // Without the known suites, a path can still be typed.
+    const { sources = [] } = (await api.status().catch(() => null)) ?? {};
     const choice = (/** @type {string} */ it) =>
       button(it ? suiteTitle(it) : OWN_FOLDER, () => this.#open(it), { title: it });
     fill(this.#known, ...["", ...sources].map(choice));

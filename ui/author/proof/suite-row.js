@@ -1,8 +1,8 @@
 // One row of the suite table.
 
 import { el, withCode } from "../../lib/dom.js";
-import { moment } from "../../lib/format.js";
-import { attemptLink, draftLink, pageLink } from "../../lib/route.js";
+import { counted, moment } from "../../lib/format.js";
+import { attemptLink, pageLink } from "../../lib/route.js";
 import { button } from "../../parts/controls.js";
 import { icon } from "../../parts/icons.js";
 import { openableRow, tag, VERDICTS } from "../../parts/pieces.js";
@@ -28,22 +28,17 @@ export const STANDINGS = {
   blind: { words: "Solved blind", icon: "human", verdict: "running" },
 };
 const MOST_ATTEMPTS_SHOWN = 3;
+const MOST_OBSTACLES_SHOWN = 4;
 
 /**
  * @param {StandingRow} row
- * @param {{copy: () => unknown, attempt: (() => unknown) | null}} actions A task with no file is copied.
+ * @param {{open: () => unknown, attempt: (() => unknown) | null}} actions
  */
-export function suiteRow(row, { copy, attempt }) {
-  const { id, intent, sites, standing, file, draft, problems, obstacle } = row;
-  const href = draft ? draftLink(draft) : file && pageLink("author", { file });
+export function suiteRow(row, { open, attempt }) {
+  const { id, intent, sites, standing, file, draft, problems } = row;
   const words = intent || (standing === "unreadable" ? id : "No intent yet");
-  const opener = href
-    ? el("a", { class: "row-opener", href, title: file }, words)
-    : el(
-        "button",
-        { type: "button", class: "row-opener", title: "Open a copy", onclick: copy },
-        words,
-      );
+  const title = file ?? (draft ? null : "Open a copy");
+  const opener = el("button", { type: "button", class: "row-opener", title, onclick: open }, words);
   const about = el(
     "div",
     { class: "row-note" },
@@ -51,15 +46,10 @@ export function suiteRow(row, { copy, attempt }) {
     sites.length > 1 && el("span", {}, sites.join(", ")),
     draft && file && tag("unsaved changes"),
   );
-  const troubles = [...problems, ...(obstacle ? [`It could not be proven: ${obstacle}`] : [])];
-  const tone = problems.length > 0 ? "fail" : "undecided";
+  const placed = problems.map((problem) => problem.replaceAll(`${file}, `, ""));
   const trouble =
-    troubles.length > 0 &&
-    el(
-      "p",
-      { class: "suite-trouble verbatim", "data-verdict": tone },
-      ...withCode(troubles.join("\n")),
-    );
+    placed.length > 0 &&
+    el("p", { class: "suite-trouble verbatim" }, ...withCode(placed.join("\n")));
   const blind = attempt && button("Attempt it blind", attempt, { look: "quiet", icon: "hidden" });
   blind?.setAttribute("aria-label", `Attempt it blind: ${id}`);
   return openableRow(
@@ -72,13 +62,14 @@ export function suiteRow(row, { copy, attempt }) {
 }
 
 /** @param {StandingRow} row */
-function standingCell({ standing, proven, newly_failing, cause, proved_at_ms, authors }) {
+function standingCell({ standing, proven, newly_failing, cause, obstacle, proved_at_ms, authors }) {
   const { words, icon: name, verdict } = STANDINGS[standing];
   const title = authors.length > 0 && `Written or proved by ${authors.join(", ")}`;
   const attributes = { class: "badge", "data-verdict": verdict, title };
   const lines = [
     standing === "blind" && !proven && "Not proven.",
     cause,
+    obstacle && "It could not be proven.",
     proven && proved_at_ms && `${standing === "blind" ? "Proven " : ""}${moment(proved_at_ms)}`,
   ];
   const why = lines.filter(Boolean).join(" ");
@@ -86,7 +77,7 @@ function standingCell({ standing, proven, newly_failing, cause, proved_at_ms, au
     "td",
     {},
     el("span", attributes, icon(name), newly_failing ? "Newly failing" : words),
-    why && el("p", { class: "bench-hint" }, ...withCode(why)),
+    why && el("p", { class: "bench-hint", title: obstacle }, ...withCode(why)),
   );
 }
 
@@ -119,4 +110,14 @@ function attemptLine({ attempt, person, verdict, at_ms, is_repeat }) {
     el("span", { class: "clipped" }, words),
     is_repeat && el("span", again, "repeat"),
   );
+}
+
+/** Why proofs came to nothing: each cause once, since most hold for many tasks. @param {StandingRow[]} rows */
+export function obstaclesOf(rows) {
+  const causes = [...new Set(rows.flatMap(({ obstacle }) => obstacle ?? []))];
+  return causes.slice(0, MOST_OBSTACLES_SHOWN).map((cause) => {
+    const held = rows.filter(({ obstacle }) => obstacle === cause);
+    const which = held.length > 1 ? counted(held.length, "task") : `\`${held[0].id}\``;
+    return `${which} could not be proven: ${cause}`;
+  });
 }

@@ -1,21 +1,20 @@
 import { proofsApi } from "../../lib/api/proofs.js";
-import { api } from "../../lib/api.js";
 import { chooseShownSuite, chosenShownSuite } from "../../lib/choices.js";
 import { el, fill, setText, syncList } from "../../lib/dom.js";
 import { counted, suiteTitle } from "../../lib/format.js";
 import { walkRows } from "../../lib/keys.js";
 import { oneAtATime, pause } from "../../lib/pace.js";
 import { request } from "../../lib/requests.js";
-import { pageLink } from "../../lib/route.js";
 import { ChoiceSwitch } from "../../parts/choice-switch.js";
 import { button, searchBox, searchInput } from "../../parts/controls.js";
 import { icon } from "../../parts/icons.js";
 import { emptyState, loading, table } from "../../parts/pieces.js";
 import { ProblemNote } from "../../parts/problem-note.js";
 import { note, redraw } from "../pieces.js";
+import { openRow } from "./open-row.js";
 import { ProofProgressBar } from "./proof-progress.js";
 import { BlindDialog, OWN_FOLDER, PlaceDialog } from "./suite-dialogs.js";
-import { STANDINGS, SUITE_COLUMNS, suiteRow } from "./suite-row.js";
+import { obstaclesOf, STANDINGS, SUITE_COLUMNS, suiteRow } from "./suite-row.js";
 
 /** @import { ProofScope, StandingRow, SuitePlace, SuiteStanding } from "../../generated/api.js" */
 
@@ -37,7 +36,7 @@ export class SuiteTable extends HTMLElement {
   #blindDialog = new BlindDialog((task, person) =>
     request(this, "blind", { suite: this.#place, task, person }),
   );
-  #source = button("", () => this.#showPlaces());
+  #source = button("", () => this.#placeDialog.show(this.#place));
   #count = el("span", { class: "muted", role: "status" });
   #proveRest = button("Prove the rest", () => this.#prove("unproven"), { icon: "play" });
   #proveAll = button("Prove all again", () => this.#prove("all"), { icon: "reload" });
@@ -48,7 +47,7 @@ export class SuiteTable extends HTMLElement {
     this.#filterChanged();
   });
   #filters = el("div", { class: "cluster" }, searchBox(this.#search), this.#standings);
-  #stopped = el("div");
+  #stopped = el("div", { class: "bench-notes" });
   #problem = new ProblemNote();
   #readProblem = new ProblemNote();
   #rows = el("tbody");
@@ -125,10 +124,6 @@ export class SuiteTable extends HTMLElement {
     this.#read();
   }
 
-  #showPlaces() {
-    this.#placeDialog.show(this.#place, this.#standing?.sources ?? []);
-  }
-
   /** @param {ProofScope} scope */
   #prove(scope) {
     this.#act(() => proofsApi.proveSuite({ suite: this.#place, scope }));
@@ -140,15 +135,10 @@ export class SuiteTable extends HTMLElement {
     this.#read();
   }
 
-  /** Only the open suite's tasks can be copied. @param {string} task */
-  async #copy(task) {
-    if (!this.#standing) return;
-    const { source, seed } = this.#standing;
-    const { suite } = await api.status();
-    if (suite.source !== source || (suite.seed ?? seed) !== seed) {
-      request(this, "status", await api.openSuite({ source, seed }));
-    }
-    location.assign(pageLink("author", { task }));
+  /** @param {StandingRow} row */
+  async #open(row) {
+    const standing = this.#standing;
+    if (standing) await this.#problem.guard(() => openRow(this, row, standing));
   }
 
   #filterChanged() {
@@ -175,17 +165,16 @@ export class SuiteTable extends HTMLElement {
       standing?.progress ?? null,
       standing?.is_automatic ? "A site has changed." : "",
     );
-    const problem = standing?.problem;
-    redraw(this.#stopped, problem, () => [
-      problem && note("caution", `The proofs stopped: ${problem}`),
-    ]);
+    const stops = obstaclesOf(rows);
+    if (standing?.problem) stops.unshift(`The proofs stopped: ${standing.problem}`);
+    redraw(this.#stopped, stops, () => stops.map((words) => note("caution", words)));
     syncList(
       this.#rows,
       shown.slice(0, this.#rowsWanted),
       ({ id, file, draft }) => `${id}\n${file ?? draft}`,
       (row) =>
         suiteRow(row, {
-          copy: () => this.#act(() => this.#copy(row.id)),
+          open: () => this.#open(row),
           attempt:
             row.can_attempt && standing?.has_window ? () => this.#blindDialog.show(row) : null,
         }),
@@ -241,7 +230,9 @@ export class SuiteTable extends HTMLElement {
       const clear = button("Clear the filters", () => this.#clearFilters());
       return emptyState("search", "No task matches", "Search by words, id, site or person.", clear);
     }
-    const other = button("Show another folder or a pack", () => this.#showPlaces());
+    const other = button("Show another folder or a pack", () =>
+      this.#placeDialog.show(this.#place),
+    );
     return emptyState(
       "tasks",
       "No tasks here yet",

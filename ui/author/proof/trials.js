@@ -16,18 +16,21 @@ import { facts, VERDICTS } from "../../parts/pieces.js";
  * @property {(effects: string[]) => unknown} allow
  */
 
-export const FINDINGS = /** @type {const} */ ({
-  right: { verdict: "pass", icon: "pass", words: "As it should be" },
-  wrong: { verdict: "fail", icon: "fail", words: "Not as it should be" },
-  unknown: { verdict: "undecided", icon: "warning", words: "Could not be told" },
+const FINDINGS = /** @type {const} */ ({
+  right: { rank: 2, verdict: "pass", icon: "pass", words: "As it should be" },
+  wrong: { rank: 0, verdict: "fail", icon: "fail", words: "Not as it should be" },
+  unknown: { rank: 1, verdict: "undecided", icon: "warning", words: "Could not be told" },
 });
 
 /** @param {TaskProof} task @param {boolean} open @param {TrialActions} actions */
 export function taskTrials(task, open, actions) {
   const right = task.trials.filter(({ finding }) => finding === "right").length;
-  const count = `${right} of ${counted(task.trials.length, "trial")} as they should be`;
+  const count = `${right} of ${counted(task.trials.length, "trial")} right`;
   const about = el("div", { class: "row-note" }, el("code", { class: "clipped" }, task.id), count);
   const words = el("div", { class: "grow" }, el("p", {}, task.intent), about);
+  const amissFirst = [...task.trials].sort(
+    (a, b) => FINDINGS[a.finding].rank - FINDINGS[b.finding].rank,
+  );
   const waits = task.trials[0]?.finding === "wrong" && task.trials[0].footage;
   return el(
     "details",
@@ -36,7 +39,7 @@ export function taskTrials(task, open, actions) {
     el(
       "ol",
       { "aria-label": `Trials of ${task.id}` },
-      ...task.trials.map((trial) => trialRow(task, trial, actions)),
+      ...amissFirst.map((trial) => trialRow(task, trial, actions)),
       waits &&
         el("li", { class: "bench-hint" }, "The other trials follow once the solution passes."),
     ),
@@ -69,7 +72,12 @@ function trialRow(task, trial, { replay, goToStep, allow }) {
     effects.length > 0 && button("The task asks for this", () => allow(effects)),
   ];
   const values = checks.length > 0 && el("ul", { class: "trial-checks" }, ...checks.map(checkRow));
-  const head = el("div", {}, el("h4", {}, ...withCode(title)), outcomeOf(trial));
+  const head = el(
+    "div",
+    {},
+    el("h4", {}, ...withCode(title), isRight && values && icon("down")),
+    outcomeOf(trial),
+  );
   const body = isRight
     ? [values ? el("details", {}, el("summary", { title: "Show its checks" }, head), values) : head]
     : [

@@ -80,8 +80,11 @@ impl<'a> Proof<'a> {
             let (action, written_at) =
                 (&self.solved.steps[step].action, self.solved.steps[step].written_at);
             let what = format!("the solution cut before step {step}, `{action}`,");
+            let is_begun =
+                written_at.is_some() && self.solved.steps[step - 1].written_at == written_at;
+            let place = if is_begun { "partway through" } else { "before" };
             let title =
-                format!("Stopping before step {}", written_at.map_or(step, |at| at as usize + 1));
+                format!("Stopping {place} step {}", written_at.map_or(step, |at| at as usize + 1));
             let miss = self.miss_before(step).await?;
             self.must_fail(Kind::Cut, &title, &what, miss).await.step = written_at;
         }

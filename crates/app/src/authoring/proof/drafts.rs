@@ -1,13 +1,14 @@
 //! A draft's proof, its replays, and whether it still holds.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
-use tiltyard_model::AttemptId;
+use tiltyard_model::{AttemptId, Task};
 use tiltyard_store::Store;
 
 use super::{
     DraftProof, DraftProofState as State, ProofFinding, ProofReplay, TaskProof,
     job::{End, Job, Order},
+    shelved::Shelved,
 };
 use crate::{
     App, AppError, Catalog,
@@ -23,7 +24,7 @@ const EDITED: &str = "The draft has changed since.";
 impl App {
     /// Returns at once. A proof of the draft that is running gives way.
     pub async fn begin_draft_proof(self: &Arc<Self>, id: &str) -> Result<DraftProof, AppError> {
-        let catalog = self.catalog_of_draft(id).await?;
+        let catalog = self.among_neighbours(id).await?;
         let (families, signer) = (catalog.families(), Signer::Author(self.person().name));
         let job =
             Job::new(self, Order { catalog, families, signer, jobs: JOBS, keeps_replays: true });
@@ -143,6 +144,27 @@ impl App {
     async fn catalog_of_draft(&self, id: &str) -> Result<Arc<Catalog>, AppError> {
         let seed = self.draft(id).await?.seed.parse().unwrap_or_default();
         self.draft_catalog(id, seed).await
+    }
+
+    /// The draft's tasks, with the rest of its folder to take a sibling from, as `tasks validate` does.
+    async fn among_neighbours(&self, id: &str) -> Result<Arc<Catalog>, AppError> {
+        let (own, path) = (self.catalog_of_draft(id).await?, self.draft(id).await?.path);
+        let shelved = self.shelved_with(Path::new(&path), own.id.seed.unwrap_or_default()).await;
+        let Some(Shelved { catalog: Some(folder), files, .. }) = shelved.as_deref() else {
+            return Ok(own);
+        };
+        let is_other = |task: &&Task| {
+            own.tasks.iter().all(|it| it.template != task.template)
+                && files.get(&task.template) != Some(&path)
+        };
+        let mut among = own.narrowed(own.tasks.iter().map(|task| &task.id), own.rules)?;
+        for task in folder.whole_suite.iter().filter(is_other) {
+            among
+                .rubrics
+                .extend(folder.rubrics.get(&task.id).map(|it| (task.id.clone(), it.clone())));
+            among.whole_suite.push(task.clone());
+        }
+        Ok(Arc::new(among))
     }
 
     /// From `tasks validate`, the suite table, or before the app was closed.

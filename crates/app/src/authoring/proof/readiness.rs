@@ -9,7 +9,7 @@ use super::job::Job;
 use crate::{App, AppError, JobReporter, stage::TURN_PATIENCE, validate::Family};
 
 /// By a task's sites, and whether it takes turns on them.
-type Readiness = HashMap<(Vec<String>, bool), Result<(), AppError>>;
+type Readiness = HashMap<(Vec<String>, bool), Result<(), String>>;
 
 impl App {
     /// The job's families whose sites can be had. It notes the others as untried.
@@ -40,9 +40,12 @@ impl App {
         for task in family {
             let key = (task.sites.clone(), sites.takes_turns(task));
             if !known.contains_key(&key) {
-                known.insert(key.clone(), self.ready_sites(job, task).await);
+                // The cause is told of other tasks too.
+                let named = format!("task `{}`", task.id);
+                let unnamed = |error: AppError| error.to_string().replace(&named, "the task");
+                known.insert(key.clone(), self.ready_sites(job, task).await.map_err(unnamed));
             }
-            known[&key].clone()?;
+            known[&key].clone().map_err(AppError::Unavailable)?;
             sites.require(task)?;
         }
         Ok(())

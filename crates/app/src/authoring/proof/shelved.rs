@@ -11,7 +11,7 @@ use tiltyard_task::{Problems, Selection, TaskSet, Templates, reading::TextFile, 
 
 use crate::{
     App, AppError, Catalog,
-    catalog::{BUILTIN, Choice, instantiate, locate},
+    catalog::{BUILTIN, Choice, instantiate},
     settings::Settings,
     sites::{Stamp, require_readable_packs, stamp},
     validate::{Edition, statement_of},
@@ -29,6 +29,13 @@ pub(super) struct Shelved {
     pub unreadable: BTreeMap<String, String>,
     key: Key,
     packs: Arc<Packs>,
+}
+
+#[derive(Default)]
+struct Reading {
+    catalog: Option<Catalog>,
+    files: BTreeMap<String, String>,
+    unreadable: BTreeMap<String, String>,
 }
 
 #[derive(PartialEq)]
@@ -51,65 +58,34 @@ impl App {
         let mut last = self.authoring.proofs.shelved.lock().await;
         let (packs, settings) = (self.containers.shelf.packs(), self.settings.lock().clone());
         let (pack, place) = place_of(source, &packs);
+        let paths = match &place {
+            Some(folder) if folder.is_dir() => template_paths(folder)?,
+            Some(file) if file.extension().is_some_and(|it| it == "toml") => vec![file.clone()],
+            _ => Vec::new(),
+        };
+        let watched = if paths.is_empty() { place.as_slice() } else { &paths };
         let key = Key {
             source: source.to_owned(),
             seed,
             selection: selection.clone(),
             attached: settings.sites.clone(),
-            stamp: place.as_deref().map(stamp).unwrap_or_default(),
+            stamp: watched.iter().flat_map(|path| stamp(path)).collect(),
         };
-        if let Some(last) =
-            last.as_ref().filter(|it| it.key == key && Arc::ptr_eq(&it.packs, &packs))
-        {
+        let is_current = |last: &&Arc<Shelved>| last.key == key && Arc::ptr_eq(&last.packs, &packs);
+        if let Some(last) = last.as_ref().filter(is_current) {
             return Ok(last.clone());
         }
         let pools = Some(self.containers.pools.clone());
-        let choice = || Choice {
-            source,
-            seed,
-            selection,
-            settings: &settings,
-            packs: packs.clone(),
-            pools: pools.clone(),
-            with_tasks: true,
-        };
-        let mut paths = match &place {
-            Some(folder) if folder.is_dir() => template_paths(folder)?,
-            Some(file) if file.extension().is_some_and(|it| it == "toml") => vec![file.clone()],
-            _ => Vec::new(),
-        };
-        let (mut catalog, mut files, mut unreadable) = (None, BTreeMap::new(), BTreeMap::new());
-        if paths.is_empty() && Path::new(source) != self.author_folder() {
-            let (pack, set) = locate(&self.options.data, source, &packs)?;
-            catalog = Some(Catalog::of_set(choice(), pack, set).await?);
-        }
-        let name = pack.map_or_else(|| name_of(source), |pack| pack.name.clone());
-        while catalog.is_none() && !paths.is_empty() {
-            let faults =
-                match Templates::read(name.clone(), paths.iter().map(|it| TextFile::read(it))) {
-                    Err(problems) => by_file(problems),
-                    Ok(templates) => {
-                        let set = TaskSet::Templates(templates.clone());
-                        match Catalog::of_set(choice(), pack, set).await {
-                            Ok(whole) => {
-                                files = files_of(&catalog.insert(whole).tasks, &templates);
-                                break;
-                            }
-                            Err(error) => {
-                                let faults =
-                                    self.faults_in(&paths, &templates, seed, &settings).await?;
-                                Some(faults).filter(|faults| !faults.is_empty()).ok_or(error)?
-                            }
-                        }
-                    }
-                };
-            let before = paths.len();
-            paths.retain(|path| !faults.contains_key(&path.display().to_string()));
-            if paths.len() == before {
-                return Err(AppError::Input(Vec::from_iter(faults.into_values()).join("\n")));
-            }
-            unreadable.extend(faults);
-        }
+        let (settings, with_tasks) = (&settings, true);
+        let choice =
+            Choice { source, seed, selection, settings, packs: packs.clone(), pools, with_tasks };
+        let Reading { catalog, files, unreadable } =
+            if paths.is_empty() && Path::new(source) != self.author_folder() {
+                let catalog = Some(Catalog::choose(&self.options.data, choice).await?);
+                Reading { catalog, ..Reading::default() }
+            } else {
+                self.read_what_can_be(paths, pack, choice).await?
+            };
         let (mut editions, mut statements) = (Vec::new(), Vec::new());
         if let Some(catalog) = &catalog {
             editions.extend(catalog.tasks.iter().map(|task| Edition::of(catalog, task)));
@@ -118,6 +94,53 @@ impl App {
         let (catalog, packs) = (catalog.map(Arc::new), packs.clone());
         let shelved = Shelved { catalog, editions, statements, files, unreadable, key, packs };
         Ok(last.insert(Arc::new(shelved)).clone())
+    }
+
+    /// The suite that a file is in, or will be: the one that was shown last, or the author's folder.
+    pub(super) async fn shelved_with(&self, file: &Path, seed: u64) -> Option<Arc<Shelved>> {
+        let last = self.authoring.proofs.shelved.lock().await.clone();
+        let source = match last.filter(|last| last.files.values().any(|it| Path::new(it) == file)) {
+            Some(last) => last.key.source.clone(),
+            None => {
+                Some(self.author_folder()).filter(|it| file.starts_with(it))?.display().to_string()
+            }
+        };
+        self.shelved(&source, seed, &Selection::default()).await.ok()
+    }
+
+    /// It leaves out the files that have a problem, until the rest make a suite.
+    async fn read_what_can_be(
+        &self,
+        mut paths: Vec<PathBuf>,
+        pack: Option<&Arc<Pack>>,
+        choice: Choice<'_>,
+    ) -> Result<Reading, AppError> {
+        let name = pack.map_or_else(|| name_of(choice.source), |pack| pack.name.clone());
+        let mut unreadable = BTreeMap::new();
+        while !paths.is_empty() {
+            let read = Templates::read(name.clone(), paths.iter().map(|it| TextFile::read(it)));
+            let (faults, error) = match read {
+                Err(problems) => (by_file(problems.clone()), problems.into()),
+                Ok(templates) => {
+                    let set = TaskSet::Templates(templates.clone());
+                    let error = match Catalog::of_set(choice.clone(), pack, set).await {
+                        Ok(catalog) => {
+                            let files = files_of(&catalog, &templates);
+                            return Ok(Reading { catalog: Some(catalog), files, unreadable });
+                        }
+                        Err(error) => error,
+                    };
+                    (self.faults_in(&paths, &templates, choice.seed, choice.settings).await?, error)
+                }
+            };
+            let before = paths.len();
+            paths.retain(|path| !faults.contains_key(&path.display().to_string()));
+            if paths.len() == before {
+                return Err(error);
+            }
+            unreadable.extend(faults);
+        }
+        Ok(Reading { unreadable, ..Reading::default() })
     }
 
     /// The files that can be read, but give no tasks.
@@ -172,10 +195,7 @@ fn by_file(problems: Problems) -> BTreeMap<String, String> {
     files.into_iter().map(|(file, problems)| (file, problems.to_string())).collect()
 }
 
-fn files_of(
-    tasks: &[Arc<tiltyard_model::Task>],
-    templates: &Templates,
-) -> BTreeMap<String, String> {
+fn files_of(catalog: &Catalog, templates: &Templates) -> BTreeMap<String, String> {
     let file = |name: &String| Some((name.clone(), templates.file_of(name)?.name.clone()));
-    tasks.iter().filter_map(|task| file(&task.template)).collect()
+    catalog.tasks.iter().filter_map(|task| file(&task.template)).collect()
 }

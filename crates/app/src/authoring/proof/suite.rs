@@ -35,7 +35,6 @@ impl App {
             Some(End::Broke(cause)) => Some(cause),
             _ => None,
         };
-        let status = self.status();
         Ok(SuiteStanding {
             source,
             seed: seed.to_string(),
@@ -44,8 +43,7 @@ impl App {
             progress: job.as_ref().and_then(|job| job.progress()),
             is_automatic: job.is_some_and(|job| job.is_automatic()),
             problem,
-            sources: status.sources,
-            has_window: status.window,
+            has_window: self.webview.as_ref().is_some_and(|webview| webview.has_window),
         })
     }
 
@@ -75,6 +73,9 @@ impl App {
         report: impl Fn(&ProofProgress),
     ) -> Result<Vec<StandingRow>, AppError> {
         let shelved = self.shelved(&options.source, options.seed, &options.selection).await?;
+        if shelved.catalog.is_none() && shelved.unreadable.is_empty() {
+            return Err(AppError::Input(format!("{} holds no tasks", options.source)));
+        }
         if let Some(jobs) = jobs
             && let Some(job) = self.prove_shelved(&shelved, ProofScope::Unproven, jobs).await?
         {

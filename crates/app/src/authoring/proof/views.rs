@@ -80,8 +80,6 @@ pub struct SuiteStanding {
     pub is_automatic: bool,
     /// Why the last proving stopped short.
     pub problem: Option<String>,
-    /// Other suites to choose.
-    pub sources: Vec<String>,
     pub has_window: bool,
 }
 
