@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-/// Reads `~/` as the home folder.
+/// Reads `~` as the home folder.
 pub fn typed_path(typed: &str) -> PathBuf {
-    let at_home = typed.strip_prefix("~/").zip(dirs::home_dir());
+    let at_home = typed.strip_prefix("~/").or((typed == "~").then_some("")).zip(dirs::home_dir());
     at_home.map_or_else(|| typed.into(), |(rest, home)| home.join(rest))
 }
 

@@ -66,18 +66,6 @@ impl App {
         Ok(self.draft_reading(id, seed).await?.rejections.clone())
     }
 
-    /// For a text that is no draft's.
-    pub(crate) async fn instances_of(
-        &self,
-        name: &str,
-        toml: &str,
-        seed: u64,
-    ) -> Result<Vec<Arc<DraftInstance>>, AppError> {
-        let question =
-            Question { name: name.into(), text: toml.into(), seed, pinned: Variables::new() };
-        self.reading(question).await?.instances.clone()
-    }
-
     async fn draft_reading(&self, id: &str, seed: u64) -> Result<Arc<Reading>, AppError> {
         self.reading_on(&self.kept_draft(id).await?.record, seed).await
     }

@@ -8,7 +8,7 @@ use std::{
 
 use serde_json::Value;
 use tiltyard_draft::{Document, LARGEST_TEMPLATE_BYTES, check_name, suggested_name};
-use tiltyard_task::reading::TextFile;
+use tiltyard_task::{reading::TextFile, template_paths};
 
 use super::{DraftSaving, record::Record};
 use crate::AppError;
@@ -98,6 +98,19 @@ pub(super) fn plain_text(name: &str, bytes: &[u8]) -> Result<String, AppError> {
 
 pub(super) fn taken(path: &Path) -> String {
     format!("{} is there already; give this template another name", path.display())
+}
+
+/// Other files in the author's folder with its name and site. `--tasks` would refuse the folder.
+pub(super) fn namesakes(record: &Record, folder: &Path, path: &Path) -> Vec<PathBuf> {
+    let is_new = path.starts_with(folder) && !path.exists();
+    let mut paths = is_new.then(|| template_paths(folder).ok()).flatten().unwrap_or_default();
+    let home = |other: &Path| {
+        let document = Document::parse(&OwnFile::read(other).ok()??.text).ok()?;
+        Some(home_of(document.json()))
+    };
+    paths
+        .retain(|it| it.file_stem() == path.file_stem() && home(it).as_ref() == Some(&record.home));
+    paths
 }
 
 /// A file with this very text is the draft's own, as after a crash in the middle of a save.

@@ -94,10 +94,7 @@ impl App {
     ) -> Result<Arc<Reading>, AppError> {
         let (name, text) = (record.name.clone(), record.text.clone());
         let pinned = if seed == record.seed { record.pinned.clone() } else { Variables::new() };
-        self.reading(Question { name, text, seed, pinned }).await
-    }
-
-    pub(super) async fn reading(&self, question: Question) -> Result<Arc<Reading>, AppError> {
+        let question = Question { name, text, seed, pinned };
         let slot = {
             let readings = &mut self.recent_readings().0.readings;
             used_again(readings, &question, READINGS_KEPT, || Ok(Arc::default()))?

@@ -1,6 +1,7 @@
 //! Saving a draft to its file. Nothing is overwritten that the draft has not seen.
 
 use std::{
+    collections::BTreeSet,
     fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
@@ -11,7 +12,7 @@ use tiltyard_draft::{check_name, encoded_like};
 use super::{
     DraftSave, DraftSaving, DraftView,
     folder::refuse_builtin,
-    own_file::{OwnFile, taken},
+    own_file::{OwnFile, namesakes, taken},
     record::{Link, Record},
     store::{Held, blocking},
 };
@@ -27,7 +28,9 @@ impl App {
         let mut checked = self.kept_draft(id).await?.record;
         checked.name = new_name.clone().unwrap_or(checked.name);
         self.require_readable(&checked).await?;
-        // FLAGS
+        if !wish.despite_flags {
+            self.refuse_flags(id).await?;
+        }
 
         let mut held = self.draft_store().hold(id).await?;
         let record = &held.kept.record;
@@ -58,9 +61,18 @@ impl App {
         .await
     }
 
+    async fn refuse_flags(&self, id: &str) -> Result<(), AppError> {
+        let flags = self.draft_flags(id).await?;
+        if flags.is_empty() {
+            return Ok(());
+        }
+        let flags = flags.join("\n");
+        Err(AppError::Conflict(format!("it is flagged; mend that, or save it anyway\n{flags}")))
+    }
+
     /// As `--tasks` would find, on the draft's seed and on the one that it takes by default.
     async fn require_readable(&self, record: &Record) -> Result<(), AppError> {
-        for seed in std::collections::BTreeSet::from([0, record.seed]) {
+        for seed in BTreeSet::from([0, record.seed]) {
             if let Some(flaw) = &self.reading_on(record, seed).await?.flaw {
                 return Err(AppError::Input(format!(
                     "this cannot be saved yet, since `--tasks` could not use it; the draft is \
@@ -82,6 +94,10 @@ fn save(held: &mut Held, new_name: Option<String>, may_replace: bool) -> Result<
     }
     refuse_builtin(&path)?;
     let old = record.file.as_ref().map(|link| link.path.clone());
+    let others = namesakes(record, &held.store.author_folder, &path);
+    if let Some(other) = others.iter().find(|other| Some(*other) != old.as_ref()) {
+        return Err(AppError::Conflict(taken(other)));
+    }
     let mut form = Vec::new();
     if let Some(old) = &old {
         match (standing.saving, may_replace) {
