@@ -24,6 +24,8 @@ export class AuthorPage extends Page {
   #editors = new Map();
   /** @type {Stage | null} */
   #take = null;
+  /** The take whose site has been given the keys. That happens once. */
+  #focused = "";
   #shellCovers = false;
   #list = new DraftList();
   #site = new StagePage(null);
@@ -151,7 +153,9 @@ export class AuthorPage extends Page {
     if (wasShown && !isOwn) this.#site.leave();
     // The site may come after a long wait, and must not take keys that are meant for a field.
     const isWriting = document.activeElement?.matches("input, textarea") && document.hasFocus();
-    if (isOwn && !wasShown && !isWriting) this.#site.enter();
+    if (!isOwn || take.id === this.#focused) return;
+    this.#focused = take.id;
+    if (!isWriting) this.#site.enter();
   }
 
   #cover() {

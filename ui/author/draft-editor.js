@@ -33,6 +33,8 @@ export class DraftEditor extends HTMLElement {
   #findings;
   /** Undefined while the editor is not showing. @type {StepName | undefined} */
   #step;
+  /** Where it was left. @type {StepName | undefined} */
+  #lastStep;
   /** @type {Record<StepName, Section>} */
   #sections;
   #save;
@@ -48,7 +50,7 @@ export class DraftEditor extends HTMLElement {
   #problems = new ProblemList((line) => this.show("text", line));
   #problem = new ProblemNote();
   #readProblem = new ProblemNote();
-  #next = button("", () => this.#goOn(), { title: "Ctrl+Enter" });
+  #next = button("", () => this.#goOn());
 
   /** @param {DraftView} view @param {boolean} canTake */
   constructor(view, canTake) {
@@ -96,7 +98,8 @@ export class DraftEditor extends HTMLElement {
 
   /** @param {string | null} wanted A step's name, from the route. */
   enter(wanted) {
-    this.show(STEP_NAMES.find((name) => name === wanted) ?? firstStepOf(this.#draft));
+    const named = STEP_NAMES.find((name) => name === wanted);
+    this.show(named ?? this.#lastStep ?? firstStepOf(this.#draft));
     this.refresh();
     this.#findings.readFlags();
   }
@@ -120,7 +123,7 @@ export class DraftEditor extends HTMLElement {
     const section = this.#sections[step];
     if (step !== this.#step) {
       this.#leaveStep();
-      this.#step = step;
+      this.#step = this.#lastStep = step;
       for (const it of Object.values(this.#sections)) it.hidden = it !== section;
       setText(this.#title, STEPS[step].title);
       this.#problem.clear();
@@ -208,7 +211,9 @@ export class DraftEditor extends HTMLElement {
     this.#redo.disabled = !can_redo;
     this.#nav.draw(step, openSteps(draft), standings(draft, findings.proof, findings.flags.length));
     const isOnTheWay = STEP_NAMES.indexOf(step) < STEP_NAMES.indexOf("proof");
-    this.#problems.problems = problems.filter((it) => !(isOnTheWay && isYetToWrite(it)));
+    // The proof lists the errors itself.
+    const shown = problems.filter((it) => step !== "proof" || it.severity !== "error");
+    this.#problems.problems = shown.filter((it) => !(isOnTheWay && isYetToWrite(it)));
     this.#takeBar.draw();
     const { words, isDue } = nextAction(step, draft, findings, this.#bench);
     setText(this.#next, words);
@@ -230,7 +235,7 @@ export class DraftEditor extends HTMLElement {
     return this.#problem.guard(async () => {
       await this.#draft.flush();
       if (!step || step !== this.#step) return;
-      nextAction(step, this.#draft, this.#findings, this.#bench).run();
+      await nextAction(step, this.#draft, this.#findings, this.#bench).run();
     });
   }
 

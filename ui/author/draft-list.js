@@ -8,7 +8,7 @@ import { field, iconButton, submitButton, textInput } from "../parts/controls.js
 import { icon } from "../parts/icons.js";
 import { loading, openableRow, table, tag } from "../parts/pieces.js";
 import { ProblemNote } from "../parts/problem-note.js";
-import { hint } from "./pieces.js";
+import { hint, siteTitle } from "./pieces.js";
 import { SAVINGS } from "./progress.js";
 import { SuiteTable } from "./proof/suite-table.js";
 
@@ -52,7 +52,7 @@ export class DraftList extends HTMLElement {
       el(
         "div",
         { class: "bench-group" },
-        el("h2", {}, "New task, on"),
+        el("h2", {}, "New task"),
         this.#sites,
         this.#unready,
         ownSite,
@@ -60,11 +60,11 @@ export class DraftList extends HTMLElement {
       el(
         "div",
         { class: "bench-group" },
-        el("h2", {}, "Or go on with one"),
+        el("h2", {}, "Open a task"),
         form(
           openFile,
           { class: "path-row" },
-          field("A task file", this.#file),
+          field("Its file", this.#file),
           submitButton("Open", ""),
         ),
         hint("Any task on the Tasks page can be opened as a copy, too."),
@@ -129,7 +129,8 @@ export class DraftList extends HTMLElement {
   #readDrafts = oneAtATime(async () => {
     const read = async () => {
       const { drafts, damaged } = await draftsApi.list();
-      const all = [...damaged, ...drafts];
+      // A saved one is its file, which the suite lists.
+      const all = [...damaged, ...drafts.filter(({ saving }) => saving !== "saved")];
       syncList(
         this.#rows,
         all,
@@ -142,15 +143,16 @@ export class DraftList extends HTMLElement {
   });
 
   /** @param {AuthorSite} site */
-  #siteButton({ name, title, ready }) {
+  #siteButton(site) {
+    const { name, ready } = site;
     const attributes = {
       type: "button",
       class: ready ? "button" : "button quiet",
       "data-site": name,
-      title: ready ? name : `${name} is not set up yet`,
+      title: !ready && `${name} is not set up yet`,
       onclick: () => this.open({ from: "blank", sites: [name] }),
     };
-    return el("button", attributes, ready && icon("plus"), title);
+    return el("button", attributes, ready && icon("plus"), siteTitle(site));
   }
 
   /** @param {DraftSummary | DamagedDraft} draft */
@@ -178,10 +180,9 @@ export class DraftList extends HTMLElement {
 
   /** @param {DraftSummary | DamagedDraft} draft @param {string} name */
   async #discard(draft, name) {
-    const losesNothing = "saving" in draft && draft.saving === "saved";
     const text = "What it has that is not saved is lost. A file that was saved stays as it is.";
     const question = { title: `Discard ${name}?`, text, yes: "Discard" };
-    if (!losesNothing && !(await this.#confirm.ask({ ...question, look: "danger" }))) return;
+    if (!(await this.#confirm.ask({ ...question, look: "danger" }))) return;
     await this.#openProblem.guard(() => draftsApi.discard(draft.id));
     this.refresh();
   }

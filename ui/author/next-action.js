@@ -1,3 +1,4 @@
+import { takeApi } from "../lib/api/take.js";
 import { openSteps, STEP_NAMES, STEPS } from "./progress.js";
 import { stepsOf } from "./steps/step-tree.js";
 import { listOf } from "./steps/step-words.js";
@@ -15,6 +16,7 @@ export function nextAction(step, draft, { proof, flags }, bench) {
   const { template, view, take } = draft;
   const hasSteps = stepsOf(template).length > 0;
   const hasChecks = listOf(template.check).length > 0 || Boolean(template.reason);
+  const closeSite = () => bench.change(() => takeApi.end(draft.id));
   const mayRecord = bench.canTake && !hasSteps && !hasChecks && !take?.recording;
   if (mayRecord && (step === "task" || step === "solution")) {
     const run = () => {
@@ -24,8 +26,11 @@ export function nextAction(step, draft, { proof, flags }, bench) {
     return { words: "Next: do the task", isDue: Boolean(template.intent), run };
   }
   if (step === "save") {
-    const run = () => location.assign("#/author");
-    return { words: "All drafts and the suite", isDue: view.saving === "saved", run };
+    const run = async () => {
+      if (take?.running && view.saving === "saved") await closeSite();
+      location.assign("#/author");
+    };
+    return { words: "Go to the suite", isDue: view.saving === "saved", run };
   }
   const isDue = {
     task: Boolean(template.intent),
@@ -37,6 +42,11 @@ export function nextAction(step, draft, { proof, flags }, bench) {
   }[step];
   const later = STEP_NAMES.slice(STEP_NAMES.indexOf(step) + 1);
   const next = later.find((name) => openSteps(draft).includes(name)) ?? "proof";
-  const words = `Next: ${STEPS[next].title.toLowerCase()}`;
-  return { words, isDue, run: () => bench.show(next) };
+  const words = `Next: ${next === "parameters" ? "make a template" : STEPS[next].title.toLowerCase()}`;
+  const run = async () => {
+    // A stray click in the site would become a step, and outdate the proof.
+    if (next === "proof" && take?.recording) await closeSite();
+    bench.show(next);
+  };
+  return { words, isDue, run };
 }

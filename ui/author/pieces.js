@@ -3,6 +3,7 @@
 import { el, fill, withCode } from "../lib/dom.js";
 import { icon } from "../parts/icons.js";
 
+/** @import { AuthorSite } from "../generated/api.js" */
 /** @import { Child } from "../lib/dom.js" */
 
 const TONE_ICONS = /** @type {const} */ ({
@@ -26,6 +27,11 @@ export function hint(text) {
 /** @param {string} title @param {Child[]} children */
 export function group(title, ...children) {
   return el("section", { class: "bench-group" }, el("h3", {}, title), ...children);
+}
+
+/** A built-in site's title is a brand, which says less than its name. @param {AuthorSite} site */
+export function siteTitle({ name, title, kind }) {
+  return kind === "builtin" && name !== title ? `${title} (${name})` : title;
 }
 
 /** @type {WeakMap<Element, string>} */

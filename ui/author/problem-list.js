@@ -29,7 +29,7 @@ export class ProblemList extends HTMLElement {
   /** @param {DraftProblem} problem */
   #row({ severity, line, field, message, hint }) {
     const place = { type: "button", class: "line-link", onclick: () => line && this.#goTo(line) };
-    const words = el("p", {}, field && el("code", {}, field), field && " ", ...withCode(message));
+    const words = el("p", {}, field && el("code", {}, field), field && ": ", ...withCode(message));
     return el(
       "li",
       { "data-verdict": severity === "error" ? "fail" : "undecided" },

@@ -1,6 +1,7 @@
 // The six steps of writing a task, and how far a draft has come in each.
 
 import { counted } from "../lib/format.js";
+import { isYetToWrite } from "./problem-list.js";
 import { stepsOf } from "./steps/step-tree.js";
 import { isTable, listOf } from "./steps/step-words.js";
 
@@ -24,6 +25,14 @@ export const STEPS = {
 export const STEP_NAMES = /** @type {StepName[]} */ (Object.keys(STEPS));
 /** @type {StepName[]} */
 const FORMS = ["task", "solution", "checks", "parameters"];
+
+/** The step that edits each key. @type {[StepName, RegExp][]} */
+const KEYS_OF = [
+  ["task", /^(sites|kind|intent|start|login|reason)\b/],
+  ["solution", /^solution\b/],
+  ["checks", /^(check|checkpoint|asks)\b/],
+  ["parameters", /^(draw|instances|require|distinct)\b/],
+];
 
 /** @type {Record<DraftView["saving"], Standing>} */
 export const SAVINGS = {
@@ -81,7 +90,7 @@ export function openSteps(draft) {
 export function standings(draft, proof, flags) {
   const { template, view } = draft;
   const [steps, checks] = [stepsOf(template).length, listOf(template.check).length];
-  const errors = view.problems.filter(({ severity }) => severity === "error").length;
+  const errors = view.problems.filter((it) => it.severity === "error" && !isYetToWrite(it));
   /** @type {(isDone: unknown, done: string, todo: string) => Standing} */
   const either = (isDone, done, todo) =>
     isDone ? { state: "done", words: done } : { state: "todo", words: todo };
@@ -96,12 +105,19 @@ export function standings(draft, proof, flags) {
       "Needs an intent",
     ),
     solution: either(steps, counted(steps, "step"), "No steps yet"),
-    checks: flags ? { state: "caution", words: counted(flags, "flag") } : checked,
+    checks:
+      flags && checked.state === "done"
+        ? { state: "caution", words: counted(flags, "flag") }
+        : checked,
     parameters: either(listOf(template.draw).length, counted(view.instances, "task"), "Optional"),
     proof: PROOFS[proof],
     save: SAVINGS[view.saving],
-    text: { state: errors && view.template === null ? "failed" : "todo", words: "" },
+    text: { state: view.template === null ? "failed" : "todo", words: "" },
   };
+  for (const [name, keys] of KEYS_OF) {
+    const own = errors.filter(({ field }) => keys.test(field ?? "")).length;
+    if (own > 0) all[name] = { state: "failed", words: counted(own, "problem") };
+  }
   if (whyOnlyText(draft))
     for (const name of FORMS) all[name] = { state: "todo", words: "In the TOML" };
   return /** @type {Record<StepName, Standing>} */ (all);

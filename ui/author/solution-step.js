@@ -85,7 +85,7 @@ export class SolutionStep extends HTMLElement {
     ];
     return [
       el("div", { class: "cluster" }, ...ways),
-      hint("What you do in the site becomes the steps. Click a step to edit it."),
+      hint("What you do becomes the steps. Click one to edit it."),
     ];
   }
 

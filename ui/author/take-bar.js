@@ -14,7 +14,7 @@ export class TakeBar extends HTMLElement {
   #beginning = false;
   /** What the running take began with, if it began here. */
   #setting = "";
-  #words = el("b", { role: "status" });
+  #words = el("b", { class: "clipped", role: "status" });
   #stop = button("Stop", () => this.end(), {
     icon: "stop",
     title: "Closes the site. The steps stay.",
@@ -27,13 +27,18 @@ export class TakeBar extends HTMLElement {
     this.#stop,
   );
   #outdated = hint("The site was opened before the sites, accounts or start pages changed.");
+  #wait = el(
+    "p",
+    { class: "bench-hint take-wait" },
+    "The site may need a clean copy or a login first.",
+  );
   #problem = new ProblemNote();
 
   /** @param {OpenDraft} draft */
   constructor(draft) {
     super();
     this.#draft = draft;
-    fill(this, this.#row, this.#outdated, this.#problem);
+    fill(this, this.#row, this.#wait, this.#outdated, this.#problem);
   }
 
   /** @param {"replace" | "continue" | "keep"} steps */
@@ -63,10 +68,11 @@ export class TakeBar extends HTMLElement {
 
   draw() {
     const { take } = this.#draft;
-    const [state, words] = this.#beginning ? ["waiting", "Preparing a fresh site…"] : stateOf(take);
+    const [state, words] = this.#beginning ? ["waiting", "Opening…"] : stateOf(take);
     this.#row.hidden = !state;
     this.#row.dataset.state = state;
     this.#stop.disabled = this.#beginning;
+    this.#wait.hidden = !this.#beginning;
     setText(this.#words, words);
     const isSame = ["", settingOf(this.#draft)].includes(this.#setting);
     this.#outdated.hidden = isSame || this.#beginning || !take?.running;
@@ -77,9 +83,9 @@ customElements.define("ty-take-bar", TakeBar);
 /** @param {TakeView | null} take */
 function stateOf(take) {
   if (!take?.running) return ["", ""];
-  if (take.playing) return ["waiting", "Playing the steps so far…"];
-  if (take.picking) return ["picking", "Picking: click in the site"];
-  return take.recording ? ["recording", "Recording"] : ["trying", "Trying, not recording"];
+  if (take.playing) return ["waiting", "Playing…"];
+  if (take.picking) return ["picking", "Picking"];
+  return take.recording ? ["recording", "Recording"] : ["trying", "Trying"];
 }
 
 /** @param {OpenDraft} draft */

@@ -68,11 +68,6 @@ export function taskRow({ task, showKind, remedy }, start) {
     chainTag(task.chain),
     task.do_first && el("span", {}, "Do ", el("code", {}, task.do_first), " first"),
     task.covers.length > 0 && el("span", { title: COVERS }, `covers:${task.covers.join(",")}`),
-    el(
-      "a",
-      { class: "task-copy", href: pageLink("author", { task: task.id }), title: COPY },
-      "Edit a copy",
-    ),
     remedy && el("span", {}, remedy.why),
     ...(remedy?.links ?? []).map(([words, href]) => el("a", { href, tabindex: -1 }, words)),
   );
@@ -87,10 +82,15 @@ export function taskRow({ task, showKind, remedy }, start) {
     icon: "agent",
     title: "Watch the reference agent attempt it, with the model in Settings.",
   });
+  const copy = el(
+    "a",
+    { class: "task-copy", href: pageLink("author", { task: task.id }), title: COPY },
+    "Edit a copy",
+  );
   return openableRow(
     { "data-task": task.id, "data-unavailable": !available },
     el("td", {}, el("button", opener, task.intent), about),
-    el("td", { class: "muted" }, task.sites.join(", ")),
+    el("td", { class: "muted" }, task.sites.join(", "), el("div", { class: "row-note" }, copy)),
     tallyCell(task, "human"),
     tallyCell(task, "agent"),
     el("td", { class: "figure" }, task.has_solution && available && watch, available && reference),

@@ -1,4 +1,5 @@
 import { draftsApi } from "../../lib/api/drafts.js";
+import { proofsApi } from "../../lib/api/proofs.js";
 import { el, fill, form, setText } from "../../lib/dom.js";
 import { counted } from "../../lib/format.js";
 import { handleKeys } from "../../lib/keys.js";
@@ -9,7 +10,7 @@ import { hint, note, redraw } from "../pieces.js";
 import { TypedField } from "../typed-field.js";
 import { bothTexts } from "./both-texts.js";
 
-/** @import { DraftView } from "../../generated/api.js" */
+/** @import { DraftProof, DraftView } from "../../generated/api.js" */
 /** @import { Findings } from "../findings.js" */
 /** @import { OpenDraft } from "../open-draft.js" */
 /** @import { Workbench } from "../workbench.js" */
@@ -25,8 +26,10 @@ export class SaveStep extends HTMLElement {
   #bench;
   #busy = false;
   #folderBox = textInput({ name: "folder" });
+  #folderField = field("Folder", this.#folderBox);
   #nameBox = textInput({ name: "name" });
   #path = el("code", { class: "save-path" });
+  #renaming = hint("The name decides the draws, so another name needs another proof.");
   #despite = el("input", { type: "checkbox", name: "despite", onchange: () => this.#draw() });
   #flags = el("div", { class: "bench-notes save-flags" });
   #obstacles = el("div", { class: "bench-notes" });
@@ -55,7 +58,7 @@ export class SaveStep extends HTMLElement {
       box.addEventListener("keydown", (event) => handleKeys(event, { Enter: () => box.blur() }));
     }
     this.#save.name = "save";
-    const place = [field("Folder for new tasks", this.#folderBox), field("Name", this.#nameBox)];
+    const place = [this.#folderField, field("Name", this.#nameBox)];
     this.append(
       el(
         "section",
@@ -64,6 +67,7 @@ export class SaveStep extends HTMLElement {
         folderProblem,
         nameProblem,
         this.#path,
+        this.#renaming,
       ),
       el("div", { class: "cluster" }, this.#save, this.#waiting),
       this.#problem,
@@ -90,7 +94,13 @@ export class SaveStep extends HTMLElement {
     return this.#work("Checking and saving…", async () => {
       await draft.flush();
       const request = { despite_flags: this.#despite.checked, ...how };
-      await draft.replace(() => draftsApi.save(draft.id, request));
+      await draft
+        .replace(() => draftsApi.save(draft.id, request))
+        .catch(async (error) => {
+          await draft.refresh();
+          // The two texts say it better.
+          if (draft.view.saving !== "conflict" || how.replace || how.save_as) throw error;
+        });
     });
   }
 
@@ -102,17 +112,17 @@ export class SaveStep extends HTMLElement {
     await this.#problem.guard(work);
     this.#busy = false;
     fill(this.#waiting);
-    // A refusal may be for flags or a conflict that have not been shown yet.
-    await this.#bench?.refresh();
   }
 
   #draw() {
     const { view } = this.#draft;
     const { flags, proof } = this.#findings;
     const errors = view.problems.filter(({ severity }) => severity === "error").length;
+    this.#folderField.hidden = view.saving !== "unsaved";
     this.#nameBox.placeholder = view.name;
     this.#name.show(view.is_name_suggested ? "" : view.name);
     setText(this.#path, view.path);
+    this.#renaming.hidden = !this.#draft.template.draw;
     redraw(this.#flags, flags, () => {
       this.#despite.checked = false;
       return [flags.length > 0 && this.#flagsNote(flags)];
@@ -123,12 +133,13 @@ export class SaveStep extends HTMLElement {
       errors > 0 &&
         note("fail", `It cannot be saved with the ${counted(errors, "problem")} below.`),
       view.saving === "gone" && note("caution", GONE),
-      errors === 0 && proof !== "proven" && this.#unprovenNote(),
+      errors === 0 && proof !== "proven" && this.#unprovenNote(proof),
     ]);
     const clash = view.saving === "conflict" && [view.toml, view.file_toml];
     redraw(this.#conflict, clash, () => (clash ? this.#conflictChoices(view) : []));
-    const saved = view.saving === "saved" && [view.path, view.seed, view.backup];
-    redraw(this.#outcome, saved, () => [saved && savedNote(view)]);
+    const hasSolution = Boolean(this.#draft.template.solution ?? this.#draft.template.task);
+    const saved = view.saving === "saved" && [view.path, view.seed, view.backup, hasSolution];
+    redraw(this.#outcome, saved, () => [saved && savedNote(view, hasSolution)]);
   }
 
   /** @param {string[]} flags */
@@ -146,12 +157,18 @@ export class SaveStep extends HTMLElement {
     );
   }
 
-  #unprovenNote() {
-    const prove = button("Go to the proof", () => this.#bench?.show("proof"));
+  /** @param {DraftProof["state"]} proof */
+  #unprovenNote(proof) {
+    if (proof === "running") return note("accent", "Proving…");
+    const draft = this.#draft;
+    const prove = () => this.#problem.guard(() => draft.change(() => proofsApi.prove(draft.id)));
+    const isUntried = proof === "none" || proof === "stale";
     return note(
-      "accent",
-      "It is not proven as it stands, so the suite lists it as a draft.",
-      prove,
+      isUntried ? "accent" : "caution",
+      "It is not proven as it stands.",
+      isUntried
+        ? button("Prove it now", prove, { icon: "play" })
+        : button("See why", () => this.#bench?.show("proof")),
     );
   }
 
@@ -164,7 +181,6 @@ export class SaveStep extends HTMLElement {
     const saveAs = () => this.save({ save_as: otherName.value.trim() });
     return [
       note("fail", CONFLICT),
-      bothTexts(toml, file_toml ?? ""),
       el(
         "div",
         { class: "cluster" },
@@ -179,18 +195,20 @@ export class SaveStep extends HTMLElement {
         field("Or keep both, with yours named", otherName),
         submitButton("Save as", ""),
       ),
+      file_toml === null ? hint("The file cannot be read.") : bothTexts(toml, file_toml),
     ];
   }
 }
 customElements.define("ty-save-step", SaveStep);
 
-/** @param {DraftView} view */
-function savedNote({ path, seed, backup }) {
+/** @param {DraftView} view @param {boolean} hasSolution */
+function savedNote({ path, seed, backup }, hasSolution) {
+  const agent = hasSolution ? "solution" : "reference";
   const file = /^[\w@%+=:,./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
-  const command = `tiltyard run --tasks ${file}${seed === "0" ? "" : ` --seed ${seed}`} --agent solution`;
+  const command = `tiltyard run --tasks ${file}${seed === "0" ? "" : ` --seed ${seed}`} --agent ${agent}`;
   return note(
     "pass",
-    "Saved. This runs it, and any other agent can take the solution's place:",
+    "Saved. This runs it:",
     el("pre", { class: "bench-code" }, command),
     copyButton("Copy the command", () => command),
     backup && hint(`The text that it replaced is in \`${backup}\`.`),

@@ -20,6 +20,7 @@ export class StepForm extends HTMLElement {
   #fields = el("div", { class: "step-fields" });
   #problem = new ProblemNote();
   #busy = false;
+  #asOpened;
 
   /**
    * @param {Table | null} step Null for a new one.
@@ -29,6 +30,7 @@ export class StepForm extends HTMLElement {
   constructor(step, apply, close, extra) {
     super();
     this.#step = step ? structuredClone(step) : withVerb({}, undefined, "click");
+    this.#asOpened = JSON.stringify(this.#step);
     const submit = async () => {
       if (this.#busy) return;
       this.#busy = true;
@@ -41,6 +43,14 @@ export class StepForm extends HTMLElement {
     const footer = el("div", { class: "cluster" }, ...buttons, extra);
     this.append(form(submit, { onkeydown }, this.#fields, this.#problem, footer));
     this.#draw();
+  }
+
+  /** Says whether it may close with nothing lost, and otherwise asks. */
+  mayClose() {
+    if (JSON.stringify(this.#step) === this.#asOpened) return true;
+    this.#problem.show("Apply or cancel this step first.");
+    this.focus();
+    return false;
   }
 
   focus() {

@@ -134,6 +134,7 @@ export class StepRows extends HTMLElement {
 
   /** @param {StepRow | ListRow} row */
   #open(row) {
+    if (this.#editing?.form.mayClose() === false) return;
     const close = () => {
       this.#editing = undefined;
       this.draw();

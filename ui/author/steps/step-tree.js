@@ -28,16 +28,23 @@ export function stepsOf(template) {
 }
 
 /** @param {unknown[]} steps @returns {(StepRow | ListRow)[]} */
-export function rowsOf(steps, list = /** @type {Path} */ (STEPS), prefix = "", depth = 0) {
+export function rowsOf(
+  steps,
+  list = /** @type {Path} */ (STEPS),
+  prefix = "",
+  depth = 0,
+  first = 1,
+) {
   const rows = steps.flatMap((step, index) => {
-    const [path, number] = [[...list, index], `${prefix}${index + 1}`];
+    const [path, number] = [[...list, index], `${prefix}${index + first}`];
     const ends = { isFirst: index === 0, isLast: index === steps.length - 1 };
     /** @type {(StepRow | ListRow)[]} */
     const own = [{ sort: "step", path, number, depth, step, ...ends }];
     if (!isTable(step) || !verbOf(step)) return own;
     for (const key of ["do", "else"].filter((key) => key in step)) {
       if (key === "else") own.push({ sort: "else", path: [...path, key], depth });
-      own.push(...rowsOf(listOf(step[key]), [...path, key], `${number}.`, depth + 1));
+      const from = key === "else" ? listOf(step.do).length + 1 : 1;
+      own.push(...rowsOf(listOf(step[key]), [...path, key], `${number}.`, depth + 1, from));
     }
     return own;
   });

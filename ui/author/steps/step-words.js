@@ -45,7 +45,7 @@ const ROLES = {
   "*": "element",
   textbox: "text box",
   searchbox: "search box",
-  combobox: "menu",
+  combobox: "field",
   spinbutton: "number box",
   radio: "radio button",
   menuitem: "menu item",
@@ -55,6 +55,11 @@ const ROLES = {
 
 /** @type {Record<string, string>} */
 const WHOLES = { page: "the page", tree: "the tree", url: "the address", tabs: "the tabs' titles" };
+
+/** How a template writes two braces that begin no slot. */
+const LITERAL_BRACES = "{{ '{{' | safe }}";
+/** At each end of a long text. The step's form has all of it. */
+const KEPT_LETTERS = 40;
 
 /** @param {unknown} value @returns {value is Table} */
 export function isTable(value) {
@@ -171,8 +176,15 @@ function ordinal(nth) {
 /** @param {unknown} texts */
 function quoted(texts) {
   return listOf(texts ?? "")
-    .map((text) => `“${text}”`)
+    .map((text) => `“${inBrief(String(text))}”`)
     .join(" and ");
+}
+
+/** @param {string} text */
+function inBrief(text) {
+  const letters = [...text.replaceAll(LITERAL_BRACES, "{{")];
+  if (letters.length <= 3 * KEPT_LETTERS) return letters.join("");
+  return `${letters.slice(0, KEPT_LETTERS).join("")} … ${letters.slice(-KEPT_LETTERS).join("")}`;
 }
 
 /** @param {Record<string, string>} words @param {unknown} key */

@@ -3,7 +3,7 @@ import { el } from "../../lib/dom.js";
 import { siteLink } from "../../lib/route.js";
 import { iconButton } from "../../parts/controls.js";
 import { ProblemNote } from "../../parts/problem-note.js";
-import { menu, note, redraw } from "../pieces.js";
+import { menu, note, redraw, siteTitle } from "../pieces.js";
 import { accountsOf, sitesOf, withAccount, withoutSite, withSite } from "./setting.js";
 
 /** @import { AuthorSite, DraftEdit } from "../../generated/api.js" */
@@ -41,7 +41,7 @@ export class SiteRows extends HTMLElement {
     const others = this.#offered.filter(({ name }) => !accounts.some(([site]) => site === name));
     redraw(this.#rows, [accounts, this.#offered, this.#accounts, this.#failures], () => {
       const options = others.map(
-        ({ name, title }) => /** @type {[string, string]} */ ([name, title]),
+        (it) => /** @type {[string, string]} */ ([it.name, siteTitle(it)]),
       );
       const add = menu("site", [["", "Add a site…"], ...options], "", (site) =>
         this.#edit((template) => withSite(template, site)),
@@ -76,7 +76,8 @@ export class SiteRows extends HTMLElement {
 
   /** @param {string} site @param {Account} account @param {boolean} isOnly */
   #row(site, account, isOnly) {
-    const { title = site, accounts = [] } = this.#offered.find(({ name }) => name === site) ?? {};
+    const known = this.#offered.find(({ name }) => name === site);
+    const [title, accounts] = known ? [siteTitle(known), known.accounts] : [site, []];
     const [usual] = accounts;
     const named = new Set([...accounts.slice(1), ...(this.#accounts[site] ?? [])]);
     named.delete(usual);
