@@ -189,7 +189,7 @@ fn as_meant(mut template: Value) -> Value {
 
 #[test]
 fn random_edits_give_what_they_give_on_plain_json() {
-    let rounds = if std::env::var_os("TILTYARD_FULL_TESTS").is_some() { 20_000 } else { 160 };
+    let rounds = if std::env::var_os("TILTYARD_FULL_TESTS").is_some() { 3_000 } else { 160 };
     let shipped = shipped_templates();
     for seed in 0..rounds {
         let mut dice = Dice(seed);

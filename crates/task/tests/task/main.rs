@@ -4,6 +4,7 @@ mod answers;
 mod rubrics;
 mod saved_answers;
 mod selection;
+mod sketches;
 mod slots;
 mod state;
 mod templates;
