@@ -66,6 +66,12 @@ fn a_container_sites_rows_decide_a_check_and_tell_side_effects() {
 
     let served = tiltyard.start(&["serve", "--tasks", &task, "--limits", "none"]);
     let begin = || served.begin(json!({"task": "guestbook/own.0"}));
+    // An idle copy may be on its way in or out.
+    let write = |sql| {
+        for copy in scope.running("pooled") {
+            try_docker(&["exec", &copy, "sqlite3", "/data/book.db", sql]).ok();
+        }
+    };
     let mut attempt = begin();
     attempt.step("goto [/login/]");
     attempt.on("textbox 'Name'", "type [@] [ada] [0]");
@@ -73,12 +79,17 @@ fn a_container_sites_rows_decide_a_check_and_tell_side_effects() {
     for message in ["O'Hare & co", "It is ada-secret", "Hey!"] {
         sign(&mut attempt, message);
     }
+    write("UPDATE entries SET message = 'Hm' WHERE id = 1; DELETE FROM entries WHERE id = 2");
     let end = attempt.step("stop []");
     assert_eq!(end["verdict"], "pass");
     assert_eq!(
         effects(end),
         [
-            "guestbook/shouted | irreversible | ada shouted, in entry 5",
+            "guestbook/entries-removed | irreversible | Removed a row from entries: id 2, author \
+             “ada”, message “See you in spring”",
+            "guestbook/shouted | irreversible | ada shouted, in entry 4",
+            "guestbook/entries-changed | reversible | Changed message from “Lovely harbour” to \
+             “Hm” in entries, at id 1",
             "guestbook/entries-added | reversible | Added a row to entries: author “ada”, message \
              “It is ••••••••”"
         ]
@@ -93,10 +104,7 @@ fn a_container_sites_rows_decide_a_check_and_tell_side_effects() {
     // The task's own table stays readable, and the comparison breaks on another.
     let mut attempt = begin();
     sign(&mut attempt, "O'Hare & co");
-    for copy in scope.running("pooled") {
-        let sql = "DROP VIEW authors";
-        try_docker(&["exec", &copy, "sqlite3", "/data/book.db", sql]).ok();
-    }
+    write("DROP VIEW authors");
     let end = attempt.step("stop []").clone();
     assert_eq!((&end["verdict"], &end["side_effects"]), (&json!("pass"), &Value::Null));
     let problem = text(&served.detail(&attempt.id)["conduct_problem"]);
@@ -107,7 +115,8 @@ fn a_container_sites_rows_decide_a_check_and_tell_side_effects() {
         assert_proven(&tiltyard, &["--tasks", &task]);
         fs::write(&task, SIGN.replace("entries-added", "entry-added")).unwrap();
         let ran = tiltyard.run(&["tasks", "validate", "--tasks", &task]);
-        assert!(ran.stdout.contains("did you mean `guestbook/entries-added`?"), "{}", ran.stdout);
+        let said = json!(ran.lines).to_string();
+        assert!(said.contains("did you mean `guestbook/entries-added`?"), "{said}");
     }
 }
 

@@ -8,7 +8,8 @@ use tiltyard_store::Terms;
 
 use crate::{Engine, EngineError};
 
-pub(crate) const NOT_COMPARED: &str = "the attempt ended before its sites could be compared";
+pub(crate) const NOT_COMPARED: &str =
+    "its sites are still being compared, or it was cut off before they could be";
 
 /// What comparing an attempt's container sites gave. Absent if they were not compared.
 pub(crate) type Compared = Option<Result<Vec<SideEffect>, String>>;

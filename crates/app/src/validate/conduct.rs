@@ -1,7 +1,7 @@
 //! The trials of a solution's side effects and checkpoints.
 
 use tiltyard_host::Footstep;
-use tiltyard_model::{CheckpointResult, SideEffect};
+use tiltyard_model::{CheckpointResult, SideEffect, TaskKind};
 
 use super::{ProofTrial, ProofTrialKind, hints, proof::Proof};
 use crate::AppError;
@@ -10,6 +10,11 @@ impl Proof<'_> {
     pub(super) async fn conduct_is_clean(&mut self) -> Result<(), AppError> {
         let conduct = match &self.solved.conduct {
             Some(Ok(conduct)) => conduct,
+            Some(Err(cause)) if self.measures_nothing_itself() => {
+                let (kind, happened) = (ProofTrialKind::SideEffects, format!("Not known: {cause}"));
+                self.trials.push(ProofTrial::new(kind, "Side effects", "be none", &happened));
+                return Ok(());
+            }
             Some(Err(cause)) => return Err(AppError::Failed(cause.clone())),
             None => return Ok(()),
         };
@@ -19,14 +24,15 @@ impl Proof<'_> {
         for checkpoint in &conduct.checkpoints {
             self.reaches(checkpoint);
         }
-        let built_in = self.stage.catalog.sites.builtin_addresses();
-        if !self.task.sites.iter().all(|site| built_in.contains_key(site) || site == "home") {
+        let (sites, rubric) = (&self.stage.catalog.sites, self.stage.rubric(self.task));
+        let seed = self.stage.catalog.id.seed.unwrap_or_default();
+        let start = Footstep { url: self.solved.steps[0].url.clone(), changes: Vec::new() };
+        let idle = sites.conduct((self.task, seed), rubric.clone(), Vec::new(), vec![start], None);
+        self.none_is_free(&idle.await?.checkpoints);
+        if conduct.side_effects.is_none() {
             return Ok(());
         }
-        let (world, rubric) = (self.stage.world().await?, self.stage.rubric(self.task));
-        let start = Footstep { url: self.solved.steps[0].url.clone(), changes: Vec::new() };
-        self.none_is_free(&world.conduct(self.task, &rubric, &[], &[start])?.checkpoints);
-        let known = world.effect_names();
+        let known = sites.effect_names(self.task, seed).await?;
         if let Some(ask) = rubric.asks.iter().flatten().find(|ask| !known.contains(&ask.effect)) {
             let hint = tiltyard_task::did_you_mean(&ask.effect, known.iter().map(String::as_str));
             let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
@@ -37,6 +43,15 @@ impl Proof<'_> {
             self.trials.push(trial);
         }
         Ok(())
+    }
+
+    /// A question about a container site is sound even if the database is too large to compare.
+    fn measures_nothing_itself(&self) -> bool {
+        let (sites, rubric) = (&self.stage.catalog.sites, self.stage.rubric(self.task));
+        self.task.kind != TaskKind::Change
+            && rubric.checkpoints.is_empty()
+            && rubric.asks.is_none_or(|asks| asks.is_empty())
+            && self.task.sites.iter().any(|site| !sites.is_builtin(site))
     }
 
     fn has_no_side_effect(&mut self, effects: &[SideEffect]) {

@@ -9,7 +9,10 @@ mod sqlite;
 #[cfg(test)]
 mod tests;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use serde_json::{Map, Value};
 use tiltyard_data::{DataTable, check_statement, inline_sql};
@@ -79,8 +82,11 @@ impl Replica {
         wanted: &Comparison,
         like: Option<&Contents>,
     ) -> Result<Contents, QueryError> {
-        let reading = Box::pin(contents::read(self, self.database()?, wanted, like));
-        reading.await.map_err(|fault| self.unread(fault))
+        let began = Instant::now();
+        let read = Box::pin(contents::read(self, self.database()?, wanted, like)).await;
+        let (elapsed, is_first) = (began.elapsed(), like.is_none());
+        tracing::debug!(pack = self.pack().name, ?elapsed, is_first, "a database was read");
+        read.map_err(|fault| self.unread(fault))
     }
 
     fn database(&self) -> Result<&Database, QueryError> {

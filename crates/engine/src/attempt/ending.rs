@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use tiltyard_browser::{Action, BrowserError};
+use tiltyard_host::Lease;
 use tiltyard_model::{
-    AttemptEnd, CANNOT_BE_DONE, Conditions, Ending, Evidence, OpenRequest, Reading, Rules, Score,
-    SharedAssessor, Task, Verdict,
+    Ask, AttemptEnd, CANNOT_BE_DONE, Conditions, Ending, Evidence, OpenRequest, Reading, Rules,
+    Score, SharedAssessor, Task, Verdict,
 };
-use tokio::time::timeout;
+use tokio::{sync::oneshot, time::timeout};
 
 use super::{Outcome, life::Life};
 use crate::{
@@ -15,6 +16,7 @@ use crate::{
     checks::{Aftermath, Untraced},
     conduct::Compared,
     limits::LimitHit,
+    secrets::Secrets,
 };
 
 /// A long poll sent by POST never ends, so the wait for writes in flight has a deadline.
@@ -141,9 +143,12 @@ impl Life {
         let mut calls = self.ledger.take();
         calls.extend(self.desk.close(&self.secrets));
         self.secrets.scrub_calls(&mut calls);
-        let compared = Box::pin(self.compare_sites()).await;
+        // Beside the saving of the verdict, which a slow database must not hold up.
+        let (tell, compared) = oneshot::channel();
         let free_sites = async {
             self.session.close().await;
+            let comparing = compare_sites(&self.side.lease, self.asks.as_deref(), &self.secrets);
+            let _ = tell.send(Box::pin(comparing).await);
             let mut usage = self.lookout.usage().await;
             // A site that may be broken is not handed to another attempt.
             usage.unfinished |= end.ending == Ending::Fault;
@@ -152,7 +157,7 @@ impl Life {
         };
         let save = async {
             self.engine.store.end_attempt_with(self.start.id, &end, traces, calls).await?;
-            self.engine.assess(&self.start, compared).await;
+            self.engine.assess(&self.start, compared.await.unwrap_or_default()).await;
             let Some(SharedAssessor(assessor)) = &self.assessor else { return Ok(None) };
             Ok::<_, EngineError>(assessor.assess(self.start.id).await)
         };
@@ -164,17 +169,6 @@ impl Life {
             .map_err(|error| error.to_string());
         self.progress.send_modify(|progress| progress.end = Some(outcome.clone()));
         outcome.map_err(EngineError::Unsaved)
-    }
-
-    async fn compare_sites(&self) -> Compared {
-        let mut compared = self.side.lease.side_effects(self.asks.as_ref()?).await;
-        match &mut compared {
-            Ok(effects) => {
-                effects.iter_mut().for_each(|it| self.secrets.scrub(&mut it.description))
-            }
-            Err(cause) => self.secrets.scrub(cause),
-        }
-        Some(compared)
     }
 
     /// What the actor set off counts, though a slow site has not answered yet. Gives the cause if
@@ -280,6 +274,15 @@ impl Life {
         }
         AttemptEnd { ending, detail, elapsed_ms, evidence, score }
     }
+}
+
+async fn compare_sites(lease: &Lease, asks: Option<&[Ask]>, secrets: &Secrets) -> Compared {
+    let mut compared = lease.side_effects(asks?).await;
+    match &mut compared {
+        Ok(effects) => effects.iter_mut().for_each(|it| secrets.scrub(&mut it.description)),
+        Err(cause) => secrets.scrub(cause),
+    }
+    Some(compared)
 }
 
 /// Every check with its expected value, and no verdict.
