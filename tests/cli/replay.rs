@@ -23,13 +23,13 @@ fn open_orders(served: &Served) -> Attempt<'_> {
     attempt
 }
 
-fn execute(tiltyard: &Tiltyard, sql: &str) {
+pub fn execute(tiltyard: &Tiltyard, sql: &str) {
     let database = rusqlite::Connection::open(tiltyard.data().join("tiltyard.db")).unwrap();
     database.execute_batch(sql).unwrap();
 }
 
 /// Only the window takes a person's input, so here an agent's attempt is made into theirs.
-fn as_person(tiltyard: &Tiltyard, attempt: &str, name: &str) {
+pub fn as_person(tiltyard: &Tiltyard, attempt: &str, name: &str) {
     let sql = format!(
         "UPDATE attempts SET actor_kind = 'human', actor = '{name}', run_id = NULL, repeat = NULL
          WHERE id = '{attempt}'"
@@ -38,7 +38,7 @@ fn as_person(tiltyard: &Tiltyard, attempt: &str, name: &str) {
 }
 
 /// The same, as the one attempt of the participant `code`.
-fn as_participant(tiltyard: &Tiltyard, attempt: &str, code: &str) {
+pub fn as_participant(tiltyard: &Tiltyard, attempt: &str, code: &str) {
     as_person(tiltyard, attempt, code);
     let sql = format!(
         "INSERT INTO studies (id, name, protocol, hash, suite, suite_hash, created_at_ms)
