@@ -99,6 +99,9 @@ fn a_compose_file_keeps_its_secret_in_the_environment() {
     assert!(!labels.contains("low-tide"), "{labels}");
     assert!(files_with(&author.tiltyard.data(), "low-tide").is_empty());
 
+    if !tiltyard_probe::is_full_test() {
+        return;
+    }
     // A database would still have the old one, so the site is set up again.
     let images = scope.held().images.len();
     sites("another", &["check", "book"]);
@@ -163,11 +166,9 @@ fn a_running_application_is_attached_and_reaches_only_what_the_user_allows() {
     tiltyard.lines(&[&allow[..], &["--nearby"]].concat());
     assert_eq!(fs::read(&path).unwrap(), before);
     let ran = run();
-    assert_eq!(
-        (own.asset_requests(), &ran.lines[0]["shared_state"]),
-        (1, &json!(true)),
-        "{ran:#?}"
-    );
+    assert_eq!(own.asset_requests(), 1, "{ran:#?}");
+    let detail = tiltyard.start(&["serve", "--tasks", &tasks]).detail(&ran.lines[0]["attempt"]);
+    assert_eq!(detail["conditions"]["sites"][0]["shared_state"], true);
     tiltyard.lines(&[&allow[..], &["--revoke"]].concat());
     assert!(fs::read_to_string(&path).unwrap().starts_with("hosts = [] # Styles.\r\n"));
 

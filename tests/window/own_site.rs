@@ -3,8 +3,10 @@
 use std::fs;
 
 use crate::{
-    app::App,
+    app::{ADDRESS, App},
+    authoring::editor::{Editor, TAKE},
     desktop::Desktop,
+    docker::{Guestbook, Scope},
     own_application::{BERTH_TASK, OwnApplication, PASSWORD, files_with},
     support::{FEW_TASKS, Ran, Tiltyard, wait_until},
 };
@@ -33,6 +35,7 @@ fn a_person_adds_a_running_application_and_records_its_login() {
     app.click("ty-refused-list summary", "1 other host");
     app.click("ty-host-offer summary", &own.assets);
     assert_eq!(own.asset_requests(), 0);
+    Editor { app: &app }.picture("own-host");
     app.click("ty-host-offer button", "Allow");
     wait_until("the style sheet is fetched", || own.asset_requests() > 0);
     app.until(&format!("{PANEL} .primary[aria-disabled=false]"), |found| found.len() == 1);
@@ -41,11 +44,14 @@ fn a_person_adds_a_running_application_and_records_its_login() {
     let edited = fs::read_to_string(&path).unwrap() + "# Ask Bo before changing this.\n";
     fs::write(&path, edited).unwrap();
     app.click_site((150, 90), 1);
-    desktop.type_text(&format!("ann\t{PASSWORD}\n"));
+    desktop.type_text(&format!("ann\t{PASSWORD}"));
+    desktop.press("Return");
     app.see(&format!("{PANEL} li"), "Press Enter");
+    Editor { app: &app }.picture("own-login");
     app.click(&format!("{PANEL} button"), "I am logged in");
     app.see(".login-saved h1", "The login works");
     app.see(".login-saved", VARIABLE);
+    Editor { app: &app }.picture("own-login-saved");
     app.click(".login-saved a", "Back to the site");
     app.see(ROW, "Set until Tiltyard ends");
     app.click(&format!("{ROW} button"), "Check");
@@ -68,4 +74,62 @@ fn a_person_adds_a_running_application_and_records_its_login() {
     let run = ["run", "--tasks", &tasks, "--agent=solution"];
     let ran = Ran::of(tiltyard.command(&run).env(VARIABLE, PASSWORD));
     assert_eq!(ran.lines[0]["verdict"], "pass", "{ran:#?}");
+}
+
+#[test]
+fn a_container_sites_login_survives_a_slip_and_serves_a_take_at_once() {
+    if !tiltyard_probe::is_full_test() {
+        return;
+    }
+    let Some(scope) = Scope::new() else { return };
+    let Some(desktop) = Desktop::start() else { return };
+    let tiltyard = Tiltyard::in_scope(scope.name());
+    let book = Guestbook::copy_into(&tiltyard.data().join("packs"));
+    let path = book.folder.join("pack.toml");
+    let whole = fs::read_to_string(&path).unwrap();
+    fs::write(&path, whole.split("[[account]]").next().unwrap().replace("fingerprint =", "#"))
+        .unwrap();
+    fs::remove_dir_all(book.folder.join("tasks")).unwrap();
+    let app = App::open(&desktop, &tiltyard, &[FEW_TASKS]);
+    app.go_to("Sites");
+    app.click("[data-site=guestbook] .row-opener", "");
+    app.click("[data-site=guestbook] button", "Record login");
+    app.until(&format!("{PANEL} .primary[aria-disabled=false]"), |found| found.len() == 1);
+    app.click(&format!("{PANEL} button"), "I am logged in");
+    app.see(&format!("{PANEL} ty-problem-note"), "No password has been typed");
+
+    let log_in = |password: &str| {
+        app.type_address("/login/");
+        app.see(ADDRESS, &format!("{}/login/", book.address()));
+        app.see("ty-login-frame[aria-busy=false]", "");
+        app.click_site((120, 116), 1);
+        desktop.type_text(&format!("bob\t{password}\t"));
+        desktop.press("Return");
+        app.see(&format!("{PANEL} li"), "Click Log in");
+    };
+    log_in("wrong");
+    app.click(&format!("{PANEL} button"), "I am logged in");
+    app.see(&format!("{PANEL} ty-problem-note"), "Save it anyway");
+    Editor { app: &app }.picture("own-login-failed");
+    assert!(!fs::read_to_string(&path).unwrap().contains("[login]"));
+    log_in("bob-secret");
+    app.until(ADDRESS, |found| found.iter().any(|it| !it.says("/login/")));
+    app.click(&format!("{PANEL} button"), "I am logged in");
+    app.see(".login-saved h1", "The login works");
+    assert_eq!(fs::read_to_string(&path).unwrap().matches("{ fill =").count(), 2);
+
+    let editor = Editor::begin(&app, "guestbook", "Open my account.");
+    editor.next("do the task");
+    app.see(TAKE, "Recording");
+    app.type_address("/account/");
+    app.see_page("Logged in as bob");
+    app.type_address("http://static.test/");
+    app.click("ty-refused-hosts summary", "1 other host");
+    app.click("ty-host-offer summary", "http://static.test");
+    editor.picture("own-take");
+    app.click("ty-host-offer button", "Serve it from the site");
+    app.see("ty-refused-hosts", "Answered by the site itself");
+    assert!(fs::read_to_string(&path).unwrap().contains("aliases = [\"http://static.test\"]"));
+    app.close();
+    scope.assert_no_copies();
 }

@@ -51,7 +51,7 @@ export class LoginFrame extends HTMLElement {
     if (recording && recording.url !== before?.url) this.#address.value = recording.url;
     if (recording?.notice !== before?.notice) setText(this.#notice, recording?.notice ?? "");
     this.#back.disabled = !recording?.can_go_back;
-    this.#place().then(() => recording && !before && focusSite());
+    this.#place().then(recording && !before ? focusSite : undefined);
   }
 
   async #place() {
@@ -76,9 +76,14 @@ export class LoginFrame extends HTMLElement {
 
   /** @param {Browse} command */
   async #browse(command) {
+    this.ariaBusy = "true";
     const browsed = await sitesApi.browseLogin(command).catch((it) => ({ error: messageOf(it) }));
     setText(this.#notice, browsed.error ?? "");
-    if (!browsed.error) focusSite();
+    if (!browsed.error) {
+      this.#address.value = this.#recording?.url ?? "";
+      await focusSite();
+    }
+    this.ariaBusy = "false";
   }
 }
 customElements.define("ty-login-frame", LoginFrame);

@@ -52,7 +52,7 @@ export class LoginPage extends Page {
     this.#name = decodeURIComponent(id);
     this.#cancel.href = siteLink(this.#name);
     setText(this.#title, "Record the login");
-    fill(this.#about);
+    this.#about.hidden = true;
     this.#begin();
   }
 
@@ -93,10 +93,11 @@ export class LoginPage extends Page {
   /** @param {SiteSetup} setup */
   #introduce({ name, title, path, has_login, runs_by_itself }) {
     const sentences = [
-      !runs_by_itself && "This is a clean copy, so use an account that its set-up makes.",
+      !runs_by_itself && "Use an account that is there when an attempt starts.",
       has_login && "This replaces its `[login]`, and keeps its other accounts.",
       !path && `It ships with Tiltyard, so this makes your own \`${name}.toml\`, which extends it.`,
     ];
+    this.#about.hidden = !sentences.some(Boolean);
     setText(this.#title, `Log in to ${title}`);
     fill(this.#about, ...withCode(sentences.filter(Boolean).join(" ")));
   }

@@ -16,7 +16,12 @@ const SOURCES = {
 export class SiteNeeds extends HTMLElement {
   #variables = el("ul");
   #hosts = el("ul");
-  #variablesPart = el("section", {}, el("h3", {}, "Secrets"), this.#variables);
+  #variablesPart = el(
+    "section",
+    {},
+    el("h3", {}, "Secrets that it reads from the environment"),
+    this.#variables,
+  );
   #hostsPart = el("section", {}, el("h3", {}, "Other hosts"), this.#hosts);
   #problem = new ProblemNote();
 

@@ -210,12 +210,10 @@ export class SiteRow {
     }
     this.#logs.ariaDisabled = String(!this.#hasEngine);
     this.#login.hidden = !insideWindow;
-    this.#login.ariaDisabled = blocked;
-    const isOwn = this.#runsByItself();
+    const [isOwn, isBusy] = [this.#runsByItself(), String(this.#action() !== undefined)];
+    this.#login.ariaDisabled = this.card.attached === null ? blocked : isBusy;
+    if (isOwn) this.#check.ariaDisabled = isBusy;
     for (const control of [this.#power, this.#logs, this.#remove]) control.hidden = isOwn;
-    if (isOwn) {
-      this.#check.ariaDisabled = this.#login.ariaDisabled = String(this.#action() !== undefined);
-    }
   }
 
   /**

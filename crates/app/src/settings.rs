@@ -9,6 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use tiltyard_model::Viewport;
+use tiltyard_task::reading::TextFile;
 
 use crate::{
     AppError, Options, SiteOptions,
@@ -110,6 +111,15 @@ impl Settings {
     pub fn write(&self, data: &Path) -> Result<(), AppError> {
         let text = toml::to_string(self).map_err(|error| AppError::Failed(error.to_string()))?;
         write_whole(&data.join(FILE_NAME), text.as_bytes())
+    }
+
+    /// Adds the site to the file, which keeps its comments.
+    pub fn attach(data: &Path, site: &str, address: &str) -> Result<(), AppError> {
+        let path = data.join(FILE_NAME);
+        let text = if path.exists() { TextFile::read(&path)?.text } else { String::new() };
+        let text = tiltyard_scaffold::with_attached(&text, site, address)
+            .map_err(|problem| AppError::Input(format!("{}: {problem}", path.display())))?;
+        write_whole(&path, text.as_bytes())
     }
 
     pub fn person(&self) -> String {

@@ -16,6 +16,6 @@ pub use hosts::{Hosts, parse_origin};
 pub use library::Packs;
 pub use pack::*;
 pub use read::values::is_name;
-pub use secrets::{fill_secrets, secrets_in};
+pub use secrets::{fill_secrets, is_withheld, secrets_in};
 pub use tasks::PackTasks;
 pub use tiltyard_data::{DatabaseKind, SqlPart, SqlToken, split_sql, sql_tokens};

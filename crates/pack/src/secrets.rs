@@ -7,6 +7,12 @@ use crate::{Command, Pack, QuerySource};
 /// It stands on both sides of a secret's name. A pack's own text cannot hold it.
 pub(crate) const MARK: char = '\0';
 
+/// Whether no pack may have this variable. Some systems ignore a name's case.
+pub fn is_withheld(name: &str) -> bool {
+    let name = name.to_uppercase();
+    name.starts_with("TILTYARD_") || ["OPENAI_API_KEY", "ANTHROPIC_API_KEY"].contains(&&*name)
+}
+
 /// `text` is a variable's value or a command's argument, from a pack that was read.
 pub fn fill_secrets<E>(
     text: &str,

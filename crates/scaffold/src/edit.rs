@@ -130,6 +130,14 @@ impl PackText {
     }
 }
 
+/// The text of `settings.toml` with the site among its `[sites]`.
+pub fn with_attached(settings: &str, site: &str, address: &str) -> Result<String, String> {
+    let PackText(mut settings) = PackText::parse(settings)?;
+    let sites = settings.entry("sites").or_insert(toml_edit::table()).as_table_like_mut();
+    sites.ok_or("`sites` is not a table")?.insert(site, value(address));
+    Ok(settings.to_string())
+}
+
 fn prefix_of(value: &Value) -> &str {
     value.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default()
 }

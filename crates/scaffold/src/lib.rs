@@ -11,7 +11,7 @@ mod secrecy;
 mod write;
 
 pub use compose::Compose;
-pub use edit::PackText;
+pub use edit::{PackText, with_attached};
 pub use image::ImageFacts;
 pub use login::{Confirmation, Deed, Handle, LoginRecord, Node, Page, RecordedLogin, Visit};
 pub use plan::{Content, Plan, PlannedContainer, Wishes};

@@ -8,6 +8,12 @@ use crate::{
 const WIDTH: usize = 100;
 /// It is in nearly every page, and so says little.
 const WEAK_READY_TEXT: &str = "<html";
+const DATABASE_TO_ADD: &str = r#"
+# With its database named, checks are proposed from the rows that a task changes:
+# [database]
+# kind = "sqlite"  # or mysql, mariadb, postgresql
+# client = ["sqlite3", "/data/app.db"]
+"#;
 
 impl Plan {
     pub fn toml(&self) -> String {
@@ -44,7 +50,11 @@ impl Plan {
         });
         let contains = self.ready.as_deref().unwrap_or(WEAK_READY_TEXT);
         out += &format!("contains = {}\n", quoted(contains));
-        out + &self.database.as_ref().map(database).unwrap_or_default()
+        match &self.database {
+            Some(planned) => out + &database(planned),
+            None if self.containers.is_empty() => out,
+            None => out + DATABASE_TO_ADD,
+        }
     }
 }
 

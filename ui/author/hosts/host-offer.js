@@ -70,7 +70,7 @@ export class HostOffer extends HTMLElement {
   #explain() {
     const { name, path, address } = this.#chosen();
     const words = path
-      ? `The pack \`${name}\` declares it. Your consent stays on this machine.`
+      ? `The host goes in the pack \`${name}\`, and your consent stays on this machine.`
       : `\`${name}\` ships with Tiltyard, so this makes your own \`${name}.toml\`, which extends it.`;
     fill(this.#where, ...withCode(words));
     this.#alias.hidden = new URL(address).protocol !== new URL(this.#origin).protocol;

@@ -36,7 +36,7 @@ export class RefusedList extends HTMLElement {
       packs: packs.map(({ name, path }) => [name, path]),
     }));
     this.hidden = rows.length === 0;
-    setText(this.#count, `Requests to ${counted(rows.length, "other host")} were refused`);
+    setText(this.#count, `Refused: ${counted(rows.length, "other host")}`);
     const offer = `Allow one only if the pages do not work without it. ${then}`;
     setText(this.#about, packs.length > 0 ? offer : "Built-in sites reach no other hosts.");
     syncList(

@@ -82,7 +82,7 @@ async fn set_site_secret(
     Path(name): Path<String>,
     Body(secret): Body<SiteSecret>,
 ) -> Reply<SiteSetup> {
-    Ok(Json(api.app.set_site_secret(&name, &secret)?))
+    Ok(Json(api.app.set_site_secret(&name, &secret).await?))
 }
 
 /// Show a site in the window, and record its login

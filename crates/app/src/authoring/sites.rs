@@ -35,7 +35,11 @@ impl App {
     }
 
     /// Sets one of the pack's variables until Tiltyard ends. It is stored nowhere.
-    pub fn set_site_secret(&self, name: &str, secret: &SiteSecret) -> Result<SiteSetup, AppError> {
+    pub async fn set_site_secret(
+        &self,
+        name: &str,
+        secret: &SiteSecret,
+    ) -> Result<SiteSetup, AppError> {
         let SiteSecret { variable, value } = secret;
         if !variables(self.containers.shelf.packs().get(name)?).contains(variable) {
             return Err(AppError::Input(format!("the pack `{name}` does not read `{variable}`")));
@@ -44,6 +48,8 @@ impl App {
             return Err(AppError::Input("a value has 1 to 65,536 bytes, and no NUL".into()));
         }
         secrets::remember(variable, value);
+        // Its idle copies were started with the old value.
+        self.containers.pools.drain(name).await;
         self.sites_changed();
         self.site_setup(name)
     }

@@ -82,6 +82,7 @@ impl App {
     /// The last lines of each container of each of the site's copies, the standing one first.
     pub async fn site_logs(&self, name: &str, lines: u32) -> Result<Vec<SiteLog>, AppError> {
         let pack = self.containers.pack(name)?;
+        tiltyard_container::secrets::watch(&pack);
         let docker = self.containers.pools.docker().await?;
         let mut copies = docker.holdings().await?.copies;
         copies.retain(|copy| copy.pack == pack.name);

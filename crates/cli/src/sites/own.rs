@@ -99,6 +99,9 @@ fn advise(draft: &SiteDraft, args: &NewArgs) {
     if !unset.is_empty() {
         note(format!("Its secrets come from the environment. Set these to use it: {}", unset.join(" ")));
     }
+    if !args.print && args.url.is_some() {
+        note("Attempts share its state, unless `[resets]` in settings.toml says how to reset it.");
+    }
     if !args.print {
         note(format!(
             "Next: `tiltyard sites check {}`, and record its login on the Sites page.",

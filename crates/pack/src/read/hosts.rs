@@ -5,7 +5,7 @@ use tiltyard_task::reading::{Field, Reader, Table, TextFile, parse_toml};
 use url::Url;
 
 use super::values;
-use crate::{Hosts, parse_origin};
+use crate::{Hosts, is_withheld, parse_origin};
 
 const MOST_HOSTS: usize = 100;
 const NEED_CONTAINERS: [&str; 12] = [
@@ -63,7 +63,10 @@ pub(super) fn secrets(pack: &Table) -> Vec<String> {
         name if name.is_empty() || OWN_SLOTS.contains(&&*name) => {
             field.must_be("the name of an environment variable")
         }
-        name if name.starts_with("TILTYARD_") => field.refuse("is one of Tiltyard's own variables"),
+        name if is_withheld(&name) => {
+            let problem = field.place().problem("is one of Tiltyard's own variables or model keys");
+            field.note(problem.hint(format!("use another name, such as `APP_{name}`")))
+        }
         name => values::unique(field, name, &mut seen),
     };
     pack.optional("secrets", |all| values::any_number(all, &mut name)).unwrap_or_default()

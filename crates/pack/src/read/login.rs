@@ -3,7 +3,7 @@
 use tiltyard_task::reading::{Field, Table};
 
 use super::{Scope, values};
-use crate::{Account, Control, Login, LoginStep, Password};
+use crate::{Account, Control, Login, LoginStep, Password, is_withheld};
 
 impl Scope<'_> {
     pub(super) fn logins(&self, pack: &Table) -> (Vec<Account>, Option<Login>) {
@@ -56,7 +56,12 @@ fn account(table: &Table, names: &mut Vec<String>) -> Option<Account> {
     let password =
         table.one_of(&["password", "password_from"]).and_then(|(key, field)| match key {
             "password" => field.text().map(Password::Written),
-            _ => values::variable(&field).map(Password::Variable),
+            _ => match values::variable(&field)? {
+                name if is_withheld(&name) && name.to_uppercase().ends_with("_KEY") => {
+                    field.refuse("is a model's key, which no pack may have")
+                }
+                name => Some(Password::Variable(name)),
+            },
         });
     table.refuse_unknown_keys();
     Some(Account { name: name?, password: password? })

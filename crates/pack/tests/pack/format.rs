@@ -132,8 +132,14 @@ fn a_pack_takes_what_it_lacks_from_the_one_it_extends() {
 fn the_manuals_examples_are_packs() {
     let manual = include_str!("../../../../docs/packs.md");
     let blocks = manual.split("```toml").skip(1).filter_map(|rest| rest.split("```").next());
-    let [whole, login, extending] = blocks.collect::<Vec<_>>()[..] else { panic!("not three") };
+    let [whole, secrets, hosts, login, changes, effects, extending] = Vec::from_iter(blocks)[..]
+    else {
+        panic!("not seven")
+    };
     let shelf = Shelf::new();
+    let own = format!("address = 'http://localhost:1'\nready.contains = 'a'{hosts}{secrets}");
+    assert_eq!((shelf.pack(&own).secrets().len(), shelf.pack(&own).hosts().outside.len()), (1, 1));
+    shelf.pack(format!("{whole}{changes}{effects}"));
     assert_eq!(shelf.pack(format!("{whole}{login}")).accounts[0].name, "Ada");
     assert_eq!(shelf.pack(extending).site, "reddit");
 }

@@ -50,6 +50,8 @@ fn what_would_reach_too_far_is_refused() {
         (format!("aliases = ['https://a']\n{SMALLEST}"), "must start with `http://`"),
         (format!("secrets = ['TILTYARD_MODEL_KEY']\n{SMALLEST}"), "Tiltyard's own"),
         (format!("secrets = ['PW']\n{SMALLEST}command = 'run {{{{PW}}}}'"), "a shell would act on"),
+        (format!("secrets = ['OPENAI_API_KEY']\n{SMALLEST}"), "`APP_OPENAI_API_KEY`"),
+        (format!("{ATTACHED}account.password_from = 'ANTHROPIC_API_KEY'"), "a model's key"),
         (format!("attached = true\n{SMALLEST}"), "needs containers"),
         (format!("{ATTACHED}setup = {{ run = 'reset' }}"), "needs containers"),
         (ATTACHED.replace("//", "//ann:pw@"), "no user, password or query"),

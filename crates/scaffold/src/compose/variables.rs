@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use tiltyard_pack::is_withheld;
+
 use crate::secrecy::{leads_to_password, may_be_written};
 
 const DEEPEST_DEFAULT: usize = 32;
@@ -32,7 +34,9 @@ impl Variables {
     /// A slot for the value. Another value that has the same name gets a longer one.
     pub fn slot(&mut self, name: &str, value: Option<String>) -> String {
         let mut name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        let is_reserved = name.starts_with("TILTYARD_")
+        // The user's key for Tiltyard's own models is not the application's to have.
+        let value = value.filter(|_| !is_withheld(&name));
+        let is_reserved = is_withheld(&name)
             || name.starts_with(|c: char| c.is_ascii_digit())
             || ["address", "origin", "account", "password"].contains(&name.as_str());
         if is_reserved {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Page, RecordedLogin, path_under};
+use super::{Page, RecordedLogin, path_under, steady};
 use crate::pattern;
 
 const TEXT_CHARS: std::ops::RangeInclusive<usize> = 4..=40;
@@ -27,10 +27,9 @@ pub struct Confirmation {
 }
 
 impl Page {
-    /// Where to look for the login again. A query is left out, since it may hold the password or
-    /// a token that works once.
-    pub fn confirming_url(&self) -> &str {
-        self.url.split('?').next().unwrap_or_default()
+    /// Where to look for the login again.
+    pub fn confirming_url(&self, login: &RecordedLogin) -> String {
+        steady(&self.url, &login.password)
     }
 }
 
@@ -43,7 +42,8 @@ impl Confirmation {
         login: &RecordedLogin,
         address: &str,
     ) -> Vec<Self> {
-        let Some(path) = path_under(page.confirming_url(), address) else { return Vec::new() };
+        let url = page.confirming_url(login);
+        let Some(path) = path_under(&url, address) else { return Vec::new() };
         let account = login.account.as_deref().filter(|name| !name.is_empty());
         let is_account = |part: &str| Some(part) == account;
         let parts = path.split('/').map(|part| if is_account(part) { "{{account}}" } else { part });
@@ -51,16 +51,16 @@ impl Confirmation {
 
         let is_own = |text: &str| !stranger.html.contains(text) && !text.contains("{{");
         let name = account.filter(|name| is_own(name) && page.texts().any(|it| it.contains(name)));
-        let steady = page.texts().filter(|text| {
+        let lasting = page.texts().filter(|text| {
             TEXT_CHARS.contains(&text.chars().count())
                 && !text.contains(|c: char| c.is_numeric() || c.is_control() || "&<>".contains(c))
                 && !text.contains(&login.password)
                 && is_own(text)
         });
-        let (leaving, others): (Vec<_>, Vec<_>) = steady.partition(|text| LOGOUT.is_match(text));
+        let (leaving, others): (Vec<_>, Vec<_>) = lasting.partition(|text| LOGOUT.is_match(text));
         let plain =
             |url: &str| url.split('#').next().unwrap_or("").trim_end_matches('/').to_owned();
-        let is_turned_away = plain(&stranger.url) != plain(page.confirming_url());
+        let is_turned_away = plain(&stranger.url) != plain(&url);
 
         let mut texts = Vec::from_iter(name.map(|_| Some("{{account}}")));
         texts.extend(leaving.first().map(|text| Some(*text)));

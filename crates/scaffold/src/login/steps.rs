@@ -2,7 +2,7 @@
 
 use tiltyard_pack::{Control, LoginStep};
 
-use super::{Handle, path_under};
+use super::{Handle, path_under, steady};
 
 const ACCOUNT: &str = "{{account}}";
 const PASSWORD: &str = "{{password}}";
@@ -84,8 +84,8 @@ impl LoginRecord {
             match done.deed {
                 Deed::Type { is_password: true, .. } => format!("Type the password into `{name}`"),
                 Deed::Type { .. } => format!("Fill in `{name}`"),
-                Deed::Click => format!("Click `{name}`"),
-                Deed::Enter => format!("Press Enter in `{name}`"),
+                Deed::Enter if done.handle.is_field => format!("Press Enter in `{name}`"),
+                Deed::Click | Deed::Enter => format!("Click `{name}`"),
             }
         };
         self.done.iter().map(words).collect()
@@ -127,12 +127,8 @@ impl LoginRecord {
             steps.push(step(&done.handle.control));
             steps_by_css.push(step(done.handle.css.as_ref().unwrap_or(&done.handle.control)));
         }
-        // A form that is sent by GET leaves the password in the address of a second try.
-        let query = url::Url::parse(url).ok();
-        let tells = query.is_some_and(|url| url.query_pairs().any(|(_, it)| it.contains(password)));
-        let url = if tells { url.split('?').next().unwrap_or_default() } else { url };
         Ok(RecordedLogin {
-            page: path_under(url, address).unwrap_or_default(),
+            page: path_under(&steady(url, password), address).unwrap_or_default(),
             steps,
             steps_by_css,
             account: named.and_then(|at| all[at].typed(false)).map(|name| name.trim().to_owned()),

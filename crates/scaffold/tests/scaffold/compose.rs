@@ -41,7 +41,9 @@ fn a_whole_project_carries_over() {
     assert!(drafted.plan.toml().contains("PUBLIC_URL = \"{{origin}}/app\""));
     assert_eq!(Vec::from_iter(pack.secrets()), ["CACHE", "DB_PASSWORD", "MAIL_TOKEN"]);
     assert_eq!(drafted.plan.secrets["DB_PASSWORD"].as_deref(), Some("tide pool 7"));
-    ["tide pool 7", "kelp-forest", "sea-glass-9", "driftwood"].map(|secret| drafted.lacks(secret));
+    for secret in ["tide pool 7", "kelp-forest", "sea-glass-9", "driftwood"] {
+        drafted.lacks(secret);
+    }
 
     let (cache, db) = (drafted.container("cache"), drafted.container("db"));
     assert_eq!(all_shown(&cache.command), ["redis-server", "--requirepass", "<CACHE>"]);
@@ -225,8 +227,9 @@ fn nothing_outside_the_project_is_copied() {
     let drafted = project.drafted();
     drafted.lacks("dear diary");
     assert_eq!(drafted.file("images/web/.mounts/1/index.html"), "<p>");
-    ["host's `./link`", "host's `../x`", "host's `C:\\x`", "`inner` is not copied"]
-        .map(|it| drafted.notes(it));
+    for part in ["host's `./link`", "host's `../x`", "host's `C:\\x`", "`inner` is not copied"] {
+        drafted.notes(part);
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use tiltyard_pack::{Control, LoginStep, Pack, Packs, Password};
-use tiltyard_scaffold::{Confirmation, PackText};
+use tiltyard_scaffold::{Confirmation, PackText, with_attached};
 use tiltyard_task::reading::TextFile;
 
 const PACK: &str = r#"# Our notes.
@@ -45,6 +45,19 @@ fn a_host_joins_its_list_in_the_lists_own_layout() {
     let mut text = PackText::parse("hosts = ['http://a', 'http://b'] # why\n").unwrap();
     text.remove_origin("hosts", |origin| origin == "http://a");
     assert_eq!(text.text(), "hosts = ['http://b'] # why\n");
+}
+
+#[test]
+fn attaching_keeps_the_settings_comments() {
+    for (before, after) in [
+        ("", "[sites]\nb = \"http://b\"\n"),
+        (
+            "[sites] # Ours.\na = 'x'\n\n[resets]\n",
+            "[sites] # Ours.\na = 'x'\nb = \"http://b\"\n\n[resets]\n",
+        ),
+    ] {
+        assert_eq!(with_attached(before, "b", "http://b").unwrap(), after);
+    }
 }
 
 #[test]

@@ -133,7 +133,7 @@ fn a_login_leaves_out_slips_and_detours() {
 fn a_confirmation_is_what_a_stranger_does_not_see() {
     let login = recorded(&["/in Name=ann", "/in Password*hunter2"]).unwrap();
     let seen = "p\n \"Hello, ann\na href=/app/bye?token=1\n \"Sign out\np\n \"3 notes\np\n \"Your notes\np hidden\n \"Unseen";
-    let page = page(&format!("{SITE}/users/ann?once=1"), seen);
+    let page = page(&format!("{SITE}/users/ann?code=1#access_token=2"), seen);
     let found = |url: &str, html: &str| {
         Confirmation::candidates(
             &page,
@@ -142,6 +142,10 @@ fn a_confirmation_is_what_a_stranger_does_not_see() {
             SITE,
         )
     };
+    for kept in ["/index.php?title=Special:Preferences", "/#/settings/password"] {
+        let url = format!("{SITE}{kept}");
+        assert_eq!(Page { url: url.clone(), nodes: Vec::new() }.confirming_url(&login), url);
+    }
     let texts = |all: Vec<Confirmation>| {
         Vec::from_iter(all.into_iter().map(|it| it.contains.unwrap_or_default()))
     };

@@ -70,6 +70,13 @@ fn what_may_be_a_password_stays_in_the_environment() {
 }
 
 #[test]
+fn a_model_key_is_not_handed_on() {
+    let mut project = Project::of_service("environment: [OPENAI_API_KEY]");
+    project.environment.insert("OPENAI_API_KEY".into(), "mine".into());
+    assert_eq!(project.drafted().plan.secrets, [("APP_OPENAI_API_KEY".into(), None)].into());
+}
+
+#[test]
 fn secrets_of_one_name_stay_apart_and_secret_files_become_variables() {
     let drafted = Project::of(
         "services:

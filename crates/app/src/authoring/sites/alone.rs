@@ -29,15 +29,33 @@ impl App {
         pack: &Arc<Pack>,
         report: &Reporter,
     ) -> Result<Alone, AppError> {
-        let consent = consent(&self.settings.lock());
-        if !pack.is_attached() {
-            let pools = &self.containers.pools;
-            let snapshot = pools.prepare(pack, report).await?;
-            report(Progress { stage: "Starting a copy".into(), ..Progress::default() });
-            let pool = Pool::new(pools.docker().await?.clone(), snapshot, 0);
-            let lease = Lease::of_pool(&pool).await?.with_hosts(&consent);
-            return Ok(Alone { lease, pool: Some(pool), address: pack.address.clone() });
+        if pack.is_attached() {
+            return self.attached_alone(pack).await;
         }
+        let (pools, consent) = (&self.containers.pools, consent(&self.settings.lock()));
+        let snapshot = pools.prepare(pack, report).await?;
+        report(Progress { stage: "Starting a copy".into(), ..Progress::default() });
+        let pool = Pool::new(pools.docker().await?.clone(), snapshot, 0);
+        let lease = Lease::of_pool(&pool).await?.with_hosts(&consent);
+        Ok(Alone { lease, pool: Some(pool), address: pack.address.clone() })
+    }
+
+    /// The same, but as attempts get it: a site that is attached wins over its pack's containers.
+    pub(super) async fn site_in_use(&self, pack: &Arc<Pack>) -> Result<Alone, AppError> {
+        if self.settings.lock().sites.contains_key(&pack.site) {
+            return self.attached_alone(pack).await;
+        }
+        // A large download begins only when it is asked for.
+        let (pools, only) = (&self.containers.pools, std::slice::from_ref(pack));
+        if pack.disk_bytes > 0 && !pools.look(only).await?.is_prepared(pack) {
+            let problem = format!("`{}` is not prepared; start it first", pack.name);
+            return Err(AppError::Conflict(problem));
+        }
+        Box::pin(self.site_alone(pack, &(Arc::new(|_| {}) as Reporter))).await
+    }
+
+    async fn attached_alone(&self, pack: &Arc<Pack>) -> Result<Alone, AppError> {
+        let consent = consent(&self.settings.lock());
         let Pack { site, address, .. } = &**pack;
         let attached = self.settings.lock().sites.get(site).map(|typed| whole_address(typed));
         let address = attached.ok_or_else(|| {

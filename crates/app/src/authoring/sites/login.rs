@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tiltyard_browser::{Action, Browser, Session, SessionSpec, complete_address, driver::Presence};
-use tiltyard_container::{Reporter, secrets};
+use tiltyard_container::secrets;
 use tiltyard_host::Gateway;
 use tiltyard_model::{Observe, PASSWORD_MASK, Viewport};
 use tiltyard_pack::{Account, Pack, Password};
@@ -37,7 +37,9 @@ impl App {
                 Err(error) => return drop(tell.send(Err(error))),
             };
             *app.authoring.login.lock() = Some(recording.clone());
-            tell.send(Ok(recording.view())).ok();
+            if tell.send(Ok(recording.view())).is_err() {
+                recording.stop.cancel();
+            }
             tokio::select! {
                 () = recording.follow(asks, &app.containers.changed) => {}
                 () = recording.stop.cancelled() => {}
@@ -157,7 +159,7 @@ impl App {
         let gateway = recording.site.lease.gateway().await?;
         let spec = spec(&gateway, recording.viewport, Presence::Offscreen);
         let browser = self.browser(Presence::Person).await?;
-        let stranger = Session::open(&*browser, spec, &[page.confirming_url().into()]).await?;
+        let stranger = Session::open(&*browser, spec, &[page.confirming_url(login)]).await?;
         let seen = stranger.observe(Observe { html: true, ..Observe::default() }).await;
         stranger.close().await;
         let seen = seen?;
@@ -173,7 +175,7 @@ impl App {
     /// On a clean copy, as an attempt would. It gives the cause if the login fails.
     async fn try_login(&self, pack: Pack) -> Result<Option<String>, AppError> {
         let (pack, browser) = (Arc::new(pack), self.browser(Presence::Person).await?);
-        let site = self.site_alone(&pack, &(Arc::new(|_| {}) as Reporter)).await?;
+        let site = self.site_in_use(&pack).await?;
         let tried = tiltyard_engine::prove_logins(browser, &site.lease, &pack.site).await;
         Ok(tried.into_iter().find_map(|(_, login)| login.err()))
     }
@@ -183,15 +185,7 @@ impl App {
         pack: Arc<Pack>,
         browser: Arc<dyn Browser>,
     ) -> Result<(Arc<Recording>, mpsc::Receiver<oneshot::Sender<()>>), AppError> {
-        let pools = &self.containers.pools;
-        if pack.disk_bytes > 0 && !pools.look(std::slice::from_ref(&pack)).await?.is_prepared(&pack)
-        {
-            return Err(AppError::Conflict(format!(
-                "`{}` is not prepared; start it first",
-                pack.name
-            )));
-        }
-        let site = Box::pin(self.site_alone(&pack, &(Arc::new(|_| {}) as Reporter))).await?;
+        let site = self.site_in_use(&pack).await?;
         let (gateway, viewport) = (site.lease.gateway().await?, self.viewport());
         let spec = spec(&gateway, viewport, Presence::Person);
         let session = Session::open(&*browser, spec, std::slice::from_ref(&site.address)).await?;

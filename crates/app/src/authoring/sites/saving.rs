@@ -16,7 +16,8 @@ impl App {
     ) -> Result<SiteSetup, AppError> {
         let plan = self.plan_site(request, None).await?;
         let pack = self.read_plan(&plan, toml)?;
-        let mut saved = Settings::read(&self.options.data)?;
+        // Before anything is written, in case they cannot be read.
+        Settings::read(&self.options.data)?;
         if pack.site != pack.name && pack.is_attached() {
             self.require_free_name(&pack.site)?;
         }
@@ -28,8 +29,7 @@ impl App {
         self.write_pack(&plan, toml)?;
         if pack.is_attached() {
             let Pack { site, address, .. } = pack;
-            saved.sites.insert(site.clone(), address.clone());
-            saved.write(&self.options.data)?;
+            Settings::attach(&self.options.data, &site, &address)?;
             self.settings.lock().sites.insert(site, address);
         }
         self.follow_packs().await;
