@@ -6,6 +6,7 @@ use tiltyard_cli::Cli;
 
 fn main() -> ExitCode {
     let cli = Cli::from_arguments();
+    let cli = if cfg!(feature = "desktop") { cli } else { cli.headless() };
     // SAFETY: nothing has started a thread yet.
     unsafe { cli.hide_keys() };
     ExitCode::from(if cli.needs_desktop() { desktop::run(cli) } else { cli.run(None) })

@@ -189,6 +189,7 @@ impl App {
             tracing::error!(%error, "an attempt was not saved");
         }
         self.authoring.proofs.shut_down().await;
+        self.await_takes().await;
         self.programs.wait().await;
         self.containers.shut_down().await;
     }
@@ -228,10 +229,12 @@ impl App {
                 screenshot: self.options.screenshots || presence != Presence::Offscreen,
                 ..Observe::TREE
             },
-            uploads: Some(
-                self.options.uploads.clone().unwrap_or_else(|| self.options.data.join("uploads")),
-            ),
+            uploads: Some(self.uploads_folder()),
         }
+    }
+
+    fn uploads_folder(&self) -> std::path::PathBuf {
+        self.options.uploads.clone().unwrap_or_else(|| self.options.data.join("uploads"))
     }
 
     fn viewport(&self) -> tiltyard_model::Viewport {

@@ -13,7 +13,7 @@ use std::{
 
 use tiltyard_browser::{Chromium, driver::Presence};
 use tiltyard_engine::{Setup, now_ms};
-use tiltyard_model::{AttemptId, Rules, Run, RunId, Slot, Task, Verdict};
+use tiltyard_model::{ActorKind, ActorName, AttemptId, Rules, Run, RunId, Slot, Task, Verdict};
 use tiltyard_store::Spending;
 
 pub use self::contender::{Berth, Contender};
@@ -103,6 +103,17 @@ impl App {
         self.plan(self.agent_catalog(), agent, shape).await
     }
 
+    /// Writes a run's slots for other machines to fill, so this one needs no browser or sites.
+    pub async fn reserve_run(
+        &self,
+        agent: &dyn Contender,
+        repeats: u32,
+    ) -> Result<(RunId, Vec<Slot>), AppError> {
+        let catalog = self.agent_catalog();
+        catalog.tasks.iter().try_for_each(|task| agent.check(task))?;
+        self.write_run(&catalog, agent.name(), &catalog.tasks, repeats).await
+    }
+
     pub async fn run_spending(&self, run: RunId) -> Result<Spending, AppError> {
         Ok(self.store.spending(run).await?)
     }
@@ -146,20 +157,7 @@ impl App {
             Some(id) => (id, self.pending_slots(id, &catalog, &setup, &profile, &tasks).await?),
             None => {
                 notes.extend(self.namesake_note(&setup, &profile).await?);
-                let slots = (0..shape.repeats).flat_map(|repeat| {
-                    tasks.iter().map(move |task| Slot { task: task.id.clone(), repeat })
-                });
-                let slots: Vec<Slot> = slots.collect();
-                let (actor, suite) = (setup.actor.clone(), catalog.id.clone());
-                let run = Run {
-                    id: RunId::generate(),
-                    actor,
-                    suite,
-                    started_at_ms: now_ms(),
-                    open: false,
-                };
-                self.begin_run(&catalog, &run, &slots).await?;
-                (run.id, slots)
+                self.write_run(&catalog, agent.name(), &tasks, shape.repeats).await?
             }
         };
         let told_of_impossible = self.store.told_of_impossible(id).await?;
@@ -183,6 +181,27 @@ impl App {
             fair: FairVerdicts::default(),
             helpable: Default::default(),
         })
+    }
+
+    async fn write_run(
+        &self,
+        catalog: &Catalog,
+        agent: &str,
+        tasks: &[Arc<Task>],
+        repeats: u32,
+    ) -> Result<(RunId, Vec<Slot>), AppError> {
+        let slots = Vec::from_iter((0..repeats).flat_map(|repeat| {
+            tasks.iter().map(move |task| Slot { task: task.id.clone(), repeat })
+        }));
+        let run = Run {
+            id: RunId::generate(),
+            actor: ActorName { name: agent.to_owned(), kind: ActorKind::Agent },
+            suite: catalog.id.clone(),
+            started_at_ms: now_ms(),
+            open: false,
+        };
+        self.begin_run(catalog, &run, &slots).await?;
+        Ok((run.id, slots))
     }
 
     /// The tasks that the agent can attempt, and a note of those that it cannot.

@@ -34,6 +34,11 @@ pub(crate) async fn run(
     let mut stop = std::pin::pin!(stopped(window));
     args.who.command.check(&app, shape.jobs, shape.watch)?;
     let agent = until(&mut stop, args.who.contender(&app)).await?;
+    if args.plan {
+        let (id, slots) = app.reserve_run(&*agent, args.repeats).await?;
+        let words = || format!("Run {id} is planned, with {} attempts to make.", slots.len());
+        return output.line(&json!({ "run": id, "slots": slots.len() }), words);
+    }
     until(&mut stop, prepare_sites(&app)).await?;
     let run = app.plan_run_by(agent, shape).await?;
     let _server = match window {

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path, time::Duration};
 
-use rusqlite::{Connection, MAIN_DB, Params, backup::Progress, config::DbConfig};
+use rusqlite::{Connection, MAIN_DB, OpenFlags, Params, backup::Progress, config::DbConfig};
 use rusqlite_migration::{M, Migrations};
 
 use crate::{StoreError, columns::now_ms, files::sync_folder, owner};
@@ -35,6 +35,27 @@ pub(crate) fn open_reader(data: &Path) -> rusqlite::Result<Connection> {
     let connection = connect(data)?;
     connection.pragma_update(None, "query_only", true)?;
     Ok(connection)
+}
+
+/// The format of the folder's database, if it has one and that is sound. Nothing is written.
+pub fn examine(data: &Path) -> Result<Option<u32>, StoreError> {
+    let path = data.join(DATABASE);
+    let examine = || {
+        let connection = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
+        let (found, known) = (version(&connection, data)?, i64::from(FORMAT));
+        if found > known {
+            return Err(StoreError::Newer { path: path.clone(), found, known });
+        }
+        let faults = "SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok'
+            UNION ALL SELECT 'a row of ' || \"table\" || ' refers to one of ' || parent ||
+              ' that is missing' FROM pragma_foreign_key_check LIMIT 1";
+        match texts(&connection, faults, [])?.pop() {
+            Some(cause) => Err(StoreError::Damaged { path: path.clone(), cause }),
+            None => Ok(Some(found as u32).filter(|format| *format > 0)),
+        }
+    };
+    if path.exists() { examine().map_err(|error| error.at(&path)) } else { Ok(None) }
 }
 
 /// Brings a database outside any data folder to that format, and leaves foreign keys off.
