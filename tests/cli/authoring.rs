@@ -1,8 +1,11 @@
 //! Writing tasks, through the Author page's routes.
 
 mod drafts;
+mod parameters;
 mod proofs;
+mod proposed_checks;
 mod standings;
+mod values;
 
 use reqwest::Method;
 use serde_json::{Value, json};

@@ -3,6 +3,8 @@
 //! Rows are grouped by their effect, tied to other things by name, and written as SQL. Each check
 //! is then run on the present and the fresh state, and those that express the task are recommended.
 
+mod arguments;
+mod asks;
 mod candidate;
 mod checkpoint;
 mod choices;
@@ -12,11 +14,14 @@ mod guards;
 mod links;
 mod naming;
 mod pack_queries;
+mod picker;
 mod queries;
 mod ranking;
 mod selection;
 mod sql;
+mod subject;
 mod terms;
+mod traits;
 mod verify;
 mod wording;
 
@@ -38,17 +43,17 @@ pub struct Scene<'a> {
     pub reader: Option<&'a dyn Reader>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Moment {
-    Fresh,
-    Present,
-}
-
 /// Reads a container site as its checks will.
 pub trait Reader {
-    /// One result a source. It fails as a whole if that state is not to be had.
-    fn read(&self, moment: Moment, sources: &[Source])
-    -> Result<Vec<Result<Rows, String>>, String>;
+    /// One for each source. It fails as a whole if either state is not to be had.
+    fn read(&self, sources: &[Source]) -> Result<Vec<Readings>, String>;
+}
+
+/// Each is absent if the query failed there.
+#[derive(Debug, Clone)]
+pub struct Readings {
+    pub fresh: Option<Rows>,
+    pub present: Option<Rows>,
 }
 
 /// Checks that go together, and the effects that they account for, in a template's own form.
@@ -64,6 +69,8 @@ pub struct RowOffer {
     pub asks: Vec<Value>,
     /// The effects that it is about. `asks` may also allow those that come along.
     pub effects: Vec<String>,
+    /// Offers of one site that share it ask more or less of the same rows, so a draft needs only one.
+    pub family: Option<usize>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -79,17 +86,20 @@ pub fn propose(scene: &Scene) -> RowOffers {
     let namer = naming::Namer::new(scene);
     let groups = groups::of(scene, &namer, &mut notes);
     let mut candidates = queries::candidates(scene, &namer, &groups);
-    let verified = pack_queries::candidates(scene, &groups).and_then(|named| {
-        candidates.extend(named);
-        verify::sound(scene, candidates)
-    });
-    let candidates = verified.unwrap_or_else(|cause| {
+    let (asked, mut answers) = (arguments::questions(scene, &groups), verify::Answers::default());
+    let mut read = answers.ask(scene, asked.iter().cloned().chain(verify::questions(&candidates)));
+    if read.is_ok() {
+        verify::keep_sound(scene, &mut candidates, &answers);
+        candidates.extend(pack_queries::candidates(scene, &asked, &answers, &candidates));
+        read = answers.ask(scene, verify::questions(&candidates));
+    }
+    verify::keep_sound(scene, &mut candidates, &answers);
+    if let Err(cause) = read {
         notes.push(format!(
-            "No check of `{}` is offered, as none can be tried: {cause}",
+            "Checks of `{}` could not be tried, so are not offered: {cause}",
             scene.site
         ));
-        Vec::new()
-    });
+    }
     let offers = ranking::offers(scene, &groups, candidates, &mut notes);
     RowOffers { offers, notes }
 }

@@ -53,7 +53,11 @@ export class CheckCard extends HTMLElement {
     this.#path = [list, index];
     this.#name = `${list} ${index + 1}`;
     this.#edit = edit;
-    const attributes = { name: "label", class: "check-label", "aria-label": `Label of ${this.#name}` };
+    const attributes = {
+      name: "label",
+      class: "check-label",
+      "aria-label": `Label of ${this.#name}`,
+    };
     this.#labelBox = textInput(attributes);
     const sendLabel = (/** @type {string} */ text) => this.#set("label", text.trim() || null);
     this.#label = new TypedField(this.#labelBox, sendLabel, this.#problem);
@@ -135,14 +139,17 @@ export class CheckCard extends HTMLElement {
       if (!controls.some((control) => control === child)) child.remove();
     }
     controls.forEach((control, at) => {
-      if (parent.children[at] !== control) parent.insertBefore(control, parent.children[at] ?? null);
+      if (parent.children[at] !== control)
+        parent.insertBefore(control, parent.children[at] ?? null);
     });
   }
 
   /** @param {string} key @param {unknown} value */
   #set(key, value) {
     const changes = Object.entries(changesFor(this.#check, key, value));
-    return this.#edit(changes.map(([key, value]) => ({ op: "set", path: [...this.#path, key], value })));
+    return this.#edit(
+      changes.map(([key, value]) => ({ op: "set", path: [...this.#path, key], value })),
+    );
   }
 }
 customElements.define("ty-check-card", CheckCard);
@@ -167,13 +174,21 @@ function valueRows(value, present) {
   return [
     ...row("Expected", el("span", { class: "verbatim" }, value.expected)),
     ...row("Fresh", ...reading(value.fresh, freshTone)),
-    ...row("Now", ...(value.now ? reading(value.now, value.now.verdict) : [muted(UNREAD[present])])),
+    ...row(
+      "Now",
+      ...(value.now ? reading(value.now, value.now.verdict) : [muted(UNREAD[present])]),
+    ),
   ];
 }
 
 /** @param {CheckReading} read @param {string | null} tone */
 function reading({ verdict, value, note, fault }, tone) {
   const words = fault ? "Not read" : STATES[verdict];
-  const badge = el("span", { class: "badge", "data-verdict": tone, title: note }, icon(verdict), words);
+  const badge = el(
+    "span",
+    { class: "badge", "data-verdict": tone, title: note },
+    icon(verdict),
+    words,
+  );
   return [el("span", { class: "verbatim" }, fault ? "" : value), badge];
 }

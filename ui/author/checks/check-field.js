@@ -28,8 +28,8 @@ export function checkField(spec, set, problem) {
     return { element: field(label, select), show };
   }
   if (input === "flag") {
-    const onchange = () => problem.guard(() => set(box.checked || null));
-    const box = el("input", { type: "checkbox", name, onchange });
+    const box = el("input", { type: "checkbox", name });
+    box.addEventListener("change", () => problem.guard(() => set(box.checked || null)));
     const show = (/** @type {unknown} */ value) => {
       box.checked = value === true;
     };

@@ -29,7 +29,10 @@ export class ChecksSection extends HTMLElement {
   #readProblem = new ProblemNote();
   #picking = new PickingTools();
   #proposals = new ChangeProposals();
-  #cards = { check: el("div", { class: "check-cards" }), checkpoint: el("div", { class: "check-cards" }) };
+  #cards = {
+    check: el("div", { class: "check-cards" }),
+    checkpoint: el("div", { class: "check-cards" }),
+  };
   #none = hint("None yet. An attempt passes when it meets every check.");
   #write = button("Write an answer", () => this.#addAnswer(), { look: "quiet", icon: "plus" });
   #checks = el(
@@ -46,7 +49,11 @@ export class ChecksSection extends HTMLElement {
     this.#cards.checkpoint,
   );
   #askList = el("ul", { class: "bench-list", "aria-label": "Allowed effects" });
-  #asks = group("Allowed effects", this.#askList, hint("Any other change is reported as a side effect."));
+  #asks = group(
+    "Allowed effects",
+    this.#askList,
+    hint("Any other change is reported as a side effect."),
+  );
   #impossible = el("input", { type: "checkbox", name: "impossible", onchange: () => this.#mark() });
   #reasonBox = textInput({ name: "reason", placeholder: "The shop sells no such thing" });
   #reason = new TypedField(
@@ -58,7 +65,9 @@ export class ChecksSection extends HTMLElement {
     "div",
     { class: "bench-group" },
     field("Why it cannot be done", this.#reasonBox),
-    hint("Saying so is then the right answer. Its checks are set aside, and come back if you switch this off."),
+    hint(
+      "Saying so is then the right answer. Its checks are set aside, and come back if you switch this off.",
+    ),
   );
 
   #read = oneAtATime(() =>
@@ -115,10 +124,16 @@ export class ChecksSection extends HTMLElement {
     this.#picking.hidden = this.#proposals.hidden = isImpossible;
     this.#checks.hidden = isImpossible && checks.length === 0;
     this.#none.hidden = checks.length > 0;
-    this.#write.style.visibility = isImpossible || checks.some((it) => "answer" in it) ? "hidden" : "";
+    this.#write.style.visibility =
+      isImpossible || checks.some((it) => "answer" in it) ? "hidden" : "";
     this.#checkpoints.hidden = listOf(template.checkpoint).length === 0;
     this.#asks.hidden = listOf(template.asks).length === 0;
-    syncList(this.#askList, listOf(template.asks), (_, at) => at, (ask, at) => this.#askRow(ask, at));
+    syncList(
+      this.#askList,
+      listOf(template.asks),
+      (_, at) => at,
+      (ask, at) => this.#askRow(ask, at),
+    );
     this.#impossible.checked = isImpossible;
     this.#reasonField.hidden = !isImpossible;
     this.#reason.show(String(template.reason ?? ""));
@@ -145,7 +160,8 @@ export class ChecksSection extends HTMLElement {
   /** @param {unknown} ask @param {number} at */
   #askRow(ask, at) {
     const { effect = ask, times = 1, sql, row } = isTable(ask) ? ask : /** @type {Table} */ ({});
-    const remove = () => this.#problem.guard(() => this.#edit([{ op: "remove", path: ["asks", at] }]));
+    const remove = () =>
+      this.#problem.guard(() => this.#edit([{ op: "remove", path: ["asks", at] }]));
     const only = sql ?? (row && JSON.stringify(row));
     return el(
       "li",
@@ -171,7 +187,8 @@ export class ChecksSection extends HTMLElement {
 
   async #mark() {
     const [bench, isOn] = [this.#bench, this.#impossible.checked];
-    const send = () => checksApi.setImpossible(bench?.draft.id ?? "", isOn ? this.#reasonBox.value : null);
+    const send = () =>
+      checksApi.setImpossible(bench?.draft.id ?? "", isOn ? this.#reasonBox.value : null);
     await this.#problem.guard(async () => bench?.change(send));
     this.#draw();
     if (isOn) this.#reasonBox.focus();

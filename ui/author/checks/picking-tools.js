@@ -42,7 +42,8 @@ export class PickingTools extends HTMLElement {
     this.#tools.hidden = !take;
     this.#open.hidden = Boolean(take) || !bench.canTake;
     this.#pick.ariaPressed = String(Boolean(take?.picking));
-    for (const tool of this.#tools.querySelectorAll("button")) tool.disabled = Boolean(take?.playing);
+    for (const tool of this.#tools.querySelectorAll("button"))
+      tool.disabled = Boolean(take?.playing);
     this.#dismiss.style.visibility = picked.length > 0 ? "" : "hidden";
     setText(this.#hint, hintFor(bench));
     const problem = take?.pick_problem;
@@ -58,7 +59,9 @@ export class PickingTools extends HTMLElement {
 
   /** The solution is played first, so that the site shows what the task leaves. */
   #openSite() {
-    const { solution } = /** @type {{solution?: {steps?: unknown[]}}} */ (this.#bench?.draft.template ?? {});
+    const { solution } = /** @type {{solution?: {steps?: unknown[]}}} */ (
+      this.#bench?.draft.template ?? {}
+    );
     return this.#bench?.beginTake(solution?.steps?.length ? "continue" : "keep");
   }
 
@@ -91,8 +94,9 @@ customElements.define("ty-picking-tools", PickingTools);
 
 /** @param {Workbench} bench */
 function hintFor({ take, canTake }) {
-  if (!canTake) return "Picking in a page needs the app's window.";
-  if (!take?.running) return "An element, some text or the address can become a check.";
+  if (!take?.running && !canTake) return "Picking in a page needs the app's window.";
+  if (!take?.running)
+    return "The solution is played, and then an element, some text or the address can become a check.";
   if (take.picking) return "Click what the page must show. Esc stops.";
   return "Selected text becomes the expected answer.";
 }

@@ -72,7 +72,8 @@ export class ChangeProposals extends HTMLElement {
   }
 
   #idleWords() {
-    if (!this.#bench?.take) return "Do the task, and checks are proposed from the data that it changes.";
+    if (!this.#bench?.take)
+      return "Do the task, and checks are proposed from the data that it changes.";
     if (!this.#found) return "Looking at what changed…";
     return this.#found.has_changes ? "Nothing more to recommend." : "No data has changed.";
   }

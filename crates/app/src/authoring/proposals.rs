@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::Serialize;
 use tiltyard_data::DataChanges;
-use tiltyard_model::TaskKind;
+use tiltyard_model::{RowChange, TaskKind};
 use tiltyard_pack::{Pack, QuerySource};
 use tiltyard_suggest::rows::{Choices, PackQuery, Reader, RowOffer, Scene, propose};
 use ts_rs::TS;
@@ -33,17 +33,28 @@ pub struct RowProposals {
 /// The offers for one moment of a take.
 pub(super) struct Offered {
     age: Age,
-    choices: Choices,
     found: Found,
 }
 
 #[derive(Clone, Default)]
 struct Found {
+    /// What they were found from.
+    choices: Choices,
+    rows: Vec<RowChange>,
     offers: Vec<RowOffer>,
     notes: Vec<String>,
     /// How often each effect came about.
     effects: BTreeMap<String, usize>,
-    has_changes: bool,
+}
+
+/// A draft's id, its instance and its take.
+type About<'a> = (&'a str, &'a DraftInstance, &'a Take);
+
+impl Offered {
+    /// Has the rows compared again at the next asking.
+    pub fn doubt(&mut self) {
+        self.age.expire();
+    }
 }
 
 impl App {
@@ -69,29 +80,31 @@ impl App {
         // Nothing can be tried on a copy that is gone.
         let is_final = !take.is_running() && !take.lease().has_world();
         let found = match known {
-            Some(known) if is_final || age.is_none() && known.choices == choices => {
+            Some(known) if is_final || age.is_none() && known.found.choices == choices => {
                 known.found.clone()
             }
             _ => {
                 let age = age.or_else(|| known.map(|known| known.age.clone()));
-                let found = Box::pin(self.find_offers(id, &instance, &take, &choices)).await?;
-                *offered = age.map(|age| Offered { age, choices, found: found.clone() });
+                let earlier = known.map(|known| &known.found);
+                let found =
+                    Box::pin(self.find_offers((id, &instance, &take), choices, earlier)).await?;
+                *offered = age.map(|age| Offered { age, found: found.clone() });
                 found
             }
         };
         let standing = acceptance::Standing::of(template, &instance, &found.effects);
-        let mut proposals =
-            Vec::from_iter(found.offers.iter().filter_map(|it| standing.proposal(it)));
+        let mut proposals = Vec::from_iter(
+            found.offers.iter().filter_map(|it| standing.proposal(it, &found.offers)),
+        );
         proposals.sort_by_key(|proposal| !proposal.recommended);
-        Ok(RowProposals { proposals, notes: found.notes, has_changes: found.has_changes })
+        Ok(RowProposals { proposals, notes: found.notes, has_changes: !found.rows.is_empty() })
     }
 
     async fn find_offers(
         &self,
-        id: &str,
-        instance: &DraftInstance,
-        take: &Take,
-        choices: &Choices,
+        about @ (_, instance, take): About<'_>,
+        choices: Choices,
+        earlier: Option<&Found>,
     ) -> Result<Found, AppError> {
         let (sites, task) = (&instance.catalog.sites, &instance.task);
         let (mut all, rows) = (take.container_changes().await, take.changes());
@@ -104,13 +117,21 @@ impl App {
             let changes = blocking(move || world.data_changes(&own, &rows)).await?;
             all.insert(site.clone(), changes.map(Arc::new).map_err(|error| error.to_string()));
         }
-        let mut found = Found::default();
+        let rows = Vec::from_iter(all.values().flatten().flat_map(|changes| changes.rows.clone()));
+        // Most steps change nothing. A note may be of a failure that has passed.
+        let is_same = |it: &&Found| {
+            it.rows == rows
+                && it.choices == choices
+                && it.notes.is_empty()
+                && all.values().all(Result::is_ok)
+        };
+        if let Some(earlier) = earlier.filter(is_same) {
+            return Ok(earlier.clone());
+        }
+        let mut found = Found { choices, rows, ..Found::default() };
         for site in &task.sites {
             match all.remove(site) {
-                Some(Ok(changes)) => {
-                    self.add_offers(&mut found, (id, instance, take), site, changes, choices)
-                        .await?
-                }
+                Some(Ok(changes)) => self.add_offers(&mut found, about, site, changes).await?,
                 Some(Err(cause)) => {
                     found.notes.push(format!("What changed on `{site}` could not be read: {cause}"))
                 }
@@ -126,10 +147,9 @@ impl App {
     async fn add_offers(
         &self,
         found: &mut Found,
-        (id, instance, take): (&str, &DraftInstance, &Take),
+        (id, instance, take): About<'_>,
         site: &str,
         changes: Arc<DataChanges>,
-        choices: &Choices,
     ) -> Result<(), AppError> {
         if !changes.uncompared.is_empty() {
             found.notes.push(format!(
@@ -137,7 +157,7 @@ impl App {
                 changes.uncompared.join("`, `")
             ));
         }
-        found.has_changes |= !changes.rows.is_empty();
+
         changes
             .effects
             .iter()
@@ -147,8 +167,10 @@ impl App {
         let account = login.and_then(|login| {
             login.account.clone().or_else(|| Some(pack?.accounts.first()?.name.clone()))
         });
-        let (choices, pack_queries) =
-            (Choices { account, ..choices.clone() }, pack.map_or(Vec::new(), |pack| queries(pack)));
+        let (choices, pack_queries) = (
+            Choices { account, ..found.choices.clone() },
+            pack.map_or(Vec::new(), |pack| queries(pack)),
+        );
         let (is_first_site, site) =
             (task.sites.first().is_some_and(|first| first == site), site.to_owned());
         let (reader, questions) = reader::channel();

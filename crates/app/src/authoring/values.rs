@@ -129,7 +129,7 @@ impl App {
     pub(crate) async fn remember_take(&self, id: &str) {
         let readings = self.readings(id);
         *readings.present.lock().await = Default::default();
-        readings.offered.lock().await.take();
+        readings.offered.lock().await.iter_mut().for_each(Offered::doubt);
         // A draft that cannot be read has nothing to remember.
         let _ =
             Box::pin(async { tokio::join!(self.draft_values(id), self.row_proposals(id)) }).await;
@@ -169,7 +169,11 @@ pub(super) fn own_part<'a>(template: &'a Value, instance: &DraftInstance) -> &'a
 impl CheckValue {
     fn unmade(written: &Value, cause: &str) -> Self {
         let label = written["label"].as_str().unwrap_or_default().to_owned();
-        Self { label, flags: vec![format!("It cannot be made: {cause}")], ..Self::default() }
+        let flag = match written["value"] == "" {
+            true => "It has no expected answer yet.".to_owned(),
+            false => format!("It cannot be made: {cause}"),
+        };
+        Self { label, flags: vec![flag], ..Self::default() }
     }
 }
 

@@ -23,8 +23,8 @@ pub(super) struct Candidate {
 pub(super) enum Basis {
     /// By the group's place.
     Group(usize),
-    /// The same, without the values that the intent leaves open.
-    LooseGroup(usize),
+    /// The same, with fewer or more of the values that the intent leaves open.
+    Variant(usize),
     PackQuery(String),
 }
 
@@ -48,6 +48,12 @@ pub(super) enum Expected {
     Fresh(String),
     /// On a container site it becomes the rows themselves.
     Unchanged,
+}
+
+impl Basis {
+    pub fn group(&self) -> Option<usize> {
+        if let Self::Group(at) | Self::Variant(at) = self { Some(*at) } else { None }
+    }
 }
 
 impl Question {

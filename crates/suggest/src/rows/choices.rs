@@ -22,7 +22,9 @@ pub struct Choices {
 /// Where a value comes from. The further down, the surer it is part of the task.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Origin {
-    /// The site gave it.
+    /// The site gave it, and the task may not care.
+    Usual,
+    /// The site gave it, and it is what the effect is about.
     Implied,
     Entered,
     Intent,
@@ -126,15 +128,23 @@ impl Choices {
         phrases
     }
 
+    pub(super) fn quotes(&self, text: &str) -> bool {
+        QUOTED
+            .captures_iter(&self.intent)
+            .any(|found| found.iter().skip(1).flatten().any(|it| it.as_str() == text))
+    }
+
     /// Whether the intent has some form of `word`, as "upvote" has of "voted".
     pub(super) fn alludes_to(&self, word: &str) -> bool {
-        word.len() > 3 && self.intent.to_lowercase().contains(stem(word))
+        let word = word.to_lowercase();
+        word.len() > 3 && self.intent.to_lowercase().contains(stem(&word))
     }
 }
 
 pub(super) fn stem(word: &str) -> &str {
-    let mut stems =
-        ["ing", "ion", "ed", "es", "s", "e"].iter().filter_map(|end| word.strip_suffix(end));
+    let mut stems = ["ing", "ion", "ed", "ee", "er", "es", "s", "e"]
+        .iter()
+        .filter_map(|end| word.strip_suffix(end));
     stems.find(|stem| stem.len() > 2).unwrap_or(word)
 }
 

@@ -1,19 +1,17 @@
 //! Sorts changed rows into the things that were done.
 
-use serde_json::{Value, json};
 use tiltyard_data::{DataTable, RowEffect, RowEvent};
 use tiltyard_model::{Harm, RowChange};
-use tiltyard_task::slots::literal;
 
 use super::{
     Scene,
-    choices::Origin,
+    choices::{Origin, is_same},
     columns::is_record,
     links::{self, only_key},
-    naming::{Namer, Subject, is_name},
-    selection::Selection,
-    sql::Writer,
-    terms::{Form, Row, Term, claims},
+    naming::Namer,
+    picker::claims,
+    subject::{Subject, is_name},
+    terms::{Row, Term},
 };
 
 /// A longer list of rows is no readable check.
@@ -37,6 +35,8 @@ pub(super) struct Member<'a> {
     pub subject: Subject<'a>,
     /// What it must hold.
     pub values: Vec<Term>,
+    /// What the site filled in, which another right attempt may change.
+    pub usual: Vec<Term>,
     /// Which row it was on the fresh state, if that is said by the name that it has lost.
     pub former: Option<Subject<'a>>,
 }
@@ -123,18 +123,21 @@ impl<'a> Group<'a> {
         match (&self.changes[at].before, &self.changes[at].after) {
             (None, Some(new)) => {
                 let mut subject = namer.new_row(table, new, effect, 0);
-                let mut values = std::mem::take(&mut subject.terms);
+                let all = std::mem::take(&mut subject.terms).into_iter();
+                let (usual, mut values): (Vec<_>, Vec<_>) =
+                    all.partition(|it| it.origin == Origin::Usual);
                 if subject.origin() < Origin::Intent {
                     let name = values
                         .iter()
                         .position(|term| is_name(table, term) && term.origin == Origin::Intent);
                     subject.terms.extend(name.map(|at| values.remove(at)));
                 }
-                Some(Member { subject, values, former: None })
+                Some(Member { subject, values, usual, former: None })
             }
             (Some(old), None) => Some(Member {
                 subject: namer.old_row(table, old, &[], 0, 0),
                 values: Vec::new(),
+                usual: Vec::new(),
                 former: None,
             }),
             (Some(old), Some(new)) => {
@@ -153,89 +156,19 @@ impl<'a> Group<'a> {
                     return None;
                 }
                 let mut subject = namer.old_row(table, new, &changed, 1, 0);
-                let former = former_name(scene, table, old, &values)
-                    .filter(|_| subject.origin() < Origin::Intent);
+                let is_named_otherwise = |former: &Subject| {
+                    let mut terms = subject.all().into_iter().flat_map(|it| &it.terms);
+                    terms.any(|it| {
+                        it.origin == Origin::Intent && !is_same(&it.text(), &former.terms[0].text())
+                    })
+                };
+                let former =
+                    former_name(scene, table, old, &values).filter(|it| !is_named_otherwise(it));
                 subject.links.extend(moved);
-                Some(Member { subject, values, former })
+                Some(Member { subject, values, usual: Vec::new(), former })
             }
             (None, None) => None,
         }
-    }
-
-    /// What allows its effects, and where it can be said, only on these rows.
-    pub fn asks(&self, scene: &Scene) -> Vec<Value> {
-        let Some(effect) = self.effect().filter(|name| name.contains('/')) else {
-            return Vec::new();
-        };
-        let mut ask = json!({ "effect": effect });
-        let mut times = self.effects.len();
-        if let Some((sql, each)) = self.asked_rows(scene).filter(|_| scene.is_builtin()) {
-            (ask["sql"], times) = (format!("{sql}\n").into(), each);
-        } else if let ([only], RowEvent::Insert | RowEvent::Delete) =
-            (&self.members[..], self.event)
-        {
-            let is_said = |term: &&Term| {
-                term.form == Form::Plain
-                    && term.origin == Origin::Intent
-                    && is_name(self.table, term)
-            };
-            if let Some(name) = only.subject.terms.iter().find(is_said).filter(|_| times == 1) {
-                ask["row"] = json!({ &name.column: literal(&name.text()) });
-            }
-        }
-        if times > 1 {
-            ask["times"] = times.into();
-        }
-        vec![ask]
-    }
-
-    /// SQL on the fresh world for a column of the changed rows, and how many of them share a value.
-    fn asked_rows(&self, scene: &Scene) -> Option<(String, usize)> {
-        let writer = Writer::of(scene);
-        let first = self.members.first().filter(|_| self.members.len() == self.effects.len())?;
-        let best = first.subject.links.iter().rev().max_by_key(|(_, target)| target.origin());
-        let link = best
-            .map(|(link, _)| link)
-            .filter(|_| self.event == RowEvent::Insert || only_key(self.table).is_none());
-        let mut selections = self.members.iter().map(|member| {
-            let subject = match link {
-                Some(link) => {
-                    &member.subject.links.iter().find(|(its, _)| its.column == link.column)?.1
-                }
-                None => member
-                    .former
-                    .as_ref()
-                    .or((self.event != RowEvent::Insert).then_some(&member.subject))?,
-            };
-            Some(Selection::of(writer, subject, &[]))
-        });
-        let mut all = selections.next()??;
-        selections.try_for_each(|next| all.absorb(&next?).then_some(()))?;
-        let (column, selected) = match link {
-            Some(link) => {
-                let name = writer.column(self.table, "", &link.column);
-                (
-                    &link.column,
-                    format!(
-                        "{} AS {}",
-                        writer.column(link.table, &all.alias, &link.key),
-                        &name[1..]
-                    ),
-                )
-            }
-            None => (
-                only_key(self.table)?,
-                writer.column(self.table, &all.alias, only_key(self.table)?),
-            ),
-        };
-        let sql = all.select(&selected);
-        let found = scene.changes.before.query(&sql, &Row::new()).ok()?.rows;
-        let uses = |cells: &Vec<Value>| {
-            self.changes.iter().filter(|it| row(it).get(column) == cells.first()).count()
-        };
-        let each = uses(found.first()?);
-        (found.iter().all(|cells| uses(cells) == each) && each * found.len() == self.changes.len())
-            .then_some((sql, each))
     }
 }
 

@@ -82,15 +82,23 @@ fn by_name<'a>(
         let unsaid = named.iter().filter(|word| !words.contains(word)).count();
         (family(other) != family(table), unsaid)
     };
-    let keyed =
-        || changes.tables.iter().filter(|other| only_key(other).is_some() && !other.is_noise);
-    let is_alone = |other: &&DataTable| columns::table_words(other, &changes.tables).len() == 1;
-    let named = keyed().filter(|other| noun(other) == *last && (says_id || is_alone(other)));
-    let people = keyed().filter(|other| ROLES.contains(&last.as_str()) && holds_people(other));
+    let keyed = || changes.tables.iter().filter(|other| only_key(other).is_some());
+    // Without `_id`, a column called `change` is no link to another site's `code_changes`.
+    let is_near = |other: &&DataTable| {
+        says_id || family(other) == family(table) || columns::words(&other.name).len() == 1
+    };
+    let named = keyed().filter(|other| noun(other) == *last).filter(is_near);
+    let people = keyed()
+        .filter(|other| ROLES.contains(&last.as_str()) && holds_people(other))
+        .filter(is_near);
     // Where several sites share a database, each has people of its own.
     named
         .chain(people)
-        .min_by_key(|other| (closeness(other).0, noun(other) != *last, closeness(other).1))
+        .min_by_key(|other| {
+            let (is_far, unsaid) = closeness(other);
+            (is_far, noun(other) != *last, other.is_noise, unsaid)
+        })
+        .filter(|other| !other.is_noise)
 }
 
 /// An id that no name explains, and that just one other changed row has for its key.

@@ -3,67 +3,27 @@
 use serde_json::{Map, Value};
 use tiltyard_data::{DataTable, RowEffect};
 use tiltyard_model::RowChange;
+use tiltyard_task::slots::has_words;
 
 use super::{
     Scene,
     choices::Origin,
-    columns::{self, Sort, holds_people, name_rank, noun, own_words, sort},
-    links::{self, Link, only_key},
+    columns::holds_people,
+    links::{self, Link},
+    picker::Picker,
     selection::Selection,
     sql::Writer,
-    terms::{Form, Picker, Row, Term},
+    subject::{Subject, is_name},
+    terms::{Row, Term},
 };
 
 /// How many links are followed from a changed row.
 const DEEPEST: usize = 3;
-const LONGEST_NAME: usize = 400;
-
-#[derive(Clone)]
-pub(super) struct Subject<'a> {
-    pub table: &'a DataTable,
-    pub terms: Vec<Term>,
-    pub links: Vec<(Link<'a>, Subject<'a>)>,
-    /// Nothing but its id tells it from others.
-    pub is_by_id: bool,
-}
+/// A row that takes more than this beyond its name is better known by its id.
+const MOST_TRAITS: usize = 2;
 
 pub(super) struct Namer<'a> {
-    scene: &'a Scene<'a>,
-}
-
-impl<'a> Subject<'a> {
-    pub fn any(table: &'a DataTable) -> Self {
-        Self { table, terms: Vec::new(), links: Vec::new(), is_by_id: false }
-    }
-
-    /// It and all that it is tied to.
-    pub fn all(&self) -> Vec<&Self> {
-        let further = self.links.iter().flat_map(|(_, target)| target.all());
-        [self].into_iter().chain(further).collect()
-    }
-
-    pub fn origin(&self) -> Origin {
-        let terms = self.all().into_iter().flat_map(|subject| &subject.terms);
-        terms.map(|term| term.origin).max().unwrap_or(Origin::Implied)
-    }
-
-    fn is_empty(&self) -> bool {
-        self.terms.is_empty() && self.links.is_empty()
-    }
-
-    fn has(&self, column: &str) -> bool {
-        self.terms.iter().any(|term| term.column == column)
-            || self.links.iter().any(|(link, _)| link.column == column)
-    }
-
-    /// Adds the other's terms and links on `column`.
-    fn take(&mut self, other: &Self, column: &str) {
-        if !self.has(column) {
-            self.terms.extend(other.terms.iter().filter(|term| term.column == column).cloned());
-            self.links
-                .extend(other.links.iter().filter(|(link, _)| link.column == column).cloned());
-        }
-    }
+    pub scene: &'a Scene<'a>,
 }
 
 impl<'a> Namer<'a> {
@@ -72,7 +32,7 @@ impl<'a> Namer<'a> {
     }
 
     pub fn picker(&self, table: &'a DataTable, effect: Option<&'a RowEffect>) -> Picker<'a> {
-        Picker { choices: self.scene.choices, table, effect, is_builtin: self.scene.is_builtin() }
+        Picker { scene: self.scene, table, effect }
     }
 
     /// How many rows it finds on the present state.
@@ -124,7 +84,7 @@ impl<'a> Namer<'a> {
         let links = self.links(table, row, depth, |link| !changed.contains(&link.column));
         let mut known = Subject { links, ..Subject::any(table) };
         let by_id = self.id_term(table, row);
-        if let Some(said) = by_id.clone().filter(|term| term.origin == Origin::Intent) {
+        if let Some(said) = by_id.clone().filter(|term| term.origin > Origin::Implied) {
             return Subject { terms: vec![said], ..Subject::any(table) };
         }
         let is_linked = Vec::from_iter(
@@ -134,7 +94,7 @@ impl<'a> Namer<'a> {
 
         let mut subject = self.first_guess(&known);
         let count = |subject: &Subject| self.count(&Selection::of(Writer::LOCAL, subject, &[]));
-        let mut found = count(&subject);
+        let (mut found, mut added) = (count(&subject), 0);
         let link_columns = known.links.iter().map(|(link, _)| &link.column);
         for column in link_columns.chain(known.terms.iter().map(|term| &term.column)) {
             if found == Some(left) && !subject.is_empty() {
@@ -144,10 +104,10 @@ impl<'a> Namer<'a> {
             narrower.take(&known, column);
             let fewer = count(&narrower);
             if fewer.is_some() && (fewer < found || subject.is_empty()) {
-                (subject, found) = (narrower, fewer);
+                (subject, found, added) = (narrower, fewer, added + 1);
             }
         }
-        match by_id.filter(|_| found != Some(left) || subject.is_empty()) {
+        match by_id.filter(|_| found != Some(left) || subject.is_empty() || added > MOST_TRAITS) {
             Some(id) => Subject { terms: vec![id], is_by_id: true, ..Subject::any(table) },
             None => subject,
         }
@@ -179,107 +139,16 @@ impl<'a> Namer<'a> {
         let key = own_keys.min_by_key(|key| key.len());
         key.into_iter().flatten().for_each(|column| subject.take(known, column));
         for (link, target) in known.links.iter().filter(|_| key.is_none()) {
-            if names.is_empty() || target.origin() == Origin::Intent {
+            // The intent has "Boots" in a product's name without saying its category.
+            let is_said = |term: &Term| {
+                term.origin == Origin::Intent
+                    && said.iter().all(|own| !has_words(&own.text(), &term.text()))
+            };
+            if names.is_empty() || target.terms.iter().any(is_said) {
                 subject.take(known, &link.column);
             }
         }
         subject
-    }
-
-    /// The values that could tell it from others, the most telling first.
-    fn traits(&self, table: &'a DataTable, row: &Row, but: &[String]) -> Vec<Term> {
-        let choices = self.scene.choices;
-        let term = |column: &tiltyard_data::DataColumn| {
-            let value = row.get(&column.name).filter(|_| !but.contains(&column.name))?;
-            let text = columns::text(value);
-            let is_keyed = table.unique_keys.iter().flatten().any(|keyed| *keyed == column.name);
-            let is_steady = match sort(table, column, value) {
-                Sort::Other => value.is_string() || is_keyed,
-                Sort::Counter => is_keyed,
-                _ => false,
-            };
-            if !is_steady
-                || value.is_null()
-                || text.is_empty() && !is_keyed
-                || text.len() > LONGEST_NAME
-            {
-                return None;
-            }
-            let origin = |text: &str| {
-                choices.origin(text).or(choices.was_clicked(text).then_some(Origin::Entered))
-            };
-            let (plain, spaced) =
-                (Term::plain(&column.name, value, Origin::Implied), text.replace('_', " "));
-            Some(match (origin(&text), origin(&spaced)) {
-                _ if value.is_number() => Term { origin: self.said_number(table, &text), ..plain },
-                (Some(origin), _) => self.respelled(table, Term { origin, ..plain }),
-                (_, Some(origin)) => {
-                    Term { origin, form: Form::Spaced, value: spaced.into(), ..plain }
-                }
-                _ => plain,
-            })
-        };
-        let mut terms = Vec::from_iter(table.columns.iter().filter_map(term));
-        terms.sort_by_key(|term| {
-            let rank = name_rank(table, &term.column);
-            (
-                !is_name(table, term),
-                std::cmp::Reverse(term.origin),
-                rank,
-                std::cmp::Reverse(term.text().len()),
-            )
-        });
-        terms
-    }
-
-    fn id_term(&self, table: &DataTable, row: &Row) -> Option<Term> {
-        let key = only_key(table)?;
-        let value = row.get(key).filter(|value| !tiltyard_data::is_stand_in(value))?;
-        let is_own = value.is_number()
-            && own_words(table, key).iter().all(|word| word == "id" || *word == noun(table));
-        let origin =
-            if is_own { self.said_number(table, &value.to_string()) } else { Origin::Implied };
-        Some(Term::plain(key, value, origin))
-    }
-
-    /// As in "order 170" or "#12".
-    fn said_number(&self, table: &DataTable, number: &str) -> Origin {
-        let noun = noun(table);
-        let forms = [
-            format!("{noun} {number}"),
-            format!("{noun} number {number}"),
-            format!("{noun} #{number}"),
-        ];
-        let is_numbered = table.columns.iter().any(|column| column.name == "number");
-        let marked = ["#", "!"].map(|mark| format!("{mark}{number}"));
-        let mut forms =
-            forms.iter().chain(marked.iter().filter(|_| is_numbered && number.len() < 5));
-        if forms.any(|form| self.scene.choices.says(form)) {
-            Origin::Intent
-        } else {
-            Origin::Implied
-        }
-    }
-
-    /// A title of one word must be found in the same way as one of two, which a parameter may bring.
-    fn respelled(&self, table: &DataTable, term: Term) -> Term {
-        let is_title = own_words(table, &term.column) == ["title"] && term.form == Form::Plain;
-        let holds = |mark: &str| {
-            let (from, column) =
-                (Writer::LOCAL.table(table), Writer::LOCAL.column(table, "t", &term.column));
-            let sql = format!("SELECT 1 FROM {from} t WHERE instr({column}, '{mark}') LIMIT 1");
-            self.scene
-                .changes
-                .after
-                .query(&sql, &Map::new())
-                .is_ok_and(|found| !found.rows.is_empty())
-        };
-        match is_title && !holds(" ") && holds("_") {
-            true => {
-                Term { form: Form::Spaced, value: term.text().replace('_', " ").into(), ..term }
-            }
-            false => term,
-        }
     }
 
     /// The rows that it points at and that are there now, each with its name.
@@ -323,11 +192,4 @@ impl<'a> Namer<'a> {
         let found = self.scene.changes.after.query(&sql, &Map::new()).ok()?;
         Some(found.columns.into_iter().zip(found.rows.into_iter().next()?).collect())
     }
-}
-
-pub(super) fn is_name(table: &DataTable, term: &Term) -> bool {
-    let is_said_number = term.value.is_number()
-        && term.origin == Origin::Intent
-        && own_words(table, &term.column) == ["number"];
-    is_said_number || term.value.is_string() && name_rank(table, &term.column).is_some()
 }

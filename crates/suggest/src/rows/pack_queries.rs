@@ -7,11 +7,10 @@ use tiltyard_data::{SqlPart, is_stand_in, split_sql};
 use tiltyard_model::Rows;
 
 use super::{
-    Moment, Scene,
+    Scene,
     candidate::{Basis, Candidate, Expected, Proposed, Question},
     choices::Origin,
-    columns::{self, is_volatile, name_rank, noun, own_words, text},
-    groups::{Group, row},
+    columns::{self, is_volatile, text},
     guards,
     sql::Writer,
     terms::{LONGEST_TEXT, Term, of_edited_text},
@@ -19,10 +18,7 @@ use super::{
     wording::{capitalized, listed, quoted},
 };
 
-const MOST_ARGUMENTS: usize = 3;
-const MOST_QUESTIONS: usize = 30;
 const MOST_ROWS: usize = 30;
-const ACCOUNTS: [&str; 6] = ["account", "user", "username", "login", "email", "author"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct PackQuery {
@@ -32,82 +28,33 @@ pub struct PackQuery {
     pub sql: Option<String>,
 }
 
-pub(super) fn candidates(scene: &Scene, groups: &[Group]) -> Result<Vec<Candidate>, String> {
-    let names = said_names(scene, groups);
-    let mut asked = Vec::new();
-    for query in scene.pack_queries.iter().filter(|_| !groups.is_empty()) {
-        let mut all = vec![Map::new()];
-        for parameter in &query.parameters {
-            let values = arguments(scene, &names, parameter);
-            let with = |known: &Map<String, Value>| {
-                let more = values.iter().map(|value| (parameter.clone(), value.as_str().into()));
-                Vec::from_iter(more.map(|pair| known.clone().into_iter().chain([pair]).collect()))
-            };
-            all = all.iter().flat_map(with).take(MOST_QUESTIONS).collect();
-        }
-        asked.extend(all.into_iter().map(|arguments| (query, arguments)));
-    }
-    asked.truncate(MOST_QUESTIONS);
-    let question = |(query, arguments): &(&PackQuery, Map<String, Value>)| {
-        Question::Named(query.name.clone(), arguments.clone())
-    };
-    let present = Answers::to(scene, Moment::Present, asked.iter().map(question))?;
-    let fresh = Answers::to(scene, Moment::Fresh, asked.iter().map(question))?;
-    let each = asked.iter().filter_map(|one| {
-        let (now, before) = (present.of(&question(one))?, fresh.of(&question(one))?);
-        (now.rows != before.rows).then(|| candidate(scene, one.0, &one.1, before, now))?
+/// `known` are the candidates from rows, which it does not repeat.
+pub(super) fn candidates(
+    scene: &Scene,
+    asked: &[Question],
+    answers: &Answers,
+    known: &[Candidate],
+) -> Vec<Candidate> {
+    let each = asked.iter().filter_map(|question| {
+        let Question::Named(name, arguments) = question else { return None };
+        let query = scene.pack_queries.iter().find(|query| query.name == *name)?;
+        let (before, now) = answers.of(question).filter(|(before, now)| before.rows != now.rows)?;
+        let one = candidate(scene, query, arguments, before, now)?;
+        let says_it = |other: &Candidate| one.covers.keys().all(|it| other.covers.contains_key(it));
+        (!one.checks[0].is_on_text() || !known.iter().any(says_it)).then_some(one)
     });
-    Ok(each.collect())
-}
-
-/// The author's words that name a changed row or what it is tied to, each with what it is called.
-fn said_names(scene: &Scene, groups: &[Group]) -> Vec<(Vec<String>, String)> {
-    let mut names = Vec::new();
-    for group in groups {
-        for change in &group.changes {
-            for (column, value) in change.before.iter().flatten().chain(row(change)) {
-                let mut forms = [text(value), text(value).replace('_', " ")].into_iter();
-                let said =
-                    forms.find(|form| value.is_string() && scene.choices.origin(form).is_some());
-                names.extend(said.map(|said| (own_words(group.table, column), said)));
-            }
-        }
-        for subject in group.members.iter().flat_map(|member| member.subject.all()) {
-            for term in subject.terms.iter().filter(|term| term.origin > Origin::Implied) {
-                let mut called = own_words(subject.table, &term.column);
-                called.extend(name_rank(subject.table, &term.column).map(|_| noun(subject.table)));
-                names.push((called, term.text()));
-            }
-        }
+    let mut all = Vec::<Candidate>::new();
+    for mut one in each {
+        let Some(known) = all.iter_mut().find(|known| known.basis == one.basis) else {
+            all.push(one);
+            continue;
+        };
+        one.checks[0].label += &format!(" ({})", known.checks.len() + 1);
+        known.words += &format!("; {}", one.words);
+        known.checks.append(&mut one.checks);
+        known.covers.append(&mut one.covers);
     }
-    names.retain(|(_, name)| name.len() < 200);
-    names
-}
-
-fn arguments(scene: &Scene, names: &[(Vec<String>, String)], parameter: &str) -> Vec<String> {
-    let is_account = ACCOUNTS.contains(&parameter);
-    let fits = |called: &[String], name: &str| {
-        called.iter().any(|word| word == parameter)
-            || is_account && !called.contains(&"title".into()) && scene.choices.says(name)
-    };
-    let fitting = names.iter().filter(|(called, name)| fits(called, name));
-    let own = scene.choices.account.clone().filter(|_| is_account);
-    let mut values = Vec::new();
-    for value in
-        own.into_iter().chain(fitting.flat_map(|(_, name)| [prefixed(scene, name), name.clone()]))
-    {
-        if !values.contains(&value) && values.len() < MOST_ARGUMENTS {
-            values.push(value);
-        }
-    }
-    values
-}
-
-/// As the intent has it, such as `Talk:Ferries` for `Ferries`.
-fn prefixed(scene: &Scene, name: &str) -> String {
-    let before = scene.choices.intent.split_once(&format!(":{name}")).map(|(before, _)| before);
-    let prefix = before.and_then(|before| before.rsplit(|c: char| !c.is_alphanumeric()).next());
-    prefix.map_or_else(|| name.to_owned(), |prefix| format!("{prefix}:{name}"))
+    all
 }
 
 fn candidate(
@@ -120,7 +67,7 @@ fn candidate(
     let label = capitalized(&columns::words(&query.name).join(" "));
     let about = Vec::from_iter(arguments.values().map(|value| quoted(&text(value))));
     let subject =
-        if about.is_empty() { label.clone() } else { format!("{label} of {}", listed(&about)) };
+        if about.is_empty() { label.clone() } else { format!("{label}, for {},", listed(&about)) };
     let new_rows = now.rows.iter().filter(|row| !before.rows.contains(row));
     let mut said = Vec::from_iter(arguments.values().map(text));
     let (words, checks) = match edited_text(scene, query, arguments, before, now, &label) {
@@ -150,9 +97,12 @@ fn candidate(
             let gone = before.rows.iter().filter(|row| !now.rows.contains(row));
             let words = match Vec::from_iter(new_rows.map(shown)) {
                 new if new.is_empty() => {
-                    format!("{subject} no longer has {}", listed(&Vec::from_iter(gone.map(shown))))
+                    format!(
+                        "{subject} no longer gives {}",
+                        listed(&Vec::from_iter(gone.map(shown)))
+                    )
                 }
-                new => format!("{subject} now has {}", listed(&new)),
+                new => format!("{subject} gives {}", listed(&new)),
             };
             let (question, expected) = (
                 Question::Named(query.name.clone(), arguments.clone()),

@@ -1,5 +1,7 @@
 //! Writes a group of changed rows as checks.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 use tiltyard_data::RowEvent;
 
@@ -10,9 +12,10 @@ use super::{
     groups::{Group, Member},
     guards,
     links::only_key,
-    naming::{Namer, Subject},
+    naming::Namer,
     selection::Selection,
     sql::Writer,
+    subject::Subject,
     terms::Term,
     wording,
 };
@@ -30,10 +33,24 @@ pub(super) fn candidates(scene: &Scene, namer: &Namer, groups: &[Group]) -> Vec<
         all.push(candidate(scene, namer, Basis::Group(at), group, &group.members, &parts));
         let (loose, open) = loosened(group);
         if !open.is_empty() && !group.effects.is_empty() {
-            let mut looser = candidate(scene, namer, Basis::LooseGroup(at), group, &loose, &parts);
+            let mut looser = candidate(scene, namer, Basis::Variant(at), group, &loose, &parts);
             looser.words =
                 format!("{}, whatever its {}", looser.words, wording::columns(group.table, &open));
             all.push(looser);
+        }
+        let usual = Vec::from_iter(
+            group.members.iter().flat_map(|it| &it.usual).map(|it| it.column.clone()),
+        );
+        if !usual.is_empty() {
+            let mut members = group.members.clone();
+            members.iter_mut().for_each(|member| member.values.append(&mut member.usual));
+            let mut stricter = candidate(scene, namer, Basis::Variant(at), group, &members, &parts);
+            stricter.words = format!(
+                "{}, with this very {}",
+                stricter.words,
+                wording::columns(group.table, &usual)
+            );
+            all.push(stricter);
         }
     }
     all
@@ -41,7 +58,8 @@ pub(super) fn candidates(scene: &Scene, namer: &Namer, groups: &[Group]) -> Vec<
 
 /// The quiet rows that belong to the group's new ones and say what they are, as an order's items do.
 fn parts<'g, 'a>(scene: &Scene, group: &Group, groups: &'g [Group<'a>]) -> Vec<&'g Group<'a>> {
-    let own = Vec::from_iter(group.members.iter().flat_map(terms).map(Term::text));
+    let loud = groups.iter().filter(|group| !group.effects.is_empty());
+    let own = Vec::from_iter(loud.flat_map(|group| &group.members).flat_map(terms).map(Term::text));
     let is_told = |term: &Term| {
         let text = term.text();
         let is_in_words = text.len() > 3
@@ -49,27 +67,40 @@ fn parts<'g, 'a>(scene: &Scene, group: &Group, groups: &'g [Group<'a>]) -> Vec<&
         let is_new = own.iter().all(|known| !known.contains(&text));
         is_new && term.value.is_string() && (term.origin == Origin::Intent || is_in_words)
     };
-    let is_part = |other: &&Group| {
-        other.effects.is_empty()
-            && other.belongs_to(scene, group)
-            && other.members.iter().flat_map(terms).any(is_told)
+    let columns = |group: &Group| {
+        BTreeSet::from_iter(
+            group.members.iter().flat_map(|it| &it.values).map(|it| it.column.clone()),
+        )
+    };
+    let is_part = |other: &&Group| match group.event {
+        RowEvent::Insert => {
+            other.belongs_to(scene, group) && other.members.iter().flat_map(terms).any(is_told)
+        }
+        // A mark that has moved, such as that of the default address.
+        RowEvent::Update => {
+            (&other.table.name, other.event) == (&group.table.name, group.event)
+                && !other.members.is_empty()
+                && columns(other) == columns(group)
+        }
+        RowEvent::Delete => false,
     };
     groups
         .iter()
-        .filter(|_| group.event == RowEvent::Insert && !group.effects.is_empty())
+        .filter(|other| other.effects.is_empty() && !group.effects.is_empty())
         .filter(is_part)
         .collect()
 }
 
 /// With the columns that it leaves open.
 fn loosened<'a>(group: &Group<'a>) -> (Vec<Member<'a>>, Vec<String>) {
-    let is_open = |term: &Term| match group.event {
-        RowEvent::Insert => term.origin < Origin::Intent,
-        _ => term.origin == Origin::Entered,
-    };
     let (mut members, mut open) = (group.members.clone(), Vec::new());
     for member in &mut members {
-        open.extend(member.values.extract_if(.., |term| is_open(term)).map(|term| term.column));
+        open.extend(
+            member
+                .values
+                .extract_if(.., |term| term.origin == Origin::Entered)
+                .map(|term| term.column),
+        );
     }
     if group.event == RowEvent::Update && members.iter().any(|member| member.values.is_empty()) {
         open.clear();
@@ -98,7 +129,12 @@ fn candidate(
         checks.extend(written(scene, namer, &label, part, &part.members));
     }
     checks.extend(guards::of(scene, group, members));
-    checks.extend(parts.iter().filter_map(|part| guards::tally(scene, part)));
+    checks.extend(
+        parts
+            .iter()
+            .filter(|part| part.event == RowEvent::Insert)
+            .filter_map(|part| guards::tally(scene, part)),
+    );
     let all = Vec::from_iter(members.iter().chain(parts.iter().flat_map(|part| &part.members)));
     let chosen =
         all.iter().flat_map(|member| terms(member)).filter(|term| term.origin > Origin::Implied);

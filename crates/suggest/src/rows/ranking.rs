@@ -36,6 +36,7 @@ pub(super) fn offers(
     ranking.pick_pack_queries();
     ranking.pick_effects(false);
     ranking.pick_quiet_rows();
+    ranking.picked.sort_by_key(|(_, own)| own.iter().min().copied().unwrap_or(usize::MAX));
 
     let loud = || (0..groups.len()).filter(|at| !groups[*at].effects.is_empty());
     let along =
@@ -43,6 +44,11 @@ pub(super) fn offers(
     let mut offers = Vec::new();
     for (place, (at, own)) in ranking.picked.iter().enumerate() {
         let mut offer = ranking.offer(&candidates[*at], own, if place == 0 { &along } else { &[] });
+        if let (Basis::PackQuery(_), [group]) = (&candidates[*at].basis, &own[..]) {
+            // The deed says more to the author than the query's rows do.
+            let rows = std::mem::replace(&mut offer.words, wording::deed(scene, &groups[*group]));
+            offer.detail = offer.detail.map(|detail| format!("{rows}. {detail}"));
+        }
         // Two effects on one table have the same guard.
         offer.checks.retain(|check| {
             offers.iter().all(|earlier: &RowOffer| !earlier.checks.contains(check))
@@ -60,7 +66,7 @@ pub(super) fn offers(
     });
     for candidate in others {
         let own = match candidate.basis {
-            Basis::Group(at) | Basis::LooseGroup(at) => vec![at],
+            Basis::Group(at) | Basis::Variant(at) => vec![at],
             Basis::PackQuery(_) => Vec::from_iter(loud()),
         };
         let rest = Vec::from_iter(along.iter().copied().filter(|at| !own.contains(at)));
@@ -84,6 +90,7 @@ pub(super) fn offers(
             source: None,
             asks,
             effects,
+            family: None,
         };
         offers.extend(Some(allowance).filter(|offer| !offer.asks.is_empty()));
     }
@@ -152,7 +159,10 @@ impl Ranking<'_> {
                 let Basis::Group(group) = other.basis else { return false };
                 let said = other.covers.iter().filter(|(_, origin)| **origin == Origin::Intent);
                 let has_all = said.into_iter().all(|(text, _)| one.covers.contains_key(text));
-                has_all && (adds || says_more || other.is_by_id && is_about(name, &groups[group]))
+                // The pack's author wrote it for checking just this.
+                let is_meant = is_about(name, &groups[group])
+                    && other.covers.keys().all(|text| one.covers.contains_key(text));
+                is_meant || has_all && (adds || says_more)
             };
             let taken =
                 Vec::from_iter(self.picked.extract_if(.., is_bettered).flat_map(|(_, own)| own));
@@ -196,8 +206,7 @@ impl Ranking<'_> {
     }
 
     fn group(&self, candidate: &Candidate) -> Option<&Group<'_>> {
-        let (Basis::Group(at) | Basis::LooseGroup(at)) = candidate.basis else { return None };
-        Some(&self.groups[at])
+        candidate.basis.group().map(|at| &self.groups[at])
     }
 
     fn is_picked(&self, at: usize) -> bool {
@@ -241,6 +250,7 @@ impl Ranking<'_> {
             source: candidate.checks.first().map(|check| check.question.source(scene)),
             asks,
             effects: self.effects(own),
+            family: candidate.basis.group(),
         }
     }
 }

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::{
     columns::{noun, own_words},
-    naming::Subject,
     sql::Writer,
+    subject::Subject,
     terms::Term,
 };
 

@@ -5,6 +5,13 @@ use tiltyard_data::{DataTable, DatabaseKind};
 
 use super::Scene;
 
+/// After a dot MySQL and PostgreSQL take any word for a name, and SQLite any but these.
+const RESERVED: &str = "add all alter and as autoincrement between case check collate commit \
+    constraint create default deferrable delete distinct drop else escape except exists foreign \
+    from group having in index insert intersect into is isnull join limit not nothing notnull null \
+    on or order primary references returning select set table then to transaction union unique \
+    update using values when where";
+
 #[derive(Clone, Copy)]
 pub(super) struct Writer {
     kind: DatabaseKind,
@@ -25,10 +32,14 @@ impl Writer {
 
     pub fn column(self, table: &DataTable, alias: &str, column: &str) -> String {
         let known = table.column(column).filter(|_| !self.is_local);
-        format!(
-            "{alias}.{}",
-            known.map_or_else(|| self.kind.quote(column), |known| known.sql_name.clone())
-        )
+        let is_plain = column.starts_with(|c: char| c.is_ascii_lowercase())
+            && column.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'))
+            && !RESERVED.split(' ').any(|word| word == column);
+        match known {
+            _ if is_plain => format!("{alias}.{column}"),
+            Some(known) => format!("{alias}.{}", known.sql_name),
+            None => format!("{alias}.{}", self.kind.quote(column)),
+        }
     }
 
     pub fn value(self, value: &Value) -> String {
@@ -73,6 +84,21 @@ impl Writer {
         let phrase = self.text(phrase);
         let by = if self.kind == DatabaseKind::Mysql { "DIV" } else { "/" };
         format!("(length({text}) - length(replace({text}, {phrase}, ''))) {by} length({phrase})")
+    }
+
+    /// 1 if `text` holds `phrase` in any case, and else 0.
+    pub fn holds(self, text: &str, phrase: &str) -> String {
+        let (find, phrase) = (
+            if self.kind == DatabaseKind::Postgresql { "strpos" } else { "instr" },
+            self.text(phrase),
+        );
+        // MySQL leaves bytes as they are.
+        let text = if self.kind == DatabaseKind::Mysql {
+            format!("CONVERT({text} USING utf8mb4)")
+        } else {
+            text.to_owned()
+        };
+        format!("sign({find}(lower({text}), lower({phrase})))")
     }
 
     /// How long `text` is without `phrase` and white space.

@@ -2,85 +2,91 @@
 
 use serde_json::{Map, Value};
 use tiltyard_model::{
-    Check, Evidence, Expect, Reading, Rows, Rules, Source, Task, TaskKind, Verdict,
+    Check, Evidence, Expect, Reading, Rows, Rules, Source, Task, TaskKind, Verdict, WorldQuery,
 };
 
 use super::{
-    Moment, Scene,
+    Readings, Scene,
     candidate::{Candidate, Expected, Proposed, Question},
     columns::text,
 };
 
 type Table = Vec<Vec<Value>>;
 
-/// What some questions gave at one moment.
-pub(super) struct Answers(Vec<(Question, Result<Rows, String>)>);
+/// What questions gave on the fresh and on the present state.
+#[derive(Default)]
+pub(super) struct Answers(Vec<(Question, Readings)>);
 
 impl Answers {
-    pub fn to(
+    /// Each call may take a clean copy of a container site, so ask as much as is known at once.
+    pub fn ask(
+        &mut self,
         scene: &Scene,
-        moment: Moment,
         questions: impl Iterator<Item = Question>,
-    ) -> Result<Self, String> {
-        let mut distinct = Vec::new();
-        for question in questions {
-            if !distinct.contains(&question) {
-                distinct.push(question);
+    ) -> Result<(), String> {
+        let mut new = Vec::new();
+        for question in questions.filter(|it| self.0.iter().all(|(known, _)| known != it)) {
+            if !new.contains(&question) {
+                new.push(question);
             }
         }
-        let sources = Vec::from_iter(distinct.iter().map(|question| question.source(scene)));
-        let world =
-            if moment == Moment::Fresh { &scene.changes.before } else { &scene.changes.after };
-        let on_world = |source: &Source| match source {
-            Source::Query { sql, .. } => world.query(sql, &Map::new()).map_err(|error| error.0),
-            _ => Err("the site is not running".to_owned()),
+        let sources = Vec::from_iter(new.iter().map(|question| question.source(scene)));
+        let on = |world: &dyn WorldQuery, source: &Source| match source {
+            Source::Query { sql, .. } => world.query(sql, &Map::new()).ok(),
+            _ => None,
+        };
+        let on_world = |source| Readings {
+            fresh: on(&*scene.changes.before, source),
+            present: on(&*scene.changes.after, source),
         };
         let read = match scene.reader.filter(|_| !sources.is_empty()) {
-            Some(reader) => reader.read(moment, &sources)?,
+            Some(reader) => reader.read(&sources)?,
             None => sources.iter().map(on_world).collect(),
         };
-        Ok(Self(distinct.into_iter().zip(read).collect()))
+        self.0.extend(new.into_iter().zip(read));
+        Ok(())
     }
 
-    pub fn of(&self, question: &Question) -> Option<&Rows> {
-        self.0.iter().find(|(asked, _)| asked == question)?.1.as_ref().ok()
+    /// The fresh rows, and the present ones.
+    pub fn of(&self, question: &Question) -> Option<(&Rows, &Rows)> {
+        let (_, read) = self.0.iter().find(|(asked, _)| asked == question)?;
+        read.fresh.as_ref().zip(read.present.as_ref())
     }
 }
 
-pub(super) fn sound(
-    scene: &Scene,
-    mut candidates: Vec<Candidate>,
-) -> Result<Vec<Candidate>, String> {
-    let checks = || candidates.iter().flat_map(|candidate| &candidate.checks);
-    let asked = || checks().map(|check| check.question.clone());
-    let sums = checks().filter_map(|check| match &check.expected {
-        Expected::Fresh(sql) => Some(Question::Sql(sql.clone())),
-        _ => None,
-    });
-    let present = Answers::to(scene, Moment::Present, asked())?;
-    let fresh = Answers::to(scene, Moment::Fresh, asked().chain(sums))?;
+/// All that must be asked to try them.
+pub(super) fn questions(candidates: &[Candidate]) -> impl Iterator<Item = Question> {
+    candidates.iter().flat_map(|candidate| &candidate.checks).flat_map(|check| {
+        let expected = match &check.expected {
+            Expected::Fresh(sql) => Some(Question::Sql(sql.clone())),
+            _ => None,
+        };
+        expected.into_iter().chain([check.question.clone()])
+    })
+}
+
+pub(super) fn keep_sound(scene: &Scene, candidates: &mut Vec<Candidate>, answers: &Answers) {
     candidates.retain_mut(|candidate| {
         let mut is_sound = true;
         candidate.checks.retain_mut(|check| {
-            let holds = holds(scene, check, &present, &fresh).unwrap_or(false);
+            let holds = holds(scene, check, answers).unwrap_or(false);
             is_sound &= holds || check.is_guard;
             holds
         });
         is_sound && candidate.checks.iter().any(|check| !check.is_guard)
     });
-    Ok(candidates)
 }
 
 /// Absent if it cannot be read.
-fn holds(scene: &Scene, check: &mut Proposed, present: &Answers, fresh: &Answers) -> Option<bool> {
-    let (now, before) = (present.of(&check.question)?, fresh.of(&check.question)?);
+fn holds(scene: &Scene, check: &mut Proposed, answers: &Answers) -> Option<bool> {
+    let (before, now) = answers.of(&check.question)?;
     let printed = |rows: &Table| {
         rows.iter().map(|row| row.iter().map(|it| text(it).into()).collect()).collect()
     };
     let expected: Table = match &check.expected {
         Expected::Rows(rows) if scene.is_builtin() => rows.clone(),
         Expected::Rows(rows) => printed(rows),
-        Expected::Fresh(sql) => fresh.of(&Question::Sql(sql.clone()))?.rows.clone(),
+        Expected::Fresh(sql) => answers.of(&Question::Sql(sql.clone()))?.0.rows.clone(),
         Expected::Unchanged if scene.is_builtin() => before.rows.clone(),
         Expected::Unchanged => {
             check.expected = Expected::Rows(before.rows.clone());

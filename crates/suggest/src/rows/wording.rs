@@ -8,7 +8,7 @@ use super::{
     choices::Origin,
     columns::{holds_people, own_words, table_words, words},
     groups::{Group, Member},
-    naming::{Subject, is_name},
+    subject::{Subject, is_name},
     terms::{Form, Term},
 };
 
@@ -58,7 +58,7 @@ fn row(group: &Group, member: &Member) -> String {
     let term = |table: &DataTable, term: &Term| {
         let verb = match term.form {
             Form::Occurrences(_) if term.value == 0 => " without",
-            Form::Occurrences(_) => " with",
+            Form::Occurrences(_) | Form::Holds(_) => " with",
             _ => "",
         };
         format!("{}{verb} {}", own_words(table, &term.column).join(" "), quoted(&term.text()))
@@ -114,6 +114,14 @@ pub(super) fn remarks(
     if !compared.is_empty() {
         remarks.push(format!("Checks its {}.", all_of(&compared)));
     }
+    let held = members.iter().flat_map(|member| &member.values).filter(|term| {
+        matches!(term.form, Form::Occurrences(_) | Form::Holds(_))
+            && term.origin != Origin::Entered
+            && term.value != 0
+    });
+    if let held @ [_, ..] = &quotes(held.collect())[..] {
+        remarks.push(format!("The text must hold {}.", listed(held)));
+    }
     if !entered.is_empty() {
         remarks.push(format!("It asks for {}, which the intent does not say.", listed(&entered)));
     }
@@ -127,7 +135,7 @@ pub(super) fn remarks(
 
 pub(super) fn guards(scene: &Scene, candidate: &Candidate) -> Option<String> {
     let guard = candidate.checks.iter().find(|check| check.is_guard)?;
-    let scope = if scene.is_builtin() { "" } else { ", by this text's length" };
+    let scope = if scene.is_builtin() { "" } else { ", by a length that is this instance's alone" };
     Some(format!("It also checks that n{}{scope}.", guard.label.strip_prefix('N')?))
 }
 

@@ -1,7 +1,7 @@
 //! Turns an offer into the edits that the draft still lacks.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     hash::{DefaultHasher, Hash, Hasher},
 };
 
@@ -17,7 +17,8 @@ use crate::authoring::{Proposal, ProposalSource, drafts::DraftInstance};
 /// What a draft already checks and allows.
 pub(super) struct Standing<'a> {
     template: &'a Value,
-    read: Vec<String>,
+    /// What its data checks read, by their places.
+    read: BTreeMap<String, usize>,
     asks: Vec<Ask>,
     /// How often each effect came about in the take.
     effects: &'a BTreeMap<String, usize>,
@@ -29,8 +30,10 @@ impl<'a> Standing<'a> {
         instance: &DraftInstance,
         effects: &'a BTreeMap<String, usize>,
     ) -> Self {
-        let checks = instance.checks.iter().flatten().flatten();
-        let read = checks.filter_map(|check| gist(&check.source)).collect();
+        let checks = instance.checks.iter().enumerate();
+        let read = checks
+            .filter_map(|(at, made)| Some((gist(&made.as_ref().ok()?.first()?.source)?, at)))
+            .collect();
         Self {
             template,
             read,
@@ -40,12 +43,17 @@ impl<'a> Standing<'a> {
     }
 
     /// Absent if it has been accepted.
-    pub fn proposal(&self, offer: &RowOffer) -> Option<Proposal> {
+    pub fn proposal(&self, offer: &RowOffer, all: &[RowOffer]) -> Option<Proposal> {
         let gist = offer.source.as_ref().and_then(gist);
-        if gist.as_ref().is_some_and(|gist| self.read.contains(gist)) {
+        if gist.as_ref().is_some_and(|gist| self.read.contains_key(gist)) {
             return None;
         }
-        let mut edits = Vec::new();
+        let replaced = self.replaced_by(offer, all);
+        let mut edits = Vec::from_iter(
+            replaced.iter().rev().map(|at| Edit::Remove { path: path!["check", *at] }),
+        );
+        let replacing =
+            (!replaced.is_empty()).then(|| "It replaces the check that you have.".to_owned());
         if !offer.checks.is_empty() {
             edits.push(Edit::Set { path: path!["kind"], value: "change".into() });
         }
@@ -62,10 +70,35 @@ impl<'a> Standing<'a> {
             key: format!("rows:{:x}", key.finish()),
             source: ProposalSource::Rows,
             words: offer.words.clone(),
-            detail: offer.detail.clone(),
-            recommended: offer.recommended && !is_settled,
+            detail: replacing
+                .into_iter()
+                .chain(offer.detail.clone())
+                .reduce(|a, b| format!("{a} {b}")),
+            recommended: offer.recommended && !is_settled && replaced.is_empty(),
             edits,
         })
+    }
+
+    /// The places of the draft's checks that came from a stricter or looser offer.
+    fn replaced_by(&self, offer: &RowOffer, all: &[RowOffer]) -> BTreeSet<usize> {
+        let is_akin = |other: &&RowOffer| {
+            offer.family.is_some()
+                && (other.family, &other.effects) == (offer.family, &offer.effects)
+        };
+        let mut places = BTreeSet::new();
+        for other in all.iter().filter(is_akin) {
+            let Some(first) =
+                other.source.as_ref().and_then(gist).and_then(|it| self.read.get(&it))
+            else {
+                continue;
+            };
+            let own = other.checks.iter().filter(|check| !offer.checks.contains(check));
+            places.extend(
+                own.filter_map(|check| self.list("check").iter().position(|it| it == check))
+                    .chain([*first]),
+            );
+        }
+        places
     }
 
     /// One that allows too little is replaced.

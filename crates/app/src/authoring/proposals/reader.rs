@@ -1,7 +1,7 @@
 //! Lets the proposer, which blocks, try its checks on a container site.
 
-use tiltyard_model::{Check, Expect, Reading, Rows, Source};
-use tiltyard_suggest::rows::{Moment, Reader};
+use tiltyard_model::{Check, Evidence, Expect, Reading, Rows, Source};
+use tiltyard_suggest::rows::{Reader, Readings};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::{
@@ -9,9 +9,9 @@ use crate::{
     authoring::{Take, drafts::DraftInstance},
 };
 
-type Answers = Result<Vec<Result<Rows, String>>, String>;
+type Answers = Result<Vec<Readings>, String>;
 
-pub(super) struct Questions(Moment, Vec<Source>, oneshot::Sender<Answers>);
+pub(super) struct Questions(Vec<Source>, oneshot::Sender<Answers>);
 
 pub(super) struct Asker(mpsc::UnboundedSender<Questions>);
 
@@ -21,9 +21,9 @@ pub(super) fn channel() -> (Asker, mpsc::UnboundedReceiver<Questions>) {
 }
 
 impl Reader for Asker {
-    fn read(&self, moment: Moment, sources: &[Source]) -> Answers {
+    fn read(&self, sources: &[Source]) -> Answers {
         let (reply, answers) = oneshot::channel();
-        let _ = self.0.send(Questions(moment, sources.to_vec(), reply));
+        let _ = self.0.send(Questions(sources.to_vec(), reply));
         answers.blocking_recv().unwrap_or_else(|_| Err("nobody waits for it any more".into()))
     }
 }
@@ -37,27 +37,32 @@ impl App {
         instance: &DraftInstance,
         take: &Take,
     ) {
-        while let Some(Questions(moment, sources, reply)) = asked.recv().await {
+        while let Some(Questions(sources, reply)) = asked.recv().await {
             let expect = Expect::Rows { rows: Vec::new(), ordered: false };
             let check = |source| Check { label: String::new(), source, expect: expect.clone() };
             let checks = Vec::from_iter(sources.into_iter().map(check));
-            let (mut evidence, state) = match moment {
-                Moment::Fresh => (self.fresh_evidence(id, instance, &checks).await, "fresh"),
-                Moment::Present => (self.present_evidence(id, take, &checks).await, "present"),
-            };
-            let answers =
-                Vec::from_iter((0..checks.len()).map(|at| match evidence.readings.remove(&at) {
-                    Some(Reading::Rows(rows)) => Ok(rows),
-                    Some(Reading::Failed(cause)) => Err(cause),
-                    _ => Err("the take has ended".to_owned()),
-                }));
-            // One cause for all is the site's, and not a query's.
-            let shared =
-                answers.first().filter(|first| answers.iter().all(|other| other == *first));
-            let _ = reply.send(match shared {
-                Some(Err(cause)) => Err(format!("its {state} state could not be read: {cause}")),
-                _ => Ok(answers),
+            let (fresh, present) = tokio::join!(
+                self.fresh_evidence(id, instance, &checks),
+                self.present_evidence(id, take, &checks)
+            );
+            let both = rows(fresh, checks.len(), "fresh").and_then(|fresh| {
+                let pairs = fresh.into_iter().zip(rows(present, checks.len(), "present")?);
+                Ok(pairs.map(|(fresh, present)| Readings { fresh, present }).collect())
             });
+            let _ = reply.send(both);
         }
+    }
+}
+
+fn rows(mut evidence: Evidence, count: usize, state: &str) -> Result<Vec<Option<Rows>>, String> {
+    let all = Vec::from_iter((0..count).map(|at| match evidence.readings.remove(&at) {
+        Some(Reading::Rows(rows)) => Ok(rows),
+        Some(Reading::Failed(cause)) => Err(cause),
+        _ => Err("the take has ended".to_owned()),
+    }));
+    // One cause for all is the site's, and not a query's.
+    match all.first().filter(|first| all.iter().all(|other| other == *first)) {
+        Some(Err(cause)) => Err(format!("its {state} state could not be read: {cause}")),
+        _ => Ok(all.into_iter().map(Result::ok).collect()),
     }
 }

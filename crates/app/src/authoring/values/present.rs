@@ -53,6 +53,10 @@ impl Age {
         }
     }
 
+    pub fn expire(&mut self) {
+        self.revision = u64::MAX;
+    }
+
     pub fn is_of(&self, take: &Take) -> bool {
         self.attempt == take.attempt.id()
     }

@@ -1,0 +1,5 @@
+mod parameters;
+mod picks;
+mod rows;
+mod steps;
+mod trees;
