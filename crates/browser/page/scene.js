@@ -10,6 +10,8 @@ import { ownRows } from "./snapshot.js";
 
 /** A click is recorded at the release, when the page has had the press. @type {Row[]} */
 let rowsAtPress = [];
+/** A field is recorded at its first input, when it has changed. @type {Row[] | null} */
+let rowsBeforeInput = null;
 /** @type {Target | null} */
 let sceneTarget = null;
 
@@ -18,6 +20,15 @@ export function keepScenes() {
   listenToPerson("pointerdown", () => {
     rowsAtPress = ownRows();
   });
+  listenToPerson("beforeinput", () => {
+    rowsBeforeInput ??= ownRows();
+  });
+  // A field that is removed loses the focus with no event.
+  for (const type of /** @type {const} */ (["focusin", "focusout"])) {
+    listenToPerson(type, () => {
+      rowsBeforeInput = null;
+    });
+  }
 }
 
 /**
@@ -27,6 +38,7 @@ export function keepScenes() {
 export function postScene(did, target) {
   if (window !== top || (did === "fill" && target === sceneTarget)) return;
   sceneTarget = target;
-  const rows = did === "click" || did === "drag" ? rowsAtPress : ownRows();
+  const earlier = { click: rowsAtPress, drag: rowsAtPress, fill: rowsBeforeInput }[did];
+  const rows = earlier ?? ownRows();
   post({ kind: "scene", target: target.id, rows });
 }

@@ -32,6 +32,15 @@ impl Person {
     pub async fn at(backend: Backend, page: &'static str) -> Result<Self> {
         let tap = Tap::new(backend.0.clone());
         let rig = Rig::open(&tap, &[page], |spec| spec.presence = Presence::Person).await?;
+        Self::with(rig, tap, backend, page)
+    }
+
+    pub async fn authoring(backend: Backend, page: &'static str) -> Result<Self> {
+        let tap = Tap::new(backend.0.clone());
+        Self::with(Rig::for_author(&tap, page).await?, tap, backend, page)
+    }
+
+    fn with(rig: Rig, tap: Tap, backend: Backend, page: &'static str) -> Result<Self> {
         let recorded = rig.session.recorded().context("a person's session records")?;
         Ok(Self { rig, shortcuts: Vec::new(), tap, backend, page, recorded, steps: Vec::new() })
     }

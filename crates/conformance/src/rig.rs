@@ -33,6 +33,18 @@ impl Rig {
         pages: &[&str],
         adjust: impl FnOnce(&mut SessionSpec),
     ) -> Result<Self> {
+        let (spec, gateway) = Self::spec(adjust).await?;
+        let urls: Vec<_> = pages.iter().map(|page| format!("{HOME}/{page}")).collect();
+        Ok(Self { session: Session::open(browser, spec, &urls).await?, gateway })
+    }
+
+    pub async fn for_author(browser: &dyn Browser, page: &str) -> Result<Self> {
+        let (spec, gateway) = Self::spec(|spec| spec.presence = Presence::Person).await?;
+        let session = Session::open_for_author(browser, spec, &[format!("{HOME}/{page}")]).await?;
+        Ok(Self { session, gateway })
+    }
+
+    async fn spec(adjust: impl FnOnce(&mut SessionSpec)) -> Result<(SessionSpec, Gateway)> {
         let mut routes = Vec::new();
         for origin in [HOME, NEIGHBOUR] {
             routes.push(Route {
@@ -52,8 +64,7 @@ impl Rig {
             uploads: None,
         };
         adjust(&mut spec);
-        let urls: Vec<_> = pages.iter().map(|page| format!("{HOME}/{page}")).collect();
-        Ok(Self { session: Session::open(browser, spec, &urls).await?, gateway })
+        Ok((spec, gateway))
     }
 
     pub async fn observe(&self) -> Result<Observation> {

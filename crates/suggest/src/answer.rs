@@ -109,6 +109,7 @@ fn offer_of(
             vec![json!({ "answer": literal(said) })]
         }
     };
+    let check = backdrop.finished(Entry::Check, check_of(&guess.expected));
     let (name, order) = match shape {
         AnswerShape::One => ("answer", ""),
         AnswerShape::Set => ("answer", ", in any order"),
@@ -119,7 +120,7 @@ fn offer_of(
         words: format!("The answer is {}{order}", quoted(said)),
         detail: Some(notes.join(" ")),
         recommended: *shape != AnswerShape::List,
-        addition: Addition::Answer { check: check_of(&guess.expected), steps },
+        addition: Addition::Answer { check, steps },
     }
 }
 

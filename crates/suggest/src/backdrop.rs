@@ -47,14 +47,19 @@ impl Backdrop<'_> {
     }
 
     fn longest_shown_run(&self, text: &str) -> Option<String> {
-        let words: Vec<_> = text.split_whitespace().take(30).collect();
+        let words: Vec<_> = text.split([' ', '/']).filter(|it| !it.is_empty()).take(30).collect();
         let run = |start: usize| {
             let runs = (start + 1..=words.len()).map(|end| words[start..end].join(" "));
             let runs = runs.map(|run| run.trim_matches(|c: char| !c.is_alphanumeric()).to_owned());
-            runs.take_while(|run| self.shows(run)).last()
+            runs.take_while(|run| self.shows(run) && has_words(text, run)).last()
         };
         let tells = |run: &String| {
-            run.matches(char::is_numeric).count() > 2
+            let is_name = run.len() > 3
+                && (run.contains(['-', '_'])
+                    || run.starts_with(char::is_uppercase)
+                        && self.task.intent.contains(&format!(" {run}")));
+            is_name
+                || run.matches(char::is_numeric).count() > 2
                 || run.split(' ').filter(|word| word.len() > 3).count() > 1
         };
         (0..words.len()).filter_map(run).filter(tells).max_by_key(String::len)

@@ -1,10 +1,11 @@
 //! What an author did in the browser, as the steps of a solution.
 
-mod aim;
+pub(crate) mod aim;
 pub(crate) mod context;
 mod meaning;
 mod names;
 pub(crate) mod outline;
+mod reader;
 mod recording;
 pub(crate) mod written;
 

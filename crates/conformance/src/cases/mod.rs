@@ -27,6 +27,7 @@ mod isolation;
 mod lookups;
 mod navigation;
 mod observing;
+mod picking;
 mod recording;
 mod settling;
 
@@ -41,6 +42,7 @@ pub fn all() -> Vec<&'static Case> {
         dialogs::CASES,
         settling::CASES,
         recording::CASES,
+        picking::CASES,
         isolation::CASES,
     ];
     subjects.into_iter().flatten().collect()

@@ -16,6 +16,7 @@ use crate::{
     backdrop::pattern,
     offer::ANSWER,
     steps::{
+        aim::aim,
         context::{Context, Tie, contexts},
         outline::Outline,
         written,
@@ -47,10 +48,17 @@ pub(super) fn steps(
         step[key] = ANSWER.into();
         step
     };
+    let answer = json!({ "answer": format!("{{{{ {ANSWER} }}}}") });
+    let field = &page.nodes[at];
+    if members.len() == 1 && field.property("value") == Some(&members[0].text) {
+        let mut read = written::step("read", &aim(field.id, &[page.nodes], backdrop)?);
+        (read["property"], read["into"]) = ("value".into(), ANSWER.into());
+        return Some(vec![read, answer]);
+    }
     if members.len() == 1 {
         let reads = reads_of_one(page, at, &cut, &contexts, backdrop);
         let read = reads.into_iter().find(|read| values(read) == wanted)?;
-        return Some(vec![step(read, "into"), json!({ "answer": format!("{{{{ {ANSWER} }}}}") })]);
+        return Some(vec![step(read, "into"), answer]);
     }
     let last = members[members.len() - 1].at?;
     let reads = reads_of_several(page, (at, last), &cut, &contexts);
@@ -58,7 +66,7 @@ pub(super) fn steps(
     let (read, slice) = whole.or_else(|| {
         reads.iter().find_map(|read| {
             let start = values(read).windows(wanted.len()).position(|run| run == wanted)?;
-            Some((read, format!("[{start}:{}]", start + wanted.len())))
+            Some((read, format!("[{start}:{}]", start + wanted.len()).replace("[0:", "[:")))
         })
     })?;
     let answer = format!("{{{{ {ANSWER}{slice} | join(', ') }}}}");
@@ -88,7 +96,7 @@ impl Cut {
         }
         // Beside a name, another word may be a name too, and a sign is enough.
         let tells = |word: &&str| match form {
-            Some(_) => word.contains(char::is_alphabetic),
+            Some(_) => word.matches(char::is_alphabetic).count() > 3,
             None => !word.trim().is_empty(),
         };
         let left: Vec<_> = before.split_inclusive(' ').collect();
@@ -171,6 +179,7 @@ fn reads_of_one(
     reads.extend(tied(Tie::Landmark).map(alone));
     reads.extend(tied(Tie::NamedAnchor).map(first));
     reads.extend(tied(Tie::Landmark).map(first));
+    reads.extend(anchors().filter(|context| page.role(context.at) == "heading").map(first));
     reads.extend(anchors().map(first));
     reads.extend(tied(Tie::Landmark).filter_map(|context| counted(context.around(&alike))));
     reads.extend(counted(alike.clone()));
@@ -209,7 +218,7 @@ fn reads_of_several(
         reads.insert(reads.len().min(1), section);
     }
     let item = page.lineage(first).skip(1).find(|it| page.is_item(*it) && page.holds(list, *it));
-    if let Some(item) = item.filter(|_| row.is_none()) {
+    if let Some(item) = item.filter(|item| row.is_none() && *item != list) {
         reads.insert(
             0,
             Selector { within: Some(Box::new(of_role(page.role(item)))), ..any.clone() },

@@ -10,7 +10,7 @@ use super::{
 use crate::Backdrop;
 
 /// It matches just that node in the first of `pages` that has it, and if it can in the others too.
-pub(super) fn aim(id: NodeId, pages: &[&[Node]], backdrop: &Backdrop) -> Option<Selector> {
+pub(crate) fn aim(id: NodeId, pages: &[&[Node]], backdrop: &Backdrop) -> Option<Selector> {
     let pages = pages.iter().map(|nodes| Outline::new(nodes));
     let sightings: Vec<_> = pages.filter_map(|page| Some((page, page.position(id)?))).collect();
     let &(page, at) = sightings.first()?;

@@ -6,23 +6,29 @@ use serde_json::{Value, json};
 use tiltyard_browser::{
     Action, Deed, Target,
     action::Place,
-    driver::{Button, Modifiers, Point},
+    driver::{Button, Modifiers},
 };
-use tiltyard_model::{Node, NodeId, PASSWORD_MASK, Selector};
+use tiltyard_model::{NodeId, PASSWORD_MASK, Selector};
 use tiltyard_task::slots::literal;
 
-use super::{aim::aim, written};
+use super::{
+    reader::{Reader, is_among},
+    written,
+};
 use crate::{
     Backdrop,
     backdrop::{Entry, quoted},
 };
 
 const FIELDS: &str = "textbox searchbox combobox spinbutton Date DateTime InputTime";
-const TEXTS: &str = "StaticText heading image cell gridcell rowheader columnheader";
 const TOGGLES: &str = "checkbox switch radio";
 const PRESSABLE: &str = "link button DisclosureTriangle";
 /// They move the focus or the view, or copy.
 const IDLE_KEYS: &str = "Tab Shift+Tab PageUp PageDown Home End Control+a Control+c";
+/// In bytes. A shorter value is simply given again.
+const LONGEST_RETYPED: usize = 40;
+/// Typing goes key by key.
+const LONGEST_ADDED: usize = 1000;
 
 #[derive(Debug, Clone, Default)]
 pub struct Meaning {
@@ -38,6 +44,7 @@ pub struct Meaning {
 pub(super) enum Sort {
     Click,
     Fill,
+    Type,
     Select,
     Upload,
     Enter,
@@ -49,11 +56,6 @@ pub(super) enum Sort {
     Tab(Vec<Value>),
     #[default]
     Other,
-}
-
-struct Reader<'a> {
-    deed: &'a Deed,
-    backdrop: &'a Backdrop<'a>,
 }
 
 impl Meaning {
@@ -120,12 +122,7 @@ impl Reader<'_> {
                 self.click(*on, *button, *clicks, *modifiers)
             }
             Action::Hover(Place::Node(_)) => self.on_target("hover"),
-            Action::Fill { text, .. } => {
-                let is_secret = self.deed.target.as_ref().is_some_and(|target| target.secret);
-                let is_hidden = is_secret && !text.is_empty() && !self.backdrop.shows(text);
-                let text = if is_hidden { PASSWORD_MASK.to_owned() } else { literal(text) };
-                self.on_target("fill").with("text", text).sorted(Sort::Fill)
-            }
+            Action::Fill { text, .. } => self.fill(text),
             Action::Select { options, .. } => {
                 let options: Vec<_> = options.iter().map(|option| literal(option)).collect();
                 match written::one_or_several(&options) {
@@ -147,6 +144,7 @@ impl Reader<'_> {
             }
             Action::Wheel { delta_y, .. } => self.scroll(*delta_y),
             Action::Hover(_) => self.unsaid("Pointing at"),
+            Action::Drag { .. } if self.is_on_text() && self.is_unchanged() => self.idle(vec![]),
             Action::Drag { .. } => self.unsaid("Dragging"),
             other => Meaning::gap(format!("`{other}` is no step that a solution can take.")),
         }
@@ -159,14 +157,30 @@ impl Reader<'_> {
         }
     }
 
+    fn fill(&self, text: &str) -> Meaning {
+        let target = self.deed.target.as_ref();
+        let is_secret = target.is_some_and(|target| target.secret);
+        if is_secret && !text.is_empty() && !self.backdrop.shows(text) {
+            return self.on_target("fill").with("text", PASSWORD_MASK).sorted(Sort::Fill);
+        }
+        // Adding to an article must not write this instance's article over another's.
+        let field =
+            self.deed.scene.iter().flatten().find(|it| Some(it.id) == target.map(|it| it.id));
+        let old = field.and_then(|field| field.property("value"));
+        let added =
+            old.filter(|old| old.len() > LONGEST_RETYPED).and_then(|it| text.strip_prefix(it));
+        match added.filter(|added| (1..=LONGEST_ADDED).contains(&added.len())) {
+            Some(added) => self.on_target("type").with("text", literal(added)).sorted(Sort::Type),
+            None => self.on_target("fill").with("text", literal(text)).sorted(Sort::Fill),
+        }
+    }
+
     fn click(&self, on: Place, button: Button, clicks: u8, modifiers: Modifiers) -> Meaning {
         let is_plain = button == Button::Left && modifiers == Modifiers::default();
-        let is_inert = self.node().is_none_or(|node| node.property("clickable").is_none())
-            && self.has_role(TEXTS);
         match on {
             Place::Point(at) if self.is_unchanged() && !self.is_on_canvas(at) => self.idle(vec![]),
             Place::Point(_) => self.unsaid("Clicking"),
-            _ if (is_inert || self.has_role(FIELDS)) && self.is_unchanged() => {
+            _ if (self.is_on_text() || self.has_role(FIELDS)) && self.is_unchanged() => {
                 self.idle(self.on_target("click").steps)
             }
             _ if button == Button::Right && self.is_unchanged() => self.idle(vec![]),
@@ -203,11 +217,10 @@ impl Reader<'_> {
             press = press.with("on", written::table(&selector));
         }
         let scrolls = self.deed.target.is_none() && (key == "Space" || key.starts_with("Arrow"));
+        let may_be_idle = scrolls || key.chars().count() == 1 || is_among(key, IDLE_KEYS);
         match key {
             "Enter" => press.sorted(Sort::Enter),
-            _ if (scrolls || is_among(key, IDLE_KEYS)) && self.is_unchanged() => {
-                self.idle(press.steps)
-            }
+            _ if may_be_idle && self.is_unchanged() => self.idle(press.steps),
             _ => press,
         }
     }
@@ -247,53 +260,4 @@ impl Reader<'_> {
             "{doing} {what} cannot be written as a step. If the task needs it, do it another way."
         ))
     }
-
-    /// The surest first. A hover is told when its menu has opened, which it has not in a replay.
-    fn pages(&self) -> Vec<&[Node]> {
-        let Deed { before, scene, after, action, target, .. } = self.deed;
-        let mut pages: Vec<&[Node]> = scene.iter().map(Vec::as_slice).collect();
-        let first = if matches!(action, Action::Hover(_)) { 0 } else { pages.len() };
-        pages.insert(first, &before.nodes);
-        let id = target.as_ref().map(|target| target.id);
-        if !pages.iter().any(|nodes| nodes.iter().any(|node| Some(node.id) == id)) {
-            pages.push(&after.nodes);
-        }
-        pages
-    }
-
-    fn selector(&self) -> Option<Selector> {
-        aim(self.deed.target.as_ref()?.id, &self.pages(), self.backdrop)
-    }
-
-    fn node(&self) -> Option<&Node> {
-        let id = self.deed.target.as_ref()?.id;
-        self.pages().into_iter().flatten().find(|node| node.id == id)
-    }
-
-    fn has_role(&self, roles: &str) -> bool {
-        self.deed.target.as_ref().is_some_and(|target| is_among(&target.role, roles))
-    }
-
-    fn is_on_canvas(&self, Point { x, y }: Point) -> bool {
-        let canvases = self.deed.before.nodes.iter().filter(|node| node.role == "Canvas");
-        canvases.filter_map(|node| node.bounds).any(|area| {
-            (area.x..area.x + area.width).contains(&x)
-                && (area.y..area.y + area.height).contains(&y)
-        })
-    }
-
-    /// But for the focus.
-    fn is_unchanged(&self) -> bool {
-        fn look(node: &Node) -> (&str, &str, Vec<&(String, String)>) {
-            let states = node.properties.iter().filter(|(key, _)| key != "focused");
-            (&node.role, &node.name, states.collect())
-        }
-        let Deed { before, scene, after, .. } = self.deed;
-        let is_same = |nodes: &Vec<Node>| nodes.iter().map(look).eq(after.nodes.iter().map(look));
-        before.tabs == after.tabs && scene.iter().chain([&before.nodes]).any(is_same)
-    }
-}
-
-fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known == word)
 }

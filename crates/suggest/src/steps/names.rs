@@ -18,13 +18,17 @@ static FLEETING: LazyLock<Regex> = LazyLock::new(|| {
         | \[(ctrl|alt|shift|option)[\w+-]*[-+].\] | \([\d,]+(\ \p{L}+)?\)",
     )
 });
-/// These may be what tells an element from its neighbours, as in `Page 2`.
+/// Prices and days, which are often all that tells an element from its neighbours.
 static FIGURES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?x) [$€£][\d,.]*\d | \b\p{Lu}\p{Ll}+\ \d{1,2},\ \d{4}\b | \b\d{1,2}\ \p{Lu}\p{Ll}+\ \d{4}\b
-        | \b\d{4}-\d\d-\d\d\b | ^[\d,]+\s | \s[\d,]+$",
+        | \b\d{4}-\d\d-\d\d\b",
     )
 });
+/// As in `3 comments` or `Cart 2`.
+static COUNT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[\d,]+\s|\s[\d,]+$"));
+static NUMBERED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\b(page|step|size|order|issue|version|option|row|of) \d+$"));
 
 /// How a node with this name is best described, and then how else. No part of a name that the
 /// intent shows is left out.
@@ -65,7 +69,11 @@ pub(super) fn steady_part(name: &str, backdrop: &Backdrop) -> Option<String> {
         };
         regex.replace_all(text, cut).into_owned()
     };
-    let rest = cut(&FIGURES, &cut(&FLEETING, name));
+    let mut rest = cut(&FIGURES, &cut(&FLEETING, name));
+    // In `4 stars (20)` the count is the other figure.
+    if !is_fleeting(name) && !NUMBERED.is_match(name) {
+        rest = cut(&COUNT, &rest);
+    }
     let is_long = |part: &str| part.split(' ').count() > MOST_WORDS;
     if rest == name && !is_long(name) {
         return Some(rest);

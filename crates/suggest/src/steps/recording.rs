@@ -49,7 +49,14 @@ impl Recording {
             (Some(Meaning { sort: Sort::Idle(seen), steps, .. }), _) => {
                 let target = next.target.as_ref().map(|it| (it.id, it.role.clone()));
                 let is_own = self.last.as_ref().is_some_and(|last| last.target == next.target);
-                if !is_own && target.is_some_and(|target| !seen.contains(&target)) {
+                let is_letter = |steps: &[Value]| {
+                    let key = steps.first().and_then(|step| step["press"].as_str());
+                    key.is_some_and(|key| key.chars().count() == 1)
+                };
+                // A site's shortcut may take two keys, of which the first shows nothing.
+                if is_letter(&steps) && is_letter(&next.steps)
+                    || !is_own && target.is_some_and(|target| !seen.contains(&target))
+                {
                     edits.extend(steps.into_iter().map(|step| self.insert(step)));
                 }
             }
@@ -123,10 +130,11 @@ impl Recording {
     fn amended(&self, next: &Meaning) -> Option<Value> {
         let last = self.last.as_ref().filter(|last| last.target == next.target)?;
         match (&last.sort, &next.sort) {
-            (Sort::Click | Sort::Fill, Sort::Fill)
+            (Sort::Click | Sort::Fill | Sort::Type, Sort::Fill)
+            | (Sort::Click, Sort::Type)
             | (Sort::Select, Sort::Select)
             | (Sort::Click, Sort::Upload) => next.steps.first().cloned(),
-            (Sort::Fill, Sort::Enter) => {
+            (Sort::Fill | Sort::Type, Sort::Enter) => {
                 let mut step = last.steps.first()?.clone();
                 step["enter"] = true.into();
                 Some(step)

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use parking_lot::Mutex;
 use serde_json::json;
 use tiltyard_browser::driver::Presence;
@@ -23,7 +24,7 @@ impl App {
     ) -> Result<TakeView, AppError> {
         let (app, draft) = (self.clone(), draft.to_owned());
         // A caller that goes away must not leave a site in the window with nobody following it.
-        let begun = tokio::spawn(async move { Box::pin(app.open_take(&draft, steps)).await });
+        let begun = tokio::spawn(async move { app.open_take(&draft, steps).boxed().await });
         let take = begun.await.map_err(|error| AppError::Failed(error.to_string()))??;
         self.view_take(&take).await
     }
@@ -35,7 +36,7 @@ impl App {
     ) -> Result<Arc<Take>, AppError> {
         self.browser(Presence::Person).await?;
         self.usable_instance(draft).await?;
-        self.end_take(draft).await;
+        self.end_take(draft).boxed().await;
         let instance = self.usable_instance(draft).await?;
         let solution = match steps {
             TakeSteps::Continue => self.solution_so_far(draft, &instance).await?,
@@ -47,8 +48,8 @@ impl App {
             Engine { sites: instance.catalog.sites.clone(), store: Store::open(scratch.path())? };
 
         let _starting = self.stage.claim()?;
-        let (attempt, first, insight, deeds) = engine.start_take(&plan).await?;
-        insight.lease().begin_comparing().await;
+        let (attempt, first, insight, deeds) = engine.start_take(&plan).boxed().await?;
+        insight.lease().begin_comparing().boxed().await;
         let replaced = match self.clear_solution(draft, steps).await {
             Ok(replaced) => replaced,
             Err(error) => {
@@ -137,7 +138,7 @@ impl App {
         Ok(AttemptPlan { task, slot: None, setup })
     }
 
-    /// Gives the steps that were there. It also fails if the draft was deleted meanwhile.
+    /// Gives the steps that were last cleared. It also fails if the draft was deleted meanwhile.
     async fn clear_solution(
         &self,
         draft: &str,
@@ -152,6 +153,7 @@ impl App {
             Ok(Vec::from_iter((!replaced.is_empty()).then_some(clear)))
         })
         .await?;
-        Ok(replaced)
+        let earlier = self.take(draft).filter(|_| replaced.is_empty());
+        Ok(earlier.map_or(replaced, |earlier| earlier.state.lock().replaced.clone()))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{future::pending, sync::atomic::Ordering, time::Duration};
 
+use futures_util::FutureExt;
 use tiltyard_browser::{Deed, can_upload};
 use tiltyard_engine::Deeds;
 use tiltyard_suggest::steps::{Meaning, steps_of};
@@ -26,7 +27,7 @@ impl App {
             }
         };
         let rest = async {
-            tokio::join!(self.follow_site(take), Box::pin(self.follow_picks(take)));
+            tokio::join!(self.follow_site(take), self.follow_picks(take).boxed());
             pending().await
         };
         tokio::select! {

@@ -33,10 +33,7 @@ impl App {
         if let Some(Stuck(why)) = stuck {
             let index = player.steps_begun().unwrap_or(usize::MAX).saturating_sub(1);
             state.recording = Recording::new(steps_of(&played.unwrap_or_default()), index);
-            state.stuck = Some(format!(
-                "{}. What you do now is recorded before that step.",
-                why.replacen("the solution", "The solution", 1)
-            ));
+            state.stuck = Some(why.replacen("the solution", "The solution", 1));
         }
         self.authoring.tell();
     }

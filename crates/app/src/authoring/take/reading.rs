@@ -5,6 +5,7 @@ use std::{
     sync::{Arc, atomic::Ordering},
 };
 
+use futures_util::FutureExt;
 use tiltyard_browser::driver::Presence;
 use tiltyard_data::DataChanges;
 use tiltyard_engine::read_fresh;
@@ -55,7 +56,7 @@ impl Take {
     pub async fn container_changes(&self) -> ContainerChanges {
         let mut now = ContainerChanges::new();
         for site in self.lease().compared_sites().into_iter().filter(|_| self.is_running()) {
-            let changes = self.lease().data_changes(&site).await;
+            let changes = self.lease().data_changes(&site).boxed().await;
             now.insert(site, changes.map(Arc::new).map_err(|error| error.to_string()));
         }
         let kept = &mut self.remembered.lock().changes;
@@ -69,7 +70,7 @@ impl Take {
 
     /// The present state. After the end, what can no longer be read gives its last reading.
     pub async fn read(&self, checks: &[Check]) -> Evidence {
-        let mut evidence = self.insight.read(checks).await;
+        let mut evidence = self.insight.read(checks).boxed().await;
         let kept = &mut self.remembered.lock().readings;
         for (index, reading) in &mut evidence.readings {
             let source = &checks[*index].source;
@@ -106,6 +107,6 @@ impl App {
             None => self.browser(Presence::Offscreen).await?,
         };
         let setup = self.setup_in(browser, catalog, "", Presence::Offscreen);
-        Ok(Box::pin(read_fresh(&catalog.sites, task, &setup)).await?)
+        Ok(read_fresh(&catalog.sites, task, &setup).boxed().await?)
     }
 }
