@@ -3,9 +3,12 @@
 
 mod advice;
 mod binding;
+mod browsing;
 mod candidates;
+mod conditions;
 mod data;
 mod draws;
+mod facts;
 mod fields;
 mod finds;
 mod flow;
@@ -14,6 +17,7 @@ mod intent;
 mod lists;
 mod literals;
 mod offers;
+mod query;
 mod quoted;
 mod relations;
 mod remedies;
@@ -33,13 +37,15 @@ use tiltyard_task::slots::Variables;
 
 pub use self::{
     advice::ParameterWarning,
+    browsing::LONGEST_CELL,
     candidates::MarkCandidate,
-    data::{Data, LONGEST_CELL, Sighting},
+    conditions::DrawCondition,
+    data::{Data, Sighting},
     draws::{DrawCard, DrawSource, ParameterCard},
     flow::{Addition, slotted},
     intent::IntentWord,
     literals::FixedValue,
-    offers::{DrawChoice, DrawCondition, DrawOffer},
+    offers::{DrawChoice, DrawOffer},
     remedies::Remedy,
 };
 

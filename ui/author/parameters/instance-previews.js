@@ -7,7 +7,7 @@ import { oneAtATime } from "../../lib/pace.js";
 import { button, iconButton } from "../../parts/controls.js";
 import { loading } from "../../parts/pieces.js";
 import { ProblemNote } from "../../parts/problem-note.js";
-import { note, redraw } from "../pieces.js";
+import { hint, note, redraw } from "../pieces.js";
 import { TypedField } from "../typed-field.js";
 
 /** @import { InstancePreview, SeedPreview } from "../../generated/api.js" */
@@ -105,7 +105,12 @@ export class InstancePreviews extends HTMLElement {
     const { instances, rejections, flaw } = shown.preview;
     const { draft, canTake } = this.#desk.bench();
     const wanted = Number(this.#count.value);
-    redraw(shown.element, [shown.preview, shown.showsAll, draft.seed, wanted], () => {
+    const { sites, draws } = this.#desk.view();
+    const isOfOneWorld =
+      seed !== draft.seed &&
+      sites.some((it) => it.is_builtin) &&
+      draws.every((it) => it.source !== "query");
+    redraw(shown.element, [isOfOneWorld, shown.preview, shown.showsAll, draft.seed, wanted], () => {
       const count =
         instances.length < wanted
           ? `${instances.length} of ${wanted} instances`
@@ -123,6 +128,10 @@ export class InstancePreviews extends HTMLElement {
       );
       return [
         el("header", {}, title, close),
+        isOfOneWorld &&
+          hint(
+            `This seed makes other data than seed ${draft.seed}, and a list's values may not be in it. A query follows the seed.`,
+          ),
         flaw && note("caution", `As it stands, the template gives no tasks: ${flaw}`),
         el(
           "ol",

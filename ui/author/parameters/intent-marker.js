@@ -8,7 +8,7 @@ import { hint, redraw } from "../pieces.js";
 /** @import { IntentWord, MarkCandidate } from "../../generated/api.js" */
 /** @import { Desk } from "./desk.js" */
 
-const HELP = "Click the first and the last word of what should vary, or drag over it.";
+const HELP = "Click the first and last word that should vary.";
 
 /** The intent as words, of which a run can be chosen and made a parameter. */
 export class IntentMarker extends HTMLElement {

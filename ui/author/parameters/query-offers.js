@@ -53,10 +53,17 @@ export class QueryOffers extends HTMLElement {
     );
     this.#ask(undefined, (offers) => {
       [this.#offers, this.#shown] = [offers, 0];
+      queueMicrotask(() => this.scrollIntoView({ block: "nearest" }));
     });
   }
 
   #close() {
+    // The button that opened it is the card's first.
+    const opener = this.parentElement?.querySelector(".cluster > .button");
+    const hadFocus =
+      !this.hidden &&
+      (this.contains(document.activeElement) || document.activeElement === document.body);
+    if (hadFocus && opener instanceof HTMLElement) opener.focus({ preventScroll: true });
     this.#asked++;
     this.#search = undefined;
     this.hidden = true;
@@ -110,6 +117,10 @@ export class QueryOffers extends HTMLElement {
       () => this.#use(use),
       { look: "primary" },
     );
+    const draw = this.#desk
+      .view()
+      .draws.find((it) => it.parameters.some(({ name }) => name === parameter));
+    const hasList = (draw?.rows.length ?? 0) > 1;
     const examples = offer.examples.map((it) => `“${it}”`).join(", ");
     const tie = (/** @type {string} */ words) =>
       el("li", {}, icon("tick"), el("span", {}, ...withCode(words)));
@@ -127,6 +138,9 @@ export class QueryOffers extends HTMLElement {
         el("summary", {}, "SQL"),
         el("pre", { class: "bench-code" }, offer.sql.trimEnd()),
       ),
+      hasList && hint("It takes the place of your list, which Undo brings back."),
+      offer.fills_list &&
+        hint("Some of the rows become a list. Look it over, and remove what does not suit."),
       el("div", { class: "cluster" }, use, browse),
     );
     const controls = [...this.#body.querySelectorAll("input, select")];
@@ -180,7 +194,12 @@ export class QueryOffers extends HTMLElement {
       }),
     );
     const each = conditions.map(({ sql }, at) =>
-      el("label", { class: "toggle" }, boxes[at], el("code", {}, sql.replace(/^\w+\./, ""))),
+      el(
+        "label",
+        { class: "toggle" },
+        boxes[at],
+        el("code", {}, sql.replace(/^\w+\.["`]?(\w+)["`]?/, "$1")),
+      ),
     );
     const legend = el(
       "legend",

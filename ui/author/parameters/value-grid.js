@@ -113,6 +113,7 @@ export class ValueGrid extends HTMLElement {
         () => fields[column].flush(),
       ),
     );
+    /** @type {TypedField[]} */
     const fields = inputs.map((input, column) => {
       const store = (/** @type {string} */ text) =>
         this.#desk.send({ op: "set_cells", parameter: this.#names[column], row, cells: [text] });

@@ -102,7 +102,9 @@ impl Specimen {
         let unchecked =
             shown.iter().filter(|name| (&family - &others_shown(name)).is_disjoint(&in_checks));
         let unchecked = Vec::from_iter(unchecked);
-        if !unchecked.is_empty() && !has_fixed_answer {
+        let sources = Vec::from_iter(draw.needs.iter().cloned());
+        let is_drawn_from_checked = !self.with_dependants(&sources).is_disjoint(&in_checks);
+        if !unchecked.is_empty() && !has_fixed_answer && !is_drawn_from_checked {
             all.push(warning(draw.varies() && has("/check") && family.is_disjoint(&in_checks), format!(
                 "No check uses {}, so an attempt would be judged the same whatever its value. Find a \
                  query that ties it to the checks, or add a column or a check for it.",

@@ -10,8 +10,8 @@ use tiltyard_task::slots::{self, Variables};
 use super::{
     Data, Specimen,
     draws::{cell, list},
+    facts::numbered,
     lists::MOST_ROWS,
-    relations::numbered,
     renaming::with_alias,
     sql,
     words::{once_each, plain_words},

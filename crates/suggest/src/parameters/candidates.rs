@@ -12,7 +12,7 @@ use super::{
     Sighting, Specimen,
     fields::{Field, Part},
     forms::{filtered, is_amount, is_slight},
-    words::{cues, is_idle, noun_of, overlap, plain_words},
+    words::{cues, cues_beside, is_idle, noun_of, overlap, plain_words},
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS, ToSchema)]
@@ -100,13 +100,20 @@ impl Specimen {
         let at = self.in_intent(words).into_iter().next().unwrap_or_default();
         let (before, after) =
             (plain_words(&self.intent()[..at.start]), plain_words(&self.intent()[at.end..]));
-        let from_data = seen.first().filter(|_| !is_slight(&value)).map(|it| {
+        let beside = cues_beside(self.intent(), &at);
+        // A number is in many columns by chance.
+        let is_it = |it: &&Sighting| match is_amount(&value) {
+            true => !beside.is_disjoint(&cues(&format!("{} {}", it.table, it.column))),
+            false => !is_slight(&value),
+        };
+        let from_data = self.on_own_sites(seen.to_vec()).iter().find(is_it).map(|it| {
             let is_its_name = NAME_COLUMNS.contains(&it.column.as_str());
             if is_its_name { noun_of(&it.table) } else { it.column.replace("_cents", "") }
         });
         let from_shape = match () {
             () if words.contains('@') && !words.contains(' ') => Some("email"),
             () if words.starts_with('$') && is_amount(&value) => Some("amount"),
+            () if words.parse().is_ok_and(|year: u16| (1800..2100).contains(&year)) => Some("year"),
             () if !is_amount(&value) && filtered(&value, "date").is_some() => Some("date"),
             () => None,
         };

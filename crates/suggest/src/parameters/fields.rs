@@ -214,7 +214,7 @@ impl Walk<'_> {
                 "rivals" | "also" if value.is_string() => WORLD_SQL,
                 "label" | "value" | "rivals" | "also" | "ignore" | "forbid" | "equals"
                 | "contains" | "lacks" => Syntax::Text,
-                "values" | "with" => Syntax::Cell,
+                "values" | "with" | "row" => Syntax::Cell,
                 "page" if value == "last" => continue,
                 "url" | "visited" | "page" => Syntax::Address,
                 "locator" | "prepare" => Syntax::Script,

@@ -185,14 +185,12 @@ impl Needle {
         if field.syntax == Syntax::Address {
             // One word reads the same in several forms, which the next value may not.
             let is_wiki = source.contains("/wiki/") || source.contains("title=");
-            let usual = if is_wiki {
-                "underscored"
-            } else if source.contains('?') {
-                ""
-            } else {
-                "slug"
-            };
-            forms.sort_by_key(|form| form.sort != usual);
+            forms.sort_by_key(|form| match form.sort {
+                "underscored" if is_wiki => 0,
+                "" => 1,
+                "slug" if !source.contains('?') => 2,
+                _ => 3,
+            });
             encodings.extend([" | form_encoded", " | safe"]);
         }
         let variables = Variables::from_iter([(self.name.clone(), self.value.clone())]);

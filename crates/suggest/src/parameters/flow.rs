@@ -32,10 +32,10 @@ pub fn slotted(template: &Value, tried: &Variables, what: Addition, item: &Value
     let mut alone = Specimen { template: alone, ..Specimen::default() };
     let shown = whole.shown();
     for needle in whole.needles() {
-        // A form that SQL would need a further draw for is left to be proposed.
+        // SQL that needs a further draw, or its dialect to be known, is left to be proposed.
         alone.flow(&needle, |field, find| {
             let may = shown.contains(&needle.name) || !field.takes_only_shown();
-            may && find.is_sure && find.derived.is_empty()
+            may && find.is_sure && find.derived.is_empty() && !find.replacement.contains(" || ")
         });
     }
     alone.template.pointer(pointer).unwrap_or(item).clone()

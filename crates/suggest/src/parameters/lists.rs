@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{
     Specimen,
     draws::{Draw, cell, list, shown_cell},
-    forms::{filtered, is_amount, whole_number},
+    forms::{filtered, is_amount},
     sheet,
     words::once_each,
 };
@@ -19,7 +19,7 @@ fn typed_like(model: &Value, text: &str) -> Value {
     let is_bare = is_amount(model) && !written.contains(['$', ',']);
     if is_bare && is_amount(&typed) {
         let bare = text.replace(['$', ','], "");
-        return whole_number(&bare).filter(|_| model.is_number()).unwrap_or(bare.into());
+        return bare.parse().ok().filter(|_| model.is_number()).map_or(bare.into(), Value::Number);
     }
     let is_day = filtered(model, "date").as_ref() == Some(model);
     filtered(&typed, "date").filter(|_| is_day).unwrap_or_else(|| cell(&typed))

@@ -9,13 +9,15 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use super::{
-    Data, ParameterWarning, Specimen,
+    Data, DrawCondition, ParameterWarning, Sighting, Specimen,
     binding::{as_list, is_same},
-    data::{Reading, ReadingSort, arguments, count_in, is_numeric},
+    data::{Reading, ReadingSort, arguments, count_in},
     draws::list,
+    facts::{Fact, Survey},
+    fields::items,
     finds::Needle,
-    relations::{Fact, Survey, alias_of},
-    sql,
+    query::Query,
+    relations::alias_of,
     ties::Ties,
     words::{cues, once_each},
 };
@@ -54,39 +56,42 @@ pub struct DrawOffer {
     pub examples: Vec<String>,
 }
 
-/// Keeps a draw to rows that are like the tried one.
-#[derive(Debug, Clone, PartialEq, Serialize, TS, ToSchema)]
-pub struct DrawCondition {
-    pub column: String,
-    pub sql: String,
-    pub is_on: bool,
-}
-
 const MOST_OFFERS: usize = 4;
-/// Every row of a draw is hashed whenever its template is read.
-const MOST_DRAWN: u32 = 5000;
 const LISTED_ROWS: usize = 20;
 
 impl Specimen {
     /// The one that leaves least wrong comes first.
     pub fn offers(&self, data: &Data, parameter: &str) -> Result<Vec<DrawOffer>, String> {
         let value = self.tried_value(parameter)?;
-        let (mut seen, own) = (data.sightings(&value, false)?, self.needle(parameter, &value).cues);
+        let mut seen = self.on_own_sites(data.sightings(&value, false)?);
+        let own = self.needle(parameter, &value).cues;
         let is_cued =
-            |it: &super::Sighting| !own.is_disjoint(&cues(&format!("{} {}", it.table, it.column)));
+            |it: &Sighting| !own.is_disjoint(&cues(&format!("{} {}", it.table, it.column)));
         seen.sort_by_key(|it| !is_cued(it));
         // A number is in many columns by chance.
         if super::forms::is_amount(&value) && seen.iter().any(is_cued) {
             seen.retain(is_cued);
         }
-        let offer = |it: super::Sighting| {
+        let offer = |it: Sighting| {
             let choice = DrawChoice { table: it.table, column: it.column, ..DrawChoice::default() };
             self.clone().bind(data, parameter, &choice).ok()
         };
-        let mut all = Vec::from_iter(seen.into_iter().take(2 * MOST_OFFERS).filter_map(offer));
+        let mut all = Vec::from_iter(seen.into_iter().filter_map(offer).take(MOST_OFFERS));
         all.sort_by_key(|it| (it.rows < 2, it.warnings.iter().filter(|it| it.is_grave).count()));
-        all.truncate(MOST_OFFERS);
         Ok(all)
+    }
+
+    /// A world also has the tables of sites that the draft's are built on, which no page may show.
+    pub(super) fn on_own_sites(&self, mut seen: Vec<Sighting>) -> Vec<Sighting> {
+        let sites = items(&self.template["sites"], "");
+        let is_own = |it: &Sighting| {
+            let site = it.table.split('_').next();
+            sites.iter().any(|(own, _)| own.as_str() == site)
+        };
+        if seen.iter().any(is_own) {
+            seen.retain(is_own);
+        }
+        seen
     }
 
     /// If it fails, the specimen is as it was.
@@ -104,7 +109,7 @@ impl Specimen {
             slots::render(self.intent(), &self.tried, slots::Escape::None).unwrap_or_default();
         let mut readings = data.readings(&format!("{alias}."), column);
         let found = readings.iter().find_map(|it| anchor(data, table, column, it, &value));
-        let is_held = found.is_some();
+        let (is_held, mut id) = (found.is_some(), None);
         match found {
             Some((fact, condition, rows)) => {
                 let survey = Survey {
@@ -116,6 +121,8 @@ impl Specimen {
                 };
                 query.keep_to(column, &fact, rows);
                 let facts = if rows == 1 { survey.facts() } else { survey.totals() };
+                let id_name = table.id_column().map(|column| column.name.clone());
+                id = facts.iter().find(|it| id_name.is_some() && it.own_column == id_name).cloned();
                 ties.tie(parameter, fact, &facts, choice, table);
             }
             None => {
@@ -126,8 +133,8 @@ impl Specimen {
             }
         }
         query.filters.extend(ties.conditions.iter().filter(|it| it.is_on).map(|it| it.sql.clone()));
-        let (sql, rows) = query.narrowed(&ties.columns)?;
-        let found = data.ask(&sql, &Variables::new())?.rows;
+        let (sql, rows) = query.narrowed(&ties.columns, id.as_ref())?;
+        let mut found = data.ask(&sql, &Variables::new())?.rows;
         let (names, mut tried): (Vec<_>, Vec<_>) =
             ties.columns.iter().map(|(name, it)| (name.clone(), it.value.clone())).unzip();
         if !is_held {
@@ -136,6 +143,9 @@ impl Specimen {
             && !found.iter().any(|row| row.iter().zip(&tried).all(|(a, b)| is_same(a, b)))
         {
             return Err("the query would not give the instance that was tried".into());
+        }
+        if data.dialect.is_some() {
+            found = sample(found, &tried[0]);
         }
         let others = found.iter().filter(|row| !is_same(&row[0], &tried[0]));
         let examples = others.take(3).filter_map(|row| slots::plain(&row[0])).collect();
@@ -155,12 +165,25 @@ impl Specimen {
             rows,
             fills_list,
             ties: words,
-            answers,
+            answers: once_each(answers),
             conditions,
             warnings,
             examples,
         })
     }
+}
+
+/// Rows from all over, and only those with no other signs than the tried value if there are any:
+/// `Category:Ships` is another sort of thing than `Little Vell`.
+fn sample(mut rows: Vec<Vec<Value>>, tried: &Value) -> Vec<Vec<Value>> {
+    let text = |value: &Value| slots::plain(value).unwrap_or_default();
+    let is_usual = |c: char| c.is_alphanumeric() || " '-".contains(c) || text(tried).contains(c);
+    let is_alike = |row: &Vec<Value>| text(&row[0]).chars().all(is_usual);
+    if rows.iter().filter(|row| is_alike(row)).count() > 1 {
+        rows.retain(is_alike);
+    }
+    let every = (rows.len() / LISTED_ROWS).max(1);
+    rows.into_iter().step_by(every).collect()
 }
 
 fn fact_of(table: &DataTable, column: &DataColumn, reading: &Reading, value: Value) -> Fact {
@@ -198,72 +221,4 @@ fn anchor(
     }
     Needle::new("it", &stored, Default::default()).form_equal_to(value, None)?;
     Some((fact_of(table, column, reading, stored), condition, count_in(&rows)))
-}
-
-struct Query<'a> {
-    data: &'a Data<'a>,
-    table: &'a DataTable,
-    filters: Vec<String>,
-    group: Option<String>,
-}
-
-impl Query<'_> {
-    /// A value that named one row must do so in every instance, or the intent would be ambiguous.
-    fn keep_to(&mut self, column: &DataColumn, fact: &Fact, rows: u32) {
-        let (sql, table) = (&fact.sql, self.table);
-        let is_unique = table
-            .unique_keys
-            .iter()
-            .chain([&table.primary_key])
-            .any(|key| *key == [column.name.clone()]);
-        if rows > 1 {
-            self.filters.push(format!(
-                "{sql} {}",
-                if is_numeric(column) { "IS NOT NULL" } else { "<> ''" }
-            ));
-            self.group = Some(sql.clone());
-        } else if !is_unique || fact.sort != ReadingSort::Stored {
-            let key = if is_numeric(column) { sql.clone() } else { format!("lower({sql})") };
-            let from = format!("{} {}", table.sql_name, alias_of(table));
-            self.filters.push(format!(
-                "{sql} IN (SELECT min({sql}) FROM {from} GROUP BY {key} HAVING count(*) = 1)"
-            ));
-        }
-    }
-
-    fn written(&self, columns: &[(String, Fact)]) -> String {
-        let alias =
-            |name| self.data.dialect.map_or_else(|| sql::alias(name), |kind| kind.name(name));
-        let cells = columns.iter().map(|(name, fact)| format!("{} AS {}", fact.sql, alias(name)));
-        let mut lines = vec![
-            format!("SELECT {}", Vec::from_iter(cells).join(", ")),
-            format!("FROM {} {}", self.table.sql_name, alias_of(self.table)),
-        ];
-        lines.extend(once_each(columns.iter().flat_map(|(_, fact)| fact.joins.clone())));
-        let lead = |at| if at == 0 { "WHERE" } else { "  AND" };
-        lines.extend(self.filters.iter().enumerate().map(|(at, it)| format!("{} {it}", lead(at))));
-        lines.extend(self.group.iter().map(|group| format!("GROUP BY {group}")));
-        lines.join("\n") + "\n"
-    }
-
-    /// The query and the number of its rows, which it keeps within bounds.
-    fn narrowed(&self, columns: &[(String, Fact)]) -> Result<(String, u32), String> {
-        let sql = self.written(columns);
-        let counted = self
-            .data
-            .ask(&format!("SELECT count(*) AS total FROM ({sql}) counted"), &Variables::new())?;
-        let rows = counted.rows.first().map_or(0, |row| count_in(&row[0]));
-        let (kind, first) = (self.data.kind(), &columns[0].1);
-        Ok(match self.data.dialect {
-            Some(_) => (format!("{sql}ORDER BY 1 LIMIT {}\n", LISTED_ROWS * 2), rows),
-            None if rows <= MOST_DRAWN => (sql, rows),
-            None => {
-                let tried = sql::constant(&first.value, kind);
-                (
-                    format!("{sql}ORDER BY {} <> {tried}, 1 LIMIT {MOST_DRAWN}\n", first.sql),
-                    MOST_DRAWN,
-                )
-            }
-        })
-    }
 }

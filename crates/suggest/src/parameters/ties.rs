@@ -2,18 +2,18 @@
 //! would give wrong verdicts, so what may be chance is left alone.
 
 use serde_json::Value;
-use tiltyard_data::{DataTable, DatabaseKind};
+use tiltyard_data::DataTable;
 use tiltyard_task::slots;
 
 use super::{
     DrawChoice, DrawCondition, Specimen,
+    conditions::OWNERS,
     data::ReadingSort,
+    facts::Fact,
     fields::{Field, Part, Syntax},
     finds::Needle,
     forms::{is_amount, is_slight, slot},
-    relations::Fact,
-    sql,
-    words::{cues, is_flag, listed, plain_words},
+    words::{cues, is_flag, listed},
 };
 
 pub(super) struct Ties {
@@ -26,12 +26,9 @@ pub(super) struct Ties {
     pub conditions: Vec<DrawCondition>,
 }
 
-/// A task is often possible only for rows of the same sort.
-const SORTING_COLUMNS: [&str; 5] = ["status", "state", "kind", "type", "namespace"];
-const OWNERS: [&str; 5] = ["customer_id", "user_id", "owner_id", "author_id", "account_id"];
 const LONGEST_VALUE: usize = 300;
 
-fn amount(value: &Value) -> Option<f64> {
+pub(super) fn amount(value: &Value) -> Option<f64> {
     slots::plain(value)?.parse().ok()
 }
 
@@ -121,12 +118,20 @@ impl Ties {
             let cued = |fact: &Fact| fact.cues.iter().filter(|cue| asked.contains(*cue)).count();
             equal.sort_by_key(|fact| {
                 let is_count = fact.name.ends_with("count");
-                (fact.is_key, std::cmp::Reverse(cued(fact)), asks_for_count != is_count)
+                let is_no_money = kind == "money" && fact.sort != ReadingSort::Dollars;
+                (
+                    fact.is_key,
+                    is_no_money,
+                    std::cmp::Reverse(cued(fact)),
+                    asks_for_count != is_count,
+                )
             });
             self.answers.extend(equal.iter().map(|fact| fact.label.clone()));
             let may_be_chance = is_slight(&field.value) || kind == "yes_no";
-            let likeliest =
-                equal.first().filter(|fact| !may_be_chance || cued(fact) > 0 && !fact.is_key);
+            let likeliest = equal.first().filter(|fact| {
+                let is_money = fact.sort == ReadingSort::Dollars;
+                !may_be_chance || is_money || cued(fact) > 0 && !fact.is_key
+            });
             let chosen = equal.iter().find(|fact| Some(&fact.label) == choice.answer.as_ref());
             if let Some(fact) = chosen.or(likeliest) {
                 let name = self.specimen.free_name("expected");
@@ -138,64 +143,28 @@ impl Ties {
         }
     }
 
-    fn likenesses(
-        &self,
-        facts: &[Fact],
-        choice: &DrawChoice,
-        table: &DataTable,
-    ) -> Vec<DrawCondition> {
-        let is_mine =
-            plain_words(self.specimen.intent()).iter().any(|it| ["my", "i"].contains(&it.as_str()));
-        let condition = |fact: &Fact| {
-            let column = fact.own_column.as_ref().filter(|_| fact.sort == ReadingSort::Stored)?;
-            let is_drawn =
-                self.columns.iter().any(|(_, it)| it.own_column.as_ref() == Some(column));
-            let equals = format!("= {}", sql::constant(&fact.value, DatabaseKind::Sqlite));
-            let last = plain_words(column).pop()?;
-            let (test, is_usual) = match column.as_str() {
-                _ if is_drawn
-                    || table.primary_key.contains(column)
-                    || equals.contains(['\\', '{']) =>
-                {
-                    return None;
-                }
-                "stock" if amount(&fact.value)? > 0.0 => ("> 0".into(), true),
-                _ if is_flag(column) || column.contains("_is_") => (equals, true),
-                _ if SORTING_COLUMNS.contains(&last.as_str()) => {
-                    (equals, table.column("zip").is_none() || last != "state")
-                }
-                owner if OWNERS.contains(&owner) => (equals, is_mine || owner == "customer_id"),
-                _ if fact.is_key => (equals, false),
-                _ => return None,
-            };
-            let is_on = choice.conditions.as_ref().map_or(is_usual, |on| on.contains(column));
-            Some(DrawCondition {
-                column: column.clone(),
-                sql: format!("{} {test}", fact.sql),
-                is_on,
-            })
+    /// Whether a value in the draft that equals the fact is likely to be something else.
+    fn is_misleading(&self, fact: &Fact, text: &str) -> bool {
+        let is_held_still =
+            |it: &DrawCondition| it.is_on && Some(&it.column) == fact.own_column.as_ref();
+        let is_tied = |(_, it): &(String, Fact)| {
+            let is_alike = slots::plain(&it.value).is_some_and(|it| it.eq_ignore_ascii_case(text));
+            it.sql == fact.sql || is_alike && (it.cues == fact.cues || !fact.joins.is_empty())
         };
-        facts.iter().filter_map(condition).collect()
+        // The task's account stays the same, whoever's row is drawn.
+        let is_account = is_slight(&fact.value)
+            && OWNERS.iter().any(|owner| !cues(owner).is_disjoint(&fact.cues))
+            && fact.own_column.as_deref() != Some("id");
+        // What the intent says in so many words stays as it says.
+        let is_said = slots::has_words(self.specimen.intent(), text);
+        self.conditions.iter().any(is_held_still)
+            || self.columns.iter().any(is_tied)
+            || if fact.is_key { is_account } else { is_said || is_slight(&fact.value) }
     }
 
     fn tie_literals(&mut self, fact: &Fact) {
         let text = slots::plain(&fact.value).unwrap_or_default();
-        let is_held_still = self
-            .conditions
-            .iter()
-            .any(|it| it.is_on && Some(&it.column) == fact.own_column.as_ref());
-        let is_known = self
-            .columns
-            .iter()
-            .any(|(_, it)| it.sql == fact.sql || it.value == fact.value && it.cues == fact.cues);
-        // What the intent says in so many words stays as it says.
-        let is_said = !fact.is_key && slots::has_words(self.specimen.intent(), &text);
-        if is_held_still
-            || is_known
-            || is_said
-            || text.len() > LONGEST_VALUE
-            || is_slight(&fact.value) && !fact.is_key
-        {
+        if text.len() > LONGEST_VALUE || self.is_misleading(fact, &text) {
             return;
         }
         let name = self.specimen.free_name(&fact.name);
@@ -203,13 +172,6 @@ impl Ties {
         let is_own_key = fact.is_key && fact.joins.is_empty();
         needle.is_slight |=
             is_amount(&fact.value) && !is_own_key && fact.sort != ReadingSort::Dollars;
-        // Another table's id may only be tied where the draft names it.
-        if fact.is_key
-            && !fact.joins.is_empty()
-            && self.columns.iter().any(|(_, it)| it.value == fact.value)
-        {
-            return;
-        }
         let standing = self.specimen.standing(&needle);
         let is_there = |(field, finds): &(Field, Vec<super::finds::Find>)| {
             let is_in_address = is_own_key && field.syntax == Syntax::Address;

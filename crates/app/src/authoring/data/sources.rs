@@ -155,7 +155,8 @@ impl App {
             Some(lease) => lease,
             None => {
                 let (sites, logins, checks) = (vec![site.to_owned()], Vec::new(), Vec::new());
-                let task = Task { sites, logins, checks, ..Task::clone(&instance.task) };
+                let task = Arc::new(Task { sites, logins, checks, ..Task::clone(&instance.task) });
+                self.require_sites(&instance.catalog, &task).await?;
                 let lease = instance.catalog.sites.lease(&task, instance.seed).await?;
                 lease.note_use(Use { wrote: false, unfinished: false });
                 Arc::new(lease)

@@ -50,7 +50,7 @@ fn assert_answers_follow(intent: &str, words: &str, kind: &str, truth: &str) {
 #[test]
 fn the_answer_follows_from_the_row_or_its_relations() {
     let [name, brand] = product("name, brand").try_into().unwrap();
-    let spec = product("(SELECT name FROM shop_specs WHERE product_id = p.id)").remove(0);
+    let spec = product("(SELECT s.name FROM shop_specs s WHERE product_id = p.id AND NOT instr(p.name, value))").remove(0);
     let of_product = |column: &str| format!("SELECT {column} FROM shop_products p WHERE name = ?");
     let cases = [
         ("What is the price of the #?", "money", of_product("printf('%.2f', price_cents / 100.0)")),
@@ -59,7 +59,9 @@ fn the_answer_follows_from_the_row_or_its_relations() {
         (
             "Which aisle has the #?",
             "text",
-            of_product("(SELECT a.name FROM shop_categories a, shop_categories c WHERE c.id = category_id AND a.id = c.parent_id)"),
+            of_product(
+                "(SELECT a.name FROM shop_categories a, shop_categories c WHERE c.id = category_id AND a.id = c.parent_id)",
+            ),
         ),
         (
             "How many specs has the #?",
@@ -196,4 +198,19 @@ fn a_query_of_the_authors_is_bound_by_its_values() {
     assert_eq!(bench.at("/check/0/value"), "{{sku}}");
     bench.change(|it| it.make_list("product"));
     assert_eq!(bench.at("/draw"), &json!([{"values": [{"sku": sku, "product": name}]}]));
+}
+
+#[test]
+fn the_tasks_account_does_not_follow_the_rows_owner() {
+    let sql = "SELECT id, tracking FROM shop_orders WHERE customer_id = 1 AND tracking <> ''";
+    let [id, tracking] = row(sql).try_into().unwrap();
+    let query =
+        |order| format!("SELECT 1 FROM shop_messages WHERE customer_id = 1 AND order_id = {order}");
+    let check = format!("[[check]]\nquery = \"{}\"\nrows = [[1]]", query(id.as_str()));
+    let mut bench = Bench::new(&format!("Ask about the parcel {tracking}."), &check);
+    bench.mark(&tracking, "parcel");
+    let (table, column) = ("shop_orders".into(), "tracking".into());
+    let choice = DrawChoice { table, column, conditions: Some(Vec::new()), answer: None };
+    bench.change(|it| it.bind(&shop(), "parcel", &choice));
+    assert_eq!(bench.at("/check/0/query"), &json!(query(":order_id")));
 }
