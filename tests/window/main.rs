@@ -33,6 +33,8 @@ mod sites_page;
 mod study;
 #[path = "../support/mod.rs"]
 mod support;
+mod suite_table;
+mod takes;
 mod tour;
 mod verified;
 mod webdriver;

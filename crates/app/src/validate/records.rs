@@ -91,6 +91,13 @@ impl Records {
         }
     }
 
+    /// Whether it has had a proof, on whatever sites.
+    pub fn knows(&self, catalog: &Catalog, task: &Task) -> bool {
+        let edition = Edition::of(catalog, task);
+        self.content_path(&edition.content).exists()
+            || self.dossier(task, &edition).last_passed.is_some()
+    }
+
     /// `proofs` are of one family. One that came to no finding changes nothing.
     pub fn keep(
         &self,

@@ -66,6 +66,11 @@ impl App {
             let stale = DraftProof { state: State::Stale, cause: Some(EDITED.into()), ..last };
             return Ok(if has_finding { stale } else { DraftProof::default() });
         };
+        // Pages ask after every edit, and the engine need not hear of that.
+        let records = self.proof_records();
+        if job.is_none() && !catalog.tasks.iter().any(|task| records.knows(&catalog, task)) {
+            return Ok(DraftProof::default());
+        }
         let now = editions(&catalog, &self.images_of(&catalog).await);
         let then = job.map(|job| editions(&job.order.catalog, &job.state.lock().images));
         let is_current = then.as_ref() == Some(&now);
