@@ -50,7 +50,10 @@ fn assert_answers_follow(intent: &str, words: &str, kind: &str, truth: &str) {
 #[test]
 fn the_answer_follows_from_the_row_or_its_relations() {
     let [name, brand] = product("name, brand").try_into().unwrap();
-    let spec = product("(SELECT s.name FROM shop_specs s WHERE product_id = p.id AND NOT instr(p.name, value))").remove(0);
+    let spec = product(
+        "(SELECT s.name FROM shop_specs s WHERE product_id = p.id AND NOT instr(p.name, value))",
+    )
+    .remove(0);
     let of_product = |column: &str| format!("SELECT {column} FROM shop_products p WHERE name = ?");
     let cases = [
         ("What is the price of the #?", "money", of_product("printf('%.2f', price_cents / 100.0)")),
