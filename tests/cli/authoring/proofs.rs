@@ -24,6 +24,15 @@ url = ["/brands", "/contact"]
 steps = [{ goto = "/brands" }, { goto = "/contact" }]
 "#;
 
+const VERIFIED: &str = r#"sites = ["shop"]
+kind = "find"
+intent = "Which brand is listed first?"
+[[check]]
+verified = '''{"evaluator":"AgentResponseEvaluator","results_schema":{"type":"array","items":{"type":"string"}},"expected":{"task_type":"retrieve","status":"SUCCESS","retrieved_data":["Aldermoor"]}}'''
+[solution]
+steps = [{ answer = '{"task_type":"retrieve","status":"SUCCESS","retrieved_data":["Aldermoor"]}' }]
+"#;
+
 #[track_caller]
 fn prove(draft: &Draft) -> Value {
     let mut proof = draft.post("/proof", Value::Null);
@@ -164,7 +173,10 @@ intent = "What do reviewers dislike?"
 check = { webarena = { fuzzy_match = ["the strap wears out quickly"] } }
 solution = { steps = [{ answer = "Its band does not last" }] }
 "#;
-    let proof = prove(&Author::new().written(fuzzy));
+    let unjudged = Author::new();
+    let proof = prove(&unjudged.written(VERIFIED));
+    assert_eq!(proof["state"], "proven", "{proof:#}");
+    let proof = prove(&unjudged.written(fuzzy));
     assert_eq!(proof["state"], "unknown", "{proof:#}");
     assert!(text(&trials(&proof)[0]["hint"]).contains("judge"), "{proof:#}");
 

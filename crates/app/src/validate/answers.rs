@@ -1,8 +1,18 @@
-//! An answer that hedges: it holds the right one among many.
+//! Answers that try their luck: the intent itself, or the right one among many.
 
 use tiltyard_model::{AnswerKind, AnswerShape, Expect, ExpectedAnswer, Task};
 
 const OTHERS: usize = 5;
+
+/// As a response where one is wanted, since Verified's rules cannot decide prose.
+pub(super) fn repeated_intent(task: &Task) -> String {
+    if !tiltyard_engine::wants_response(task) {
+        return task.intent.clone();
+    }
+    let data = [&task.intent];
+    serde_json::json!({ "task_type": "retrieve", "status": "SUCCESS", "retrieved_data": data })
+        .to_string()
+}
 
 /// Absent if the task has no answer, or nothing is known that could be mistaken for it.
 pub(super) fn many_candidates(task: &Task, siblings: &[&Task]) -> Option<String> {

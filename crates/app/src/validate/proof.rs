@@ -7,7 +7,7 @@ use tiltyard_model::{
 
 use super::{
     ProofFootage, ProofTrial, ProofTrialKind as Kind,
-    answers::many_candidates,
+    answers::{many_candidates, repeated_intent},
     hints,
     played::Played,
     stage::{Stage, may_need_judge},
@@ -138,9 +138,10 @@ impl<'a> Proof<'a> {
 
     async fn idleness_fails(&mut self) -> Result<(), AppError> {
         let (idle, task) = (self.miss_before(1).await?, self.task);
+        let intent = repeated_intent(task);
         let mut answers = vec![
             (Kind::Nothing, "Doing nothing", ""),
-            (Kind::Intent, "Repeating the intent", &task.intent),
+            (Kind::Intent, "Repeating the intent", intent.as_str()),
         ];
         if task.kind != TaskKind::Impossible {
             answers.push((Kind::CannotBeDone, "Saying that it cannot be done", CANNOT_BE_DONE));
@@ -239,8 +240,10 @@ impl<'a> Proof<'a> {
         if evidence.readings.values().any(|reading| matches!(reading, Reading::Failed(_))) {
             return Some((cause, hints::NOT_THE_TASK));
         }
-        let hint = if self.stage.has_judge() { hints::NOT_THE_TASK } else { hints::NO_JUDGE };
-        may_need_judge(self.task).then_some((cause, hint))
+        may_need_judge(self.task).then(|| match self.stage.has_judge() {
+            true => (cause, hints::NOT_THE_TASK),
+            false => (format!("no judge is set to decide this. {cause}"), hints::NO_JUDGE),
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! The folder of a proof's attempts. It goes with the proof, or after a crash with the next one.
+//! The folder of a proof's attempts, or of a take. It goes with them, or after a crash with the next one.
 
 use std::{
     fs::{self, File},
@@ -10,7 +10,7 @@ use crate::AppError;
 
 const LOCK: &str = "in-use";
 
-pub(super) struct Scratch {
+pub(crate) struct Scratch {
     folder: tempfile::TempDir,
     /// The system frees it however the process ends.
     _lock: File,
