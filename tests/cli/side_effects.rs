@@ -146,7 +146,7 @@ fn an_edit_of_a_wiki_page_is_one_effect_and_reading_is_none() {
     }
     attempt.on("button 'Submit'", "click [@]");
     attempt.step("goto [/wiki/Special:UserLogin]");
-    attempt.on("textbox 'Username", "type [@] [Maren] [0]");
+    attempt.on("textbox 'Username", "fill('@', 'Maren')");
     attempt.on("textbox 'Password", "type [@] [harbour-lantern-7]");
     assert!(attempt.tree().contains("link 'Maren'"), "{}", attempt.tree());
     assert_eq!(effects(attempt.step("stop []")), [""; 0]);
