@@ -8,7 +8,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::{Author, Draft};
-use crate::support::{FEW_TASKS, text};
+use crate::support::{FEW_TASKS, Tiltyard, has_webview, text};
 
 fn step(number: usize) -> Value {
     json!([{ "op": "push", "path": ["solution", "steps"], "value": { "goto": format!("/{number}") } }])
@@ -121,4 +121,20 @@ fn no_acknowledged_edit_is_lost_to_a_second_process_a_kill_or_a_damaged_neighbou
     author.call(Method::DELETE, &format!("/drafts/{neighbour}"), Value::Null);
     assert!(!damaged.exists());
     assert_eq!(author.attempt(Method::DELETE, "/drafts/..%2Fsettings", Value::Null).0, 404);
+}
+
+#[test]
+fn drafts_stay_closed_while_a_person_is_measured() {
+    if !has_webview() {
+        return;
+    }
+    let author = Author::on(Tiltyard::new(), &[FEW_TASKS]);
+    let (draft, task) = (author.blank(&["mediawiki"]), "shop/open-orders.0");
+    author.served.operator(Method::POST, "/stage", json!({ "task": task, "mode": "measured" }));
+    for (method, rest) in [(Method::GET, ""), (Method::GET, "/values"), (Method::POST, "/undo")] {
+        let (_, why) = draft.refused(method, rest, Value::Null);
+        assert!(why.contains("stay closed"), "{rest}: {why}");
+    }
+    let copy = json!({ "from": "task", "task": task });
+    assert_eq!(author.attempt(Method::POST, "/drafts", copy).0, 409);
 }

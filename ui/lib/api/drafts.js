@@ -25,8 +25,7 @@ export const draftsApi = {
   /** @param {string} id @param {T.DraftEdit[]} edits @returns {Promise<T.DraftView>} */
   edit: (id, edits) => json("POST", `${draft(id)}/edits`, { edits }),
   /** @param {string} id @param {string} toml @param {number} [revision] @returns {Promise<T.DraftView>} */
-  setText: (id, toml, revision) =>
-    json("PUT", `${draft(id)}/text`, { toml, revision }),
+  setText: (id, toml, revision) => json("PUT", `${draft(id)}/text`, { toml, revision }),
   /** @param {string} id @returns {Promise<T.DraftView>} */
   undo: (id) => json("POST", `${draft(id)}/undo`),
   /** @param {string} id @returns {Promise<T.DraftView>} */

@@ -123,7 +123,15 @@ impl App {
         DraftStore::new(&self.options.data, self.author_folder())
     }
 
+    /// A draft may be of the very task that a person is being measured on.
+    fn require_drafts_open(&self) -> Result<(), AppError> {
+        let why =
+            "drafts show their answers, so they stay closed until the measured attempt has ended";
+        self.refuse_while_measuring(None).map_err(|_| AppError::Conflict(why.into()))
+    }
+
     async fn kept_draft(&self, id: &str) -> Result<Kept, AppError> {
+        self.require_drafts_open()?;
         Ok(self.draft_store().hold(id).await?.kept)
     }
 
@@ -132,6 +140,7 @@ impl App {
         id: &str,
         change: impl FnOnce(&mut Record) -> Result<(), AppError>,
     ) -> Result<DraftView, AppError> {
+        self.require_drafts_open()?;
         let mut held = self.draft_store().hold(id).await?;
         let revision = held.kept.record.revision;
         change(&mut held.kept.record)?;

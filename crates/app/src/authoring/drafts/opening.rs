@@ -15,6 +15,7 @@ use crate::{App, AppError, authoring::copies::Original, paths::pasted_path};
 
 impl App {
     pub async fn open_draft(&self, origin: DraftOrigin) -> Result<DraftView, AppError> {
+        self.require_drafts_open()?;
         let record = match origin {
             DraftOrigin::Blank { sites } => Record::new("", blank(&sites)?, 0),
             DraftOrigin::File { path } => of_file(&pasted_path(&path))?,
