@@ -123,6 +123,8 @@ fn a_container_sites_login_survives_a_slip_and_serves_a_take_at_once() {
     app.see(TAKE, "Recording");
     app.type_address("/account/");
     app.see_page("Logged in as bob");
+    // The address bar gives up the focus when its command is answered.
+    app.until(ADDRESS, |found| found.iter().all(|it| !it.focused));
     app.type_address("http://static.test/");
     app.click("ty-refused-hosts summary", "1 other host");
     app.click("ty-host-offer summary", "http://static.test");
