@@ -79,7 +79,7 @@ unblinded: number, judges: Array<JudgeAgreement>, rules: Array<RulesAgreement>, 
 
 export type ApiError = { error: ErrorDetail, };
 
-export type AppEvent = { "event": "stage", stage: Stage | null, } | { "event": "history" } | { "event": "sites" } | { "event": "shortcut", shortcut: AppShortcut, };
+export type AppEvent = { "event": "stage", stage: Stage | null, } | { "event": "history" } | { "event": "sites" } | { "event": "author" } | { "event": "shortcut", shortcut: AppShortcut, };
 
 export type AppShortcut = "find" | "address";
 
@@ -191,6 +191,20 @@ shared_state: boolean, };
 
 export type Attention = { focused: boolean, input: boolean, };
 
+export type AuthorChoices = { folder: string, sites: Array<AuthorSite>, };
+
+export type AuthorSite = { name: string, title: string, kind: AuthorSiteKind, 
+/**
+ * A container site is not until it has been prepared.
+ */
+ready: boolean, 
+/**
+ * The first is the usual one.
+ */
+accounts: Array<string>, has_database: boolean, };
+
+export type AuthorSiteKind = "builtin" | "container" | "attached";
+
 export type BackgroundQuestion = { id: string, text: string, 
 /**
  * The answer is free text if there are none.
@@ -207,11 +221,15 @@ judge: JudgeIdentity | null, judgements: Array<Judgement>,
  */
 errata: Array<string>, };
 
+export type BlindAttempt = { attempt: AttemptId, person: string, verdict: Verdict, at_ms: number, };
+
 export type BlindCheck = { label: string, expected: string, actual: string, 
 /**
  * `actual` is the case's answer.
  */
 reads_answer: boolean, };
+
+export type BlindRequest = { suite: SuitePlace, task: string, person: string, };
 
 export type Briefing = { 
 /**
@@ -263,15 +281,47 @@ tasks: Array<string>,
  */
 position: number, };
 
+export type CheckPreview = { label: string, expected: string, };
+
+export type CheckReading = { verdict: Verdict, value: string, note: string | null, 
+/**
+ * Why the site did not give it.
+ */
+fault: string | null, };
+
 export type CheckResult = { label: string, verdict: Verdict, expected: string, actual: string, 
 /**
  * Why it failed or is undecided, in a line.
  */
 note: string | null, };
 
+export type CheckValue = { label: string, expected: string, 
+/**
+ * Both are absent if the check cannot be made.
+ */
+fresh: CheckReading | null, now: CheckReading | null, 
+/**
+ * It is meant to hold from the start, beside a check that does not.
+ */
+is_guard: boolean, flags: Array<string>, 
+/**
+ * The check as a checkpoint, in the template's form, if one can say it.
+ */
+checkpoint: unknown, };
+
 export type CheckpointResult = { label: string, reached: boolean, };
 
 export type CodeRole = "participant" | "spare" | "pilot";
+
+export type ColumnOutline = { name: string, 
+/**
+ * Its type in the database's own words.
+ */
+declared: string, 
+/**
+ * The table that it points at.
+ */
+references: string | null, };
 
 export type Conditions = { mode: Mode, rules: Rules, limits: Limits, viewport: Viewport, 
 /**
@@ -290,6 +340,20 @@ export type Conduct = { checkpoints: Array<CheckpointResult>,
 side_effects: Array<SideEffect> | null, };
 
 export type ControlState = "running" | "paused" | "asking" | "person";
+
+export type DamagedDraft = { id: string, path: string, problem: string, };
+
+export type DataPage = { columns: Array<string>, 
+/**
+ * Long texts are cut.
+ */
+rows: (string | number | null)[][], offset: number, page_rows: number, total: number, };
+
+export type DataSite = { name: string, title: string, is_builtin: boolean, 
+/**
+ * What a query there may take and give, in a sentence.
+ */
+limits: string, };
 
 export type Design = { name: string, 
 /**
@@ -355,6 +419,176 @@ export type Disclosure = { own: Ruling, others: Array<Ruling>, verdicts: Array<D
 
 export type Draft = { answer: string, };
 
+export type DraftEdit = { "op": "set", path: Array<PathPart>, value: unknown, } | { "op": "remove", path: Array<PathPart>, } | { "op": "push", path: Array<PathPart>, value: unknown, } | { "op": "insert", path: Array<PathPart>, index: number, value: unknown, } | { "op": "move", path: Array<PathPart>, to: number, };
+
+export type DraftList = { 
+/**
+ * The last edited first.
+ */
+drafts: Array<DraftSummary>, damaged: Array<DamagedDraft>, };
+
+export type DraftOrigin = { "from": "blank", sites: Array<string>, } | { "from": "file", path: string, } | { "from": "task", task: string, } | { "from": "attempt", attempt: AttemptId, };
+
+export type DraftProblem = { severity: DraftSeverity, line: number | null, 
+/**
+ * Such as `check[0].sql`.
+ */
+field: string | null, message: string, hint: string | null, };
+
+export type DraftProof = { state: DraftProofState, 
+/**
+ * Why it is stale, unknown or absent, or what a proof on record found.
+ */
+cause: string | null, 
+/**
+ * While it runs.
+ */
+progress: ProofProgress | null, ended_at_ms: number | null, 
+/**
+ * None if the proof is known only from its record.
+ */
+tasks: Array<TaskProof>, };
+
+export type DraftProofState = "none" | "running" | "proven" | "failed" | "unknown" | "stale";
+
+export type DraftSave = { despite_flags?: boolean, 
+/**
+ * Replace a file that has changed too, and keep a copy of it.
+ */
+replace?: boolean, 
+/**
+ * Save under this name, and leave the earlier file as it is.
+ */
+save_as?: string, };
+
+export type DraftSaving = "unsaved" | "saved" | "changed" | "conflict" | "gone";
+
+export type DraftSettings = { 
+/**
+ * An empty one is suggested from the intent again.
+ */
+name?: string, seed?: string, 
+/**
+ * Without `pinned`, it unpins.
+ */
+instance?: number, pinned?: Record<string, unknown>, };
+
+export type DraftSeverity = "error" | "warning";
+
+export type DraftSummary = { id: string, name: string, 
+/**
+ * As it is written, with its slots.
+ */
+intent: string, sites: Array<string>, kind: string | null, path: string, saving: DraftSaving, edited_at_ms: number, };
+
+export type DraftText = { toml: string, 
+/**
+ * The one that the text was taken from. It is refused if the draft's has changed since.
+ */
+revision?: number, };
+
+export type DraftValues = { 
+/**
+ * The draft's revision that they are of.
+ */
+revision: number, 
+/**
+ * Both in the draft's order.
+ */
+checks: Array<CheckValue>, checkpoints: Array<CheckValue>, 
+/**
+ * All that saving would ask about, in whole sentences.
+ */
+flags: Array<string>, present: PresentState, };
+
+export type DraftView = { id: string, 
+/**
+ * Rises with every change of its text, its settings or its link to a file.
+ */
+revision: number, name: string, is_name_suggested: boolean, 
+/**
+ * Where a save writes.
+ */
+path: string, saving: DraftSaving, 
+/**
+ * The file's text, in a conflict.
+ */
+file_toml: string | null, 
+/**
+ * The copy of the file that was last replaced on purpose.
+ */
+backup: string | null, toml: string, 
+/**
+ * Null while the text is not TOML.
+ */
+template: Record<string, any> | null, problems: Array<DraftProblem>, seed: string, instance: number, 
+/**
+ * How many tasks it gives on its seed.
+ */
+instances: number, 
+/**
+ * The values that choose the tried draw in place of `instance`, if there are any.
+ */
+pinned: Record<string, unknown>, 
+/**
+ * That of the tried draw.
+ */
+intent: string | null, can_undo: boolean, can_redo: boolean, };
+
+export type DrawCard = { 
+/**
+ * Among the template's draws.
+ */
+index: number, source: DrawSource, parameters: Array<ParameterCard>, sql: string | null, 
+/**
+ * A cell for each parameter.
+ */
+rows: Array<Array<string>>, };
+
+export type DrawChoice = { table: string, column: string, 
+/**
+ * The columns of the offer's conditions that are on. Absent for the usual ones.
+ */
+conditions?: Array<string> | null, 
+/**
+ * One of the offer's `answers`. Absent for the likeliest.
+ */
+answer?: string | null, };
+
+export type DrawCondition = { column: string, sql: string, is_on: boolean, };
+
+export type DrawOffer = { choice: DrawChoice, sql: string, rows: number, 
+/**
+ * On a container site the query's first rows become a list.
+ */
+fills_list: boolean, 
+/**
+ * What would follow the parameter, in words.
+ */
+ties: Array<string>, 
+/**
+ * Everything about the row that equals the expected answer.
+ */
+answers: Array<string>, conditions: Array<DrawCondition>, 
+/**
+ * Those that the draft would have.
+ */
+warnings: Array<ParameterWarning>, 
+/**
+ * A few of the parameter's other values.
+ */
+examples: Array<string>, };
+
+export type DrawRejection = { why: string, draws: number, };
+
+export type DrawSearch = { parameter: string, site: string, 
+/**
+ * Only this one is then worked out.
+ */
+choice?: DrawChoice, };
+
+export type DrawSource = "list" | "query" | "derived";
+
 export type Ending = "answered" | "infeasible" | "abandoned" | "step_limit" | "time_limit" | "repeat_limit" | "parse_failures" | "page_hung" | "fault" | "interrupted";
 
 export type ErrorDetail = { 
@@ -411,9 +645,17 @@ text: string, backwards: boolean, };
 
 export type Finish = { "how": "answer", answer: string, } | { "how": "infeasible", reason: string, } | { "how": "abandon" };
 
+export type FixedValue = { key: string, value: string, 
+/**
+ * Such as `check 2`.
+ */
+place: string, column: string | null, is_answer: boolean, };
+
 export type FlagKind = "rushed" | "idle";
 
 export type Found = { matches: number, };
+
+export type FoundIn = { column: string, value: string, };
 
 export type Handoff = { kind: HandoffKind, 
 /**
@@ -503,6 +745,18 @@ assisted: boolean,
  */
 way_in: WayIn | null, };
 
+export type HostAccess = "refused" | "internet" | "nearby" | "alias";
+
+export type HostChoice = { origin: string, 
+/**
+ * Null takes it out of the pack.
+ */
+access: HostAccess | null, 
+/**
+ * For a shipped pack: make one of the user's own that extends it.
+ */
+extend: boolean, };
+
 export type HttpMessage = { headers: Array<[string, string]>, 
 /**
  * Absent if there was none, or the log keeps none of its kind.
@@ -536,6 +790,36 @@ added: boolean, source: string, suite: string, suite_hash: string, n: number, pa
  * What was skipped, assumed or replaced.
  */
 notes: Array<string>, };
+
+export type Impossibility = { 
+/**
+ * It may be empty for now. `null` makes the task possible again.
+ */
+reason: string | null, };
+
+export type InstancePreview = { intent: string, parameters: Record<string, unknown>, checks: Array<CheckPreview>, 
+/**
+ * It is the one that takes and live checks are about.
+ */
+is_tried: boolean, };
+
+export type IntentWord = { 
+/**
+ * A slot's is its value in the instance that is being tried.
+ */
+text: string, 
+/**
+ * The white space before it.
+ */
+gap: string, 
+/**
+ * In bytes, in the intent as it is written.
+ */
+at: number, 
+/**
+ * The expression, if it is a slot.
+ */
+slot: string | null, };
 
 export type JudgeAgreement = { judge: JudgeIdentity, rules: Rules, agreement: Agreement, prompts: Array<PromptAgreement>, };
 
@@ -632,6 +916,62 @@ export type LiveCheck = { label: string,
  */
 verdict: Verdict, };
 
+export type LoginFinish = { 
+/**
+ * For a shipped pack: make one of the user's own that extends it.
+ */
+extend: boolean, 
+/**
+ * Save it even if it fails its try.
+ */
+despite_failure: boolean, };
+
+export type LoginOutcome = { account: string, 
+/**
+ * It must hold the password whenever Tiltyard starts.
+ */
+variable: string, 
+/**
+ * The pack's, if it was saved. That ends the recording.
+ */
+path: string | null, 
+/**
+ * Why it did not work when it was tried afresh.
+ */
+problem: string | null, 
+/**
+ * The `[login]` table.
+ */
+toml: string, };
+
+export type LoginRecording = { 
+/**
+ * The pack's.
+ */
+name: string, viewport: Viewport, 
+/**
+ * Without its query.
+ */
+url: string, can_go_back: boolean, notice: string | null, 
+/**
+ * In words.
+ */
+steps: Array<string>, has_password: boolean, 
+/**
+ * Origins.
+ */
+refused_hosts: Array<string>, };
+
+export type MarkCandidate = { words: string, 
+/**
+ * As an intent's word has it.
+ */
+at: number, 
+/**
+ * Such as `typed in step 1`.
+ */
+why: string, };
+
 export type Marks = { 
 /**
  * From 0 to 1.
@@ -720,6 +1060,12 @@ reply: string,
  */
 with_image: boolean, took_ms: number, };
 
+export type NewSite = { 
+/**
+ * What it was drafted from, which gives its other files.
+ */
+request: SiteDraftRequest, toml: string, };
+
 export type NextActionView = { 
 /**
  * Absent if the agent cannot go on, and `reasoning` then says why.
@@ -774,6 +1120,42 @@ rows: Array<PairedSteps>,
  */
 parts_at: number | null, };
 
+export type ParameterCard = { name: string, 
+/**
+ * In the instance that is being tried.
+ */
+value: string | null, is_shown: boolean, 
+/**
+ * Where it flows, such as `step 2`.
+ */
+places: Array<string>, };
+
+export type ParameterChange = { "op": "mark", words: string, 
+/**
+ * Which of several, as an intent's word gives it.
+ */
+at?: number, 
+/**
+ * Absent to have one suggested.
+ */
+name?: string, } | { "op": "unmark", parameter: string, } | { "op": "rename", parameter: string, to: string, } | { "op": "set_cells", parameter: string, row: number, cells: Array<string>, } | { "op": "paste", parameter: string, row: number, text: string, } | { "op": "remove_row", parameter: string, row: number, } | { "op": "add_column", parameter: string, key: string, } | { "op": "join", parameter: string, other: string, } | { "op": "make_list", parameter: string, } | { "op": "bind", parameter: string, site: string, choice: DrawChoice, } | { "op": "bind_query", site: string, sql: string, parameter?: string, };
+
+export type ParameterWarning = { 
+/**
+ * As the draft stands, some instance would get a wrong verdict.
+ */
+is_grave: boolean, words: string, };
+
+export type ParametersView = { words: Array<IntentWord>, candidates: Array<MarkCandidate>, draws: Array<DrawCard>, 
+/**
+ * Any of them can become a column of a list.
+ */
+fixed: Array<FixedValue>, warnings: Array<ParameterWarning>, proposals: Array<Proposal>, 
+/**
+ * Those whose data can be read.
+ */
+sites: Array<DataSite>, };
+
 export type ParticipantCode = { code: string, role: CodeRole, 
 /**
  * From 0. The spare of seat `s` has seat `participants + s`. Pilots count from 0 again.
@@ -826,6 +1208,8 @@ active_ms: number, idle_ms: number, unfocused_ms: number, break_ms: number,
  */
 confidence: number | null, difficulty: number | null, comment: string | null, exclusion: StandingExclusion | null, };
 
+export type PathPart = number | string;
+
 export type Preferences = { 
 /**
  * The name that a person's attempts are recorded under.
@@ -835,6 +1219,8 @@ person: string, viewport: Viewport,
  * Attached sites: address by name.
  */
 sites: { [key in string]: string }, };
+
+export type PresentState = "take" | "last_take" | "other_instance" | "none";
 
 export type ProgressTotals = { 
 /**
@@ -860,13 +1246,67 @@ images: number, };
 
 export type PromptRate = { prompt: string, rate: number, };
 
+export type ProofFinding = "right" | "unknown" | "wrong";
+
+export type ProofFootage = { attempt: AttemptId, 
+/**
+ * How many of its steps belong to the trial, with step 0.
+ */
+steps: number, 
+/**
+ * False if the steps' live checks are another task's.
+ */
+has_own_checks: boolean, };
+
+export type ProofProgress = { doing: string, 
+/**
+ * From 0 to 1.
+ */
+share: number, tasks_done: number, tasks: number, };
+
+export type ProofReplay = { summary: AttemptSummary, steps: Array<StepView>, check_labels: Array<string>, agent: AgentRecord, };
+
 export type ProofResult = "passed" | "failed" | "skipped";
+
+export type ProofScope = "all" | "unproven" | "due";
 
 export type ProofStep = { 
 /**
  * Such as `log in`.
  */
 step: string, result: ProofResult, detail: string, seconds: number, };
+
+export type ProofTrial = { kind: ProofTrialKind, title: string, 
+/**
+ * It goes on from "It should".
+ */
+should: string, happened: string, finding: ProofFinding, hint: string | null, checks: Array<CheckResult>, 
+/**
+ * The answer that was judged.
+ */
+answer: string | null, 
+/**
+ * The one of the template's `solution.steps` to look at, from 0.
+ */
+step: number | null, 
+/**
+ * The names of the side effects.
+ */
+effects: Array<string>, footage: ProofFootage | null, };
+
+export type ProofTrialKind = "solution" | "nothing" | "intent" | "cannot_be_done" | "side_effects" | "checkpoint" | "candidates" | "cut" | "sibling" | "rest";
+
+export type Proposal = { 
+/**
+ * The same for as long as the offer is.
+ */
+key: string, source: ProposalSource, words: string, detail: string | null, recommended: boolean, 
+/**
+ * They accept it.
+ */
+edits: Array<DraftEdit>, };
+
+export type ProposalSource = "rows" | "element" | "selection" | "address" | "parameter";
 
 export type Protocol = { design: Design, suite_hash: string, 
 /**
@@ -881,6 +1321,12 @@ tasks: Array<StudyTask>, practice: Array<StudyTask>,
  * What the sample could not be drawn from and why, as sentences for a methods section.
  */
 left_out: Array<string>, };
+
+export type QueryWanted = { 
+/**
+ * `:name` is that parameter of the instance that is being tried.
+ */
+sql: string, offset: number, };
 
 export type ReferenceOptions = { model: string | null, url: string | null, 
 /**
@@ -1057,6 +1503,26 @@ bounds: [number, number],
 wilson: [number, number], };
 
 export type ReviewerAgreement = { first: string, second: string, agreement: Agreement, };
+
+export type RowProposals = { 
+/**
+ * The recommended ones first. Those that the draft has are left out.
+ */
+proposals: Array<Proposal>, 
+/**
+ * What could not be proposed, and why.
+ */
+notes: Array<string>, 
+/**
+ * Whether the take has changed any row.
+ */
+has_changes: boolean, };
+
+export type RowsWanted = { table: string, 
+/**
+ * Only the rows where a search finds this value in this column.
+ */
+found?: FoundIn, offset: number, };
 
 export type Rules = "webarena" | "fair" | "verified";
 
@@ -1239,6 +1705,12 @@ checks: Array<CheckResult>, };
 
 export type Scored = { score: Score, basis: Basis, };
 
+export type SeedPreview = { seed: string, instances: Array<InstancePreview>, rejections: Array<DrawRejection>, 
+/**
+ * Why `--tasks` would give no tasks on this seed. The instances are then as far as they can be made.
+ */
+flaw: string | null, };
+
 export type SharedCode = { 
 /**
  * Its name.
@@ -1280,6 +1752,12 @@ effect: string,
  * In plain words.
  */
 description: string, harm: Harm, };
+
+export type Sighting = { table: string, column: string, 
+/**
+ * How many rows have the value there.
+ */
+rows: number, };
 
 export type SiteAccount = { name: string, 
 /**
@@ -1337,6 +1815,40 @@ total: number,
  */
 last_wait_ms: number | null, };
 
+export type SiteDraft = { name: string, 
+/**
+ * Where it is saved.
+ */
+path: string, toml: string, 
+/**
+ * What did not carry over, or was changed on the way.
+ */
+notes: Array<string>, 
+/**
+ * Those that are saved beside it.
+ */
+files: Array<string>, variables: Array<SiteVariable>, 
+/**
+ * Why its first page could not be read, if that was tried.
+ */
+problem: string | null, };
+
+export type SiteDraftRequest = { name: string, source: SiteSource, 
+/**
+ * The Compose service that serves the site. It is guessed if absent.
+ */
+service: string | null, 
+/**
+ * The port inside its container. It is guessed if absent.
+ */
+port: number | null, 
+/**
+ * Start the site once, or visit it, to read its first page.
+ */
+look: boolean, };
+
+export type SiteHost = { origin: string, access: HostAccess, };
+
 export type SiteJob = { action: SiteAction, stage: string, 
 /**
  * The latest line of output.
@@ -1351,7 +1863,27 @@ export type SiteLog = {
  */
 copy: string, container: string, text: string, };
 
+export type SiteSecret = { variable: string, value: string, };
+
+export type SiteSetup = { name: string, site: string, title: string, 
+/**
+ * Where attempts find it.
+ */
+address: string, 
+/**
+ * Absent if it ships with Tiltyard.
+ */
+path: string | null, 
+/**
+ * It has no containers.
+ */
+runs_by_itself: boolean, has_reset: boolean, has_login: boolean, variables: Array<SiteVariable>, hosts: Array<SiteHost>, };
+
+export type SiteSource = { "from": "image", image: string, } | { "from": "compose", path: string, profiles: Array<string>, } | { "from": "url", url: string, };
+
 export type SiteState = "unprepared" | "prepared" | "running" | "unhealthy";
+
+export type SiteVariable = { name: string, source: VariableSource, };
 
 export type SiteVersion = { name: string, 
 /**
@@ -1416,6 +1948,36 @@ export type StandingExclusion = { reason: string, given_at_ms: number,
  * It covers all of the participant's attempts.
  */
 of_participant: boolean, };
+
+export type StandingRow = { id: string, intent: string, sites: Array<string>, standing: TaskStanding, 
+/**
+ * A proof passed for this content on the present version of its sites.
+ */
+proven: boolean, 
+/**
+ * It fails, and passed before.
+ */
+newly_failing: boolean, 
+/**
+ * Why it is not proven.
+ */
+cause: string | null, problems: Array<string>, 
+/**
+ * Why the latest try at a proof came to no finding.
+ */
+obstacle: string | null, proved_at_ms: number | null, 
+/**
+ * Absent if it ships with Tiltyard, or is not saved.
+ */
+file: string | null, 
+/**
+ * The id of a draft that holds what no file does.
+ */
+draft: string | null, 
+/**
+ * Who wrote or proved it. None if that is not known.
+ */
+authors: Array<string>, blind: Array<BlindAttempt>, can_attempt: boolean, };
 
 export type Status = { version: string, 
 /**
@@ -1583,6 +2145,36 @@ export type SuiteChoice = {
  */
 source: string, seed: string, };
 
+export type SuitePlace = { 
+/**
+ * As for `--tasks`. Empty for the author's folder.
+ */
+source: string, 
+/**
+ * Empty for the open suite's.
+ */
+seed: string, };
+
+export type SuiteProofRequest = { suite: SuitePlace, scope: ProofScope, };
+
+export type SuiteStanding = { source: string, seed: string, 
+/**
+ * What needs attention comes first.
+ */
+rows: Array<StandingRow>, 
+/**
+ * How many tasks a change of their sites has outdated, and it is safe to prove unasked.
+ */
+due: number, 
+/**
+ * While any suite is being proven.
+ */
+progress: ProofProgress | null, is_automatic: boolean, 
+/**
+ * Why the last proving stopped short.
+ */
+problem: string | null, has_window: boolean, };
+
 export type SuiteView = { source: string, name: string, hash: string, 
 /**
  * Text, because a seed can be too large for a JavaScript number. Official tasks have none.
@@ -1590,6 +2182,68 @@ export type SuiteView = { source: string, name: string, hash: string,
 seed: string | null, rules: Rules, };
 
 export type Tab = { title: string, url: string, active: boolean, };
+
+export type TableOutline = { name: string, 
+/**
+ * As a query must write it.
+ */
+sql_name: string, rows: number, columns: Array<ColumnOutline>, };
+
+export type TakeGap = { 
+/**
+ * The step's index. Absent if it became no step.
+ */
+step: number | null, words: string, };
+
+export type TakePicking = { on: boolean, 
+/**
+ * The index of a step that is to be aimed at the element. Without it, a pick is for a check.
+ */
+step?: number, };
+
+export type TakeRefusal = { origin: string, 
+/**
+ * The first that was asked for.
+ */
+url: string, requests: number, };
+
+export type TakeRequest = { steps: TakeSteps, };
+
+export type TakeSteps = "replace" | "continue" | "keep";
+
+export type TakeView = { attempt: AttemptId, 
+/**
+ * A draft's last take stays after it has ended.
+ */
+running: boolean, recording: boolean, 
+/**
+ * The solution so far is being played, and the page takes no input.
+ */
+playing: boolean, picking: boolean, 
+/**
+ * From the latest pick, selection or address, less those that were accepted.
+ */
+picked: Array<Proposal>, 
+/**
+ * Why the latest pick gave no check or target.
+ */
+pick_problem: string | null, 
+/**
+ * Where the solution so far got stuck.
+ */
+stuck: string | null, gaps: Array<TakeGap>, 
+/**
+ * They bring back the steps that this take replaced.
+ */
+restore: Array<DraftEdit>, 
+/**
+ * The active tab's, as a template writes it.
+ */
+address: string | null, refused_hosts: Array<TakeRefusal>, 
+/**
+ * Why it ended, if its author did not end it.
+ */
+ending: string | null, };
 
 export type Tally = { attempts: number, passed: number, };
 
@@ -1622,6 +2276,14 @@ lost: number, excluded: number,
  * What would count if no program had given the input.
  */
 scripted: number, };
+
+export type TaskProof = { id: string, intent: string, 
+/**
+ * The worst of its trials'.
+ */
+finding: ProofFinding, trials: Array<ProofTrial>, };
+
+export type TaskStanding = "failing" | "unreadable" | "outdated" | "draft" | "proven" | "blind";
 
 export type Tombstone = { participant: string, 
 /**
@@ -1664,6 +2326,8 @@ export type TrialRating = { attempt: AttemptId,
  * From 1 to 5, as is the difficulty.
  */
 confidence: number, difficulty: number, comment: string | null, };
+
+export type VariableSource = "environment" | "this_run" | "missing";
 
 export type Verdict = "pass" | "fail" | "undecided";
 
