@@ -99,7 +99,12 @@ function pickAt(point) {
   const { sort, value, read, unsaved = false } = gaugeOf(subject);
   const intent = pickingFor ?? "";
   // A text that has no sturdy place of its own is looked for in what holds it.
-  const first = sort === "text" ? (listTitledBy(subject, intent) ?? subject) : subject;
+  const list = sort === "text" ? listTitledBy(subject, intent) : null;
+  const first = list ?? subject;
+  // A list's own text may run its items together.
+  const tag = JSON.stringify(CSS.escape(subject.localName));
+  const readTitles = (/** @type {string} */ it) =>
+    `[...${it}.querySelectorAll(${tag})].map((it) => it.innerText).join(" | ")`;
   let [locator, whole] = [/** @type {string | null} */ (null), true];
   for (const holder of sort === "text" ? lineageOf(first) : [first]) {
     [locator, whole] = [locatorOf(holder, intent), holder === subject];
@@ -115,7 +120,7 @@ function pickAt(point) {
     secret,
     unsaved,
     whole,
-    locator: locator && read(locator),
+    locator: locator && (list ? readTitles : read)(locator),
     value: secret ? "" : value,
     lines: secret || sort === "state" ? [] : lines,
   };

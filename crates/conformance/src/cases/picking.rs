@@ -55,11 +55,13 @@ async fn a_pick_gives_a_locator_and_does_nothing_else(backend: Backend) -> Resul
     let size = pick(&author, "combobox 'Size'").await?;
     author.rig.has_value(&size.locator.context("no locator")?, "M").await?;
     // What only its position or its own text would find is looked for in what holds it.
-    for (node, holder) in [("StaticText 'two'", "body"), ("link 'Mug'", "#lines")] {
+    let titles = r##"[...document.querySelector("#lines").querySelectorAll("a")].map((it) => it.innerText).join(" | ")"##;
+    let body = r#"document.querySelector("body").innerText"#;
+    for (node, locator) in [("StaticText 'two'", body), ("link 'Mug'", titles)] {
         let picked = pick(&author, node).await?;
-        let locator = format!(r#"document.querySelector("{holder}").innerText"#);
-        same((picked.locator, picked.whole), (Some(locator), false))?;
+        same((picked.locator.as_deref(), picked.whole), (Some(locator), false))?;
     }
+    author.rig.has_value(titles, "Mug, large | Mug").await?;
     let secret = pick(&author, "textbox 'Secret'").await?;
     ensure!(secret.secret && !format!("{secret:?}").contains("hunter2"));
     pick(&author, "button 'Remove me'").await?;

@@ -137,7 +137,12 @@ fn reads_of_one(
     // A cell is counted among all of its row's, so that it stays in its column.
     let is_named_so = !is_cell(page, at) && page.name(at) == page.text(at);
     let alike = Selector { matches: cut.regex.clone().filter(|_| is_named_so), ..any.clone() };
-    let counted = |selector| Some((page.numbered(selector, at)?, part.clone()));
+    let counted = |selector| {
+        let mut selector = page.numbered(selector, at)?;
+        // With nothing to count, the regex passes over the others by itself.
+        selector.matches.take_if(|_| selector.nth.is_none() && part.is_some());
+        Some((selector, part.clone()))
+    };
     let alone = |context: &Context| (context.around(&any), cut.regex.clone());
     let first =
         |context: &Context| (Selector { nth: Some(1), ..context.around(&alike) }, part.clone());
@@ -148,7 +153,8 @@ fn reads_of_one(
     };
     let is_label = |context: &&Context| {
         let name = page.name(context.at);
-        let is_asked_for = name.split(' ').any(|word| word.len() > 3 && backdrop.shows(word));
+        let is_asked_for =
+            name.split([' ', ',', ':']).any(|word| word.len() > 3 && backdrop.shows(word));
         page.end(context.at) == at
             && (name.ends_with(':')
                 || ["term", "rowheader"].contains(&page.role(context.at))

@@ -128,18 +128,18 @@ impl App {
         let offers = async {
             let page = take.observe().await.map_err(|error| error.to_string())?;
             let now = self.present_draft(take).await.map_err(|error| error.to_string())?;
-            let Some(index) = step else { return element_offers(take, pick, &page, &now).await };
+            let Some(index) = step else {
+                return Ok(element_offers(take, pick, &page, &now).await);
+            };
             let step = steps_of(&now.template).get(index).ok_or("That step is gone.")?;
             let target = (&page.nodes[..], pick.node);
-            now.with(take, |backdrop| {
-                target_offer((index, step), target, backdrop).map(|it| vec![it])
-            })
+            Ok(vec![now.with(take, |backdrop| target_offer((index, step), target, backdrop))])
         };
-        let offers = offers.await;
+        let offers = offers.await.unwrap_or_else(|problem: String| vec![Err(problem)]);
         let picks = &mut take.state.lock().picks;
         if picks.serial == serial {
-            picks.set(ProposalSource::Element, offers.clone().unwrap_or_default());
-            picks.problem = offers.err();
+            picks.set(ProposalSource::Element, offers.iter().flatten().cloned().collect());
+            picks.problem = offers.into_iter().find_map(Result::err);
         }
     }
 }
@@ -150,20 +150,17 @@ impl Take {
     }
 }
 
+/// The page check may fail where the text can still be the answer.
 async fn element_offers(
     take: &Take,
     pick: &Picked,
     page: &Observation,
     now: &Present,
-) -> Result<Vec<Offer>, String> {
+) -> Vec<Result<Offer, String>> {
     let answers = now.with(take, |backdrop| answer::offers(&pick.lines, &page.nodes, backdrop));
-    let answers = answers.unwrap_or_default().into_iter().take(1);
-    let answers: Vec<_> = answers.map(|offer| Offer { recommended: false, ..offer }).collect();
-    match page_offer(take, pick, &page.url, now).await {
-        Ok(check) => Ok([vec![check], answers].concat()),
-        Err(_) if !answers.is_empty() => Ok(answers),
-        Err(problem) => Err(problem),
-    }
+    let answer = answers.into_iter().flatten().next();
+    let answer = answer.map(|offer| Ok(Offer { recommended: false, ..offer }));
+    [page_offer(take, pick, &page.url, now).await].into_iter().chain(answer).collect()
 }
 
 /// It is tried as an attempt's end would read it, at the address first.
@@ -181,5 +178,5 @@ async fn page_offer(take: &Take, pick: &Picked, url: &str, now: &Present) -> Res
             return Ok(offer);
         }
     }
-    Err("The element changed before it could be read again. Pick one that stays.".into())
+    Err("A check on this element did not pass when it was tried. Pick one that stays, or what holds it.".into())
 }

@@ -52,7 +52,7 @@ pub struct TakeView {
     pub picking: bool,
     /// From the latest pick, selection or address, less those that were accepted.
     pub picked: Vec<Proposal>,
-    /// Why the latest pick gave none.
+    /// Why the latest pick gave no check or target.
     pub pick_problem: Option<String>,
     /// Where the solution so far got stuck.
     pub stuck: Option<String>,
