@@ -1,5 +1,7 @@
 //! A person attempts a task on a real application in containers.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use tiltyard_probe::is_full_test;
 
 use crate::{
@@ -19,11 +21,8 @@ fn a_person_starts_mediawiki_and_edits_a_page_and_the_next_attempt_finds_the_edi
     if !skip_unless(is_full_test(), "it needs TILTYARD_FULL_TESTS=1") {
         return;
     }
-    let Some(scope) = Scope::new() else { return };
-    let has_base = try_docker(&["image", "inspect", BASE_IMAGE]).is_ok();
-    if !skip_unless(has_base, &format!("`{BASE_IMAGE}` is absent; run scripts/base-image")) {
-        return;
-    }
+    let _port = hold_its_port();
+    let Some(scope) = scope_for_mediawiki() else { return };
     let Some(desktop) = Desktop::start() else { return };
     let tiltyard = Tiltyard::in_scope(scope.name());
     let listed = ["--tasks=mediawiki", "tasks", "list", "--only=*add-sentence*"];
@@ -70,6 +69,20 @@ fn a_person_starts_mediawiki_and_edits_a_page_and_the_next_attempt_finds_the_edi
     row.work("Stop MediaWiki", "Prepared");
     app.close();
     scope.assert_no_copies();
+}
+
+/// A standing copy listens on the pack's own port, so only one test can have one.
+pub fn hold_its_port() -> MutexGuard<'static, ()> {
+    static PORT: Mutex<()> = Mutex::new(());
+    PORT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Gives nothing, and says so, where the site cannot be built.
+pub fn scope_for_mediawiki() -> Option<Scope> {
+    let scope = Scope::new()?;
+    let has_base = try_docker(&["image", "inspect", BASE_IMAGE]).is_ok();
+    let why = format!("`{BASE_IMAGE}` is absent; run scripts/base-image");
+    skip_unless(has_base, &why).then_some(scope)
 }
 
 /// Loads the article anew, and uses find in page.

@@ -15,10 +15,18 @@ impl App<'_> {
     }
 
     /// The point is in the site's own pixels.
-    pub fn click_site(&self, (x, y): (i32, i32), times: u8) {
+    pub fn click_site(&self, point: (i32, i32), times: u8) {
+        self.desktop.click_at(within(self.wait_for_site(), point), times);
+    }
+
+    /// Keys can overtake a click, so this waits until the page looks different.
+    pub fn click_site_and_see_it(&self, point: (i32, i32), times: u8) {
         let site = self.wait_for_site();
-        let scaled = |length: i32| length * site.width / VIEWPORT_WIDTH;
-        self.desktop.click_at((site.x + scaled(x), site.y + scaled(y)), times);
+        let before = self.still_pixels(site);
+        self.desktop.click_at(within(site, point), times);
+        wait_for("a caret or a selection", || {
+            (self.desktop.pixels(site) != before).then_some(()).ok_or("no change".into())
+        });
     }
 
     /// Clicks the one place where the page says `words`: find in page scrolls to them, and they
@@ -67,7 +75,7 @@ impl App<'_> {
         })
     }
 
-    fn still_pixels(&self, area: Area) -> Vec<u8> {
+    pub fn still_pixels(&self, area: Area) -> Vec<u8> {
         let mut before = Vec::new();
         wait_for("the site to hold still", || {
             let now = self.desktop.pixels(area);
@@ -78,6 +86,11 @@ impl App<'_> {
             Err("movement".into())
         })
     }
+}
+
+fn within(site: Area, (x, y): (i32, i32)) -> (i32, i32) {
+    let scaled = |length: i32| length * site.width / VIEWPORT_WIDTH;
+    (site.x + scaled(x), site.y + scaled(y))
 }
 
 /// The median, so that a blinking caret elsewhere does not matter.

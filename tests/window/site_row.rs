@@ -32,7 +32,12 @@ impl SiteRow<'_> {
     pub fn work(&self, button: &str, state: &str) {
         self.press(button);
         // A quick job can begin and end between two looks.
-        let mut has_begun = false;
+        self.wait_until(state, false);
+    }
+
+    /// Waits for the end of a job, which must have brought the site to `state`.
+    #[track_caller]
+    pub fn wait_until(&self, state: &str, mut has_begun: bool) {
         let ended_as = wait_up_to(JOB_PATIENCE, "the job to end", || {
             let idle = self.app.all(&self.part(".badge:not([data-site-state=working])")).pop();
             has_begun |= idle.is_none();

@@ -117,18 +117,23 @@ export class AuthorPage extends Page {
     this.#site.shortcutPressed(shortcut);
   }
 
+  /** @param {string} [except] */
+  closeEditors(except) {
+    for (const [id, editor] of this.#editors) {
+      editor.hidden = id !== except;
+      if (id === except || editor.hasUnsentText) continue;
+      editor.remove();
+      this.#editors.delete(id);
+    }
+  }
+
   get #editor() {
     return this.#editors.get(this.#id);
   }
 
   /** @param {string} id @param {string | null} step */
   async #openEditor(id, step) {
-    for (const [its, editor] of this.#editors) {
-      editor.hidden = its !== id;
-      if (its === id || editor.hasUnsentText) continue;
-      editor.remove();
-      this.#editors.delete(its);
-    }
+    this.closeEditors(id);
     if (!this.#editor) {
       fill(this.#state, loading("Opening the draft…"));
       const view = await draftsApi.get(id).catch((error) => {

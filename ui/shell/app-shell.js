@@ -222,6 +222,9 @@ export class AppShell extends HTMLElement {
     this.#bar.stage = stage;
     this.#tour.stage = stage;
     this.#stagePage.stage = stage;
+    // A draft shows its expected answer.
+    const isMeasured = isNew && stage.mode === "measured" && stage.actor.kind === "human";
+    if (isMeasured) this.#authorPage.closeEditors();
 
     if (currentRoute().page === "stage") {
       const over = stage ? stage.ended && stage : before;

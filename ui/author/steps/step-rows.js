@@ -114,6 +114,7 @@ export class StepRows extends HTMLElement {
         Delete: () => remove.click(),
       });
     const opener = { type: "button", class: "step-words", title: "Edit this step", onkeydown };
+    /** @type {HTMLButtonElement} */
     const words = el("button", { ...opener, "data-path": keyOf(path) }, stepInWords(step));
     words.addEventListener("click", () => this.#open(row));
     const up = iconButton("up", `Move step ${number} up`, () => this.#move(row, -1), "Alt+↑");
