@@ -90,6 +90,10 @@ fn a_container_sites_login_survives_a_slip_and_serves_a_take_at_once() {
     fs::write(&path, whole.split("[[account]]").next().unwrap().replace("fingerprint =", "#"))
         .unwrap();
     fs::remove_dir_all(book.folder.join("tasks")).unwrap();
+    let pages = book.folder.join("image/root/www/cgi-bin/index.cgi");
+    let with_picture = "as $user\"; echo '<img src=http://static.test/face.png>'";
+    fs::write(&pages, fs::read_to_string(&pages).unwrap().replace("as $user\"", with_picture))
+        .unwrap();
     let app = App::open(&desktop, &tiltyard, &[FEW_TASKS]);
     app.go_to("Sites");
     app.click("[data-site=guestbook] .row-opener", "");
@@ -123,9 +127,6 @@ fn a_container_sites_login_survives_a_slip_and_serves_a_take_at_once() {
     app.see(TAKE, "Recording");
     app.type_address("/account/");
     app.see_page("Logged in as bob");
-    // The address bar gives up the focus when its command is answered.
-    app.until(ADDRESS, |found| found.iter().all(|it| !it.focused));
-    app.type_address("http://static.test/");
     app.click("ty-refused-hosts summary", "1 other host");
     app.click("ty-host-offer summary", "http://static.test");
     editor.picture("own-take");

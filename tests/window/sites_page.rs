@@ -162,6 +162,8 @@ fn break_and_reset(row: &SiteRow, scope: &Scope) {
 
     // Each probe adds a line to the output that the note quotes.
     app.click(&row.part("ty-problem-note button"), "Dismiss");
+    // The note has a Logs button of its own, which goes with it.
+    app.see_count(&row.part("ty-problem-note p"), 0);
     row.press("Logs");
     let lines = app.see(LOG, "broken").text.matches("broken").count();
     app.until(LOG, |log| log[0].text.matches("broken").count() > lines + 1);
