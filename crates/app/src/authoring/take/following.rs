@@ -40,7 +40,9 @@ impl App {
             Err(error) => Some(error.to_string()),
         };
         let mut state = take.state.lock();
-        state.ending = detail.filter(|_| !state.is_ended_by_author);
+        // A container's last output follows, which is too much for a note.
+        let cause = detail.as_deref().and_then(|detail| detail.lines().next());
+        state.ending = cause.filter(|_| !state.is_ended_by_author).map(str::to_owned);
         // It has no page of results to lead to.
         self.stage.shown.send_if_modified(|shown| {
             shown.take_if(|attempt| attempt.id() == take.attempt.id()).is_some()
