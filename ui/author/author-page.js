@@ -117,11 +117,11 @@ export class AuthorPage extends Page {
     this.#site.shortcutPressed(shortcut);
   }
 
-  /** @param {string} [except] */
-  closeEditors(except) {
+  /** @param {string} [kept] Its editor is only hidden. */
+  closeEditors(kept) {
     for (const [id, editor] of this.#editors) {
-      editor.hidden = id !== except;
-      if (id === except || editor.hasUnsentText) continue;
+      editor.hidden = true;
+      if (id === kept || editor.hasUnsentText) continue;
       editor.remove();
       this.#editors.delete(id);
     }
@@ -134,18 +134,19 @@ export class AuthorPage extends Page {
   /** @param {string} id @param {string | null} step */
   async #openEditor(id, step) {
     this.closeEditors(id);
-    if (!this.#editor) {
-      fill(this.#state, loading("Opening the draft…"));
-      const view = await draftsApi.get(id).catch((error) => {
-        const all = el("a", { class: "button", href: "#/author" }, "All drafts");
-        const why = emptyState("warning", "This draft cannot be opened", messageOf(error), all);
-        if (id === this.#id) fill(this.#state, why);
-      });
-      if (!view || id !== this.#id || this.#editor) return;
-      this.#editors.set(id, this.#desk.appendChild(new DraftEditor(view, this.#canTake)));
-    }
+    fill(this.#state, loading("Opening the draft…"));
+    // A kept editor waits for this too, since no draft opens while a person is measured.
+    const view = await draftsApi.get(id).catch((error) => {
+      const all = el("a", { class: "button", href: "#/author" }, "All drafts");
+      const why = emptyState("warning", "This draft cannot be opened", messageOf(error), all);
+      if (id === this.#id) fill(this.#state, why);
+    });
+    if (!view || id !== this.#id) return;
+    const editor = this.#editor ?? this.#desk.appendChild(new DraftEditor(view, this.#canTake));
+    this.#editors.set(id, editor);
     fill(this.#state);
-    this.#editor?.enter(step);
+    editor.hidden = false;
+    editor.enter(step);
   }
 
   #showSite() {

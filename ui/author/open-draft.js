@@ -1,9 +1,13 @@
 import { draftsApi } from "../lib/api/drafts.js";
 import { takeApi } from "../lib/api/take.js";
+import { RequestFailed } from "../lib/api.js";
+import { StepForm } from "./steps/step-form.js";
 import { TypedField } from "./typed-field.js";
 
 /** @import { DraftEdit, DraftView, TakeView } from "../generated/api.js" */
 /** @import { Table } from "./steps/step-words.js" */
+
+const CONFLICT = 409;
 
 /** The draft in an editor. Its requests go one after another, so an older never undoes a newer. */
 export class OpenDraft {
@@ -33,13 +37,19 @@ export class OpenDraft {
   }
 
   get hasUnsentText() {
-    return this.#fields.some((field) => field.unsent);
+    return this.#hasChangedStep || this.#fields.some((field) => field.unsent);
+  }
+
+  get #hasChangedStep() {
+    const form = this.#editor.querySelector("ty-step-form");
+    return form instanceof StepForm && form.isChanged;
   }
 
   /** Sends all that was typed. It rejects if some of it did not reach the draft. */
   async flush() {
     await Promise.all(this.#fields.map((field) => field.flush()));
     await this.#turn;
+    if (this.#hasChangedStep) throw new Error("A step is being edited. Apply or cancel it first.");
     if (this.#fields.some((field) => field.refused)) {
       throw new Error("Some of what you typed is not in the draft yet. Its field says why.");
     }
@@ -47,10 +57,21 @@ export class OpenDraft {
 
   /** @param {DraftEdit[] | ((template: Table) => DraftEdit[])} edits A function sees the draft as it is by then. */
   edit(edits) {
-    return this.replace(async () => {
-      const list = Array.isArray(edits) ? edits : edits(this.template);
-      return list.length > 0 ? draftsApi.edit(this.id, list) : this.view;
-    });
+    if (Array.isArray(edits)) return this.replace(() => draftsApi.edit(this.id, edits));
+    const send = async () => {
+      const list = edits(this.template);
+      // An index means something only in the text that it was counted in.
+      const isCounted = list.some(({ path }) => path.some((part) => typeof part === "number"));
+      const revision = isCounted ? this.view.revision : undefined;
+      return list.length > 0 ? draftsApi.edit(this.id, list, revision) : this.view;
+    };
+    return this.replace(() =>
+      send().catch(async (error) => {
+        if (!(error instanceof RequestFailed && error.status === CONFLICT)) throw error;
+        await this.#read();
+        return send();
+      }),
+    );
   }
 
   /** @param {() => Promise<DraftView>} send */

@@ -20,6 +20,7 @@ export class SolutionStep extends HTMLElement {
   #bench;
   /** The step that a click in the site would aim. @type {number | undefined} */
   #aiming;
+  #aimedStep = "";
   #intent = el("p", { class: "intent" });
   #ways = el("div", { class: "take-ways" });
   #notes = el("div", { class: "bench-notes" });
@@ -32,6 +33,7 @@ export class SolutionStep extends HTMLElement {
     this.#draft = draft;
     this.#rows = new StepRows(draft, (index) => {
       this.#aiming = index;
+      this.#aimedStep = JSON.stringify(stepsOf(draft.template)[index]);
       this.#draw();
     });
     this.append(this.#intent, this.#ways, this.#rows, this.#notes, this.#problem);
@@ -40,7 +42,10 @@ export class SolutionStep extends HTMLElement {
   /** @param {Workbench} bench */
   set workbench(bench) {
     this.#bench = bench;
-    this.#draw();
+    const step = JSON.stringify(stepsOf(this.#draft.template)[this.#aiming ?? -1]);
+    const isOver = step !== this.#aimedStep || !bench.take?.running;
+    if (this.#aiming !== undefined && isOver) this.#stopAiming();
+    else this.#draw();
   }
 
   /** @param {number} index */
@@ -111,7 +116,7 @@ export class SolutionStep extends HTMLElement {
   /** @param {TakeView} take @param {number} index */
   #aimNote({ picked, pick_problem }, index) {
     const accept = (/** @type {Proposal} */ { edits }) =>
-      this.#problem.guard(() => this.#draft.edit(edits).then(() => this.#stopAiming()));
+      this.#problem.guard(() => this.#draft.edit(edits).then(() => this.leave()));
     const offers = picked.map((offer) =>
       el(
         "div",

@@ -40,6 +40,7 @@ export class TypedField {
     input.toggleAttribute("data-undone-by-draft", !whenLeft);
     input.addEventListener("input", () => {
       this.#typed++;
+      this.refused = false;
       clearTimeout(this.#timer);
       if (!whenLeft) this.#timer = setTimeout(() => this.flush(), LULL_MS);
     });

@@ -21,6 +21,8 @@ export class StepForm extends HTMLElement {
   #problem = new ProblemNote();
   #busy = false;
   #asOpened;
+  /** The steps inside it, which outlast a verb that takes none. */
+  #nested;
 
   /**
    * @param {Table | null} step Null for a new one.
@@ -31,6 +33,8 @@ export class StepForm extends HTMLElement {
     super();
     this.#step = step ? structuredClone(step) : withVerb({}, undefined, "click");
     this.#asOpened = JSON.stringify(this.#step);
+    const own = Object.entries(this.#step);
+    this.#nested = Object.fromEntries(own.filter(([key]) => NESTED_STEPS.includes(key)));
     const submit = async () => {
       if (this.#busy) return;
       this.#busy = true;
@@ -45,9 +49,13 @@ export class StepForm extends HTMLElement {
     this.#draw();
   }
 
+  get isChanged() {
+    return JSON.stringify(this.#step) !== this.#asOpened;
+  }
+
   /** Says whether it may close with nothing lost, and otherwise asks. */
   mayClose() {
-    if (JSON.stringify(this.#step) === this.#asOpened) return true;
+    if (!this.isChanged) return true;
     this.#problem.show("Apply or cancel this step first.");
     this.focus();
     return false;
@@ -62,7 +70,7 @@ export class StepForm extends HTMLElement {
   #draw(focusOn) {
     const verb = verbOf(this.#step);
     const verbs = menu("verb", Object.entries(VERBS), verb ?? "", (chosen) => {
-      this.#step = withVerb(this.#step, verb, chosen);
+      this.#step = withVerb({ ...this.#nested, ...this.#step }, verb, chosen);
       this.#draw("verb");
     });
     const { label = "", blank = {}, more = [] } = verb ? VERB_KEYS[verb] : {};

@@ -6,7 +6,7 @@ import { icon } from "../../parts/icons.js";
 import { ProblemNote } from "../../parts/problem-note.js";
 import { StepForm } from "./step-form.js";
 import { VERB_KEYS } from "./step-keys.js";
-import { doubtsAbout, ifUnchanged, rowsOf, STEPS, stepsOf } from "./step-tree.js";
+import { doubtsAbout, ifUnchanged, rowsOf, STEPS, stepsOf, valueAt } from "./step-tree.js";
 import { isTable, stepInWords, verbOf } from "./step-words.js";
 
 /** @import { DraftEdit } from "../../generated/api.js" */
@@ -142,17 +142,21 @@ export class StepRows extends HTMLElement {
       this.#focus(row.path);
     };
     const { path } = row;
-    const apply = (/** @type {Table} */ value) =>
-      this.#draft.edit(
-        row.sort === "step"
-          ? ifUnchanged(row, [{ op: "set", path, value }])
-          : [{ op: "push", path, value }],
-      );
+    const ownerPath = row.sort === "step" ? path : path.slice(0, -1);
+    const owner = { path: ownerPath, step: valueAt(this.#draft.template, ownerPath) };
+    const apply = (/** @type {Table} */ value) => {
+      /** @type {DraftEdit[]} */
+      const edits = [{ op: row.sort === "step" ? "set" : "push", path, value }];
+      const isAtTheEnd = row.sort !== "step" && row.depth === 0;
+      return this.#draft.edit(isAtTheEnd ? edits : ifUnchanged(owner, edits));
+    };
     const step = row.sort === "step" && isTable(row.step) ? row.step : null;
     const verb = verbOf(step);
     const canAim = verb && VERB_KEYS[verb].label === "Role" && row.depth === 0;
     const aim = () =>
       this.#problem.guard(async () => {
+        if (!this.#editing?.form.mayClose()) return;
+        await this.#draft.edit(ifUnchanged(owner, []));
         const index = Number(path.at(-1));
         await this.#draft.change(() => takeApi.setPicking(this.#draft.id, true, index));
         close();
@@ -180,7 +184,9 @@ export class StepRows extends HTMLElement {
 
   /** @param {StepRow} row @param {DraftEdit} edit @param {number} focusAt In the same list. */
   #change(row, edit, focusAt) {
-    return this.#problem.guard(async () => {
+    if (this.#editing?.form.mayClose() === false) return;
+    this.#editing = undefined;
+    this.#problem.guard(async () => {
       await this.#draft.edit(ifUnchanged(row, [edit]));
       const list = row.path.slice(0, -1);
       this.#focus([...list, focusAt]) ?? this.#focus(list);

@@ -53,12 +53,12 @@ export function rowsOf(
 
 /**
  * A take or an outside edit can move the steps while a click is on its way.
- * @param {StepRow} row @param {DraftEdit[]} edits @returns {(template: Table) => DraftEdit[]}
+ * @param {{path: Path, step: unknown}} row @param {DraftEdit[]} edits @returns {(template: Table) => DraftEdit[]}
  */
-export function ifUnchanged({ path, step, number }, edits) {
+export function ifUnchanged({ path, step }, edits) {
   return (template) => {
     if (JSON.stringify(valueAt(template, path)) === JSON.stringify(step)) return edits;
-    throw new Error(`Step ${number} is no longer the one that was shown, so it was left alone.`);
+    throw new Error("That step has moved or changed meanwhile, so nothing was done.");
   };
 }
 
