@@ -19,10 +19,11 @@ pub struct PersonsAttempt {
 }
 
 impl Store {
-    /// Those that have ended, at tasks with any of these intents, oldest first.
+    /// Those that have ended, at tasks with any of these intents or ids, oldest first.
     pub async fn persons_attempts(
         &self,
         intents: Vec<String>,
+        ids: Vec<String>,
     ) -> Result<Vec<PersonsAttempt>, StoreError> {
         self.read(move |db, _| {
             let mut select = db.prepare_cached(&format!(
@@ -33,14 +34,17 @@ impl Store {
                  FROM attempts JOIN attempt_details ON attempt_id = id
                  JOIN tasks ON revision = task_revision
                  WHERE actor_kind = 'human' AND ending IS NOT NULL
-                   AND intent IN (SELECT value FROM json_each(?))
+                   AND (intent IN (SELECT value FROM json_each(?))
+                     OR task_id IN (SELECT value FROM json_each(?)))
                  ORDER BY id"
             ))?;
             let attempt = |row: &Row<'_>| {
                 let (task, verdict) = (row.json("definition")?, row.word("standing")?);
                 Ok(PersonsAttempt { entry: history::entry(db, row)?, task, verdict })
             };
-            Ok(select.query_map([Json(&intents)], attempt)?.collect::<Result<_, _>>()?)
+            Ok(select
+                .query_map([Json(&intents), Json(&ids)], attempt)?
+                .collect::<Result<_, _>>()?)
         })
         .await
     }

@@ -85,6 +85,7 @@ fn only_another_persons_measured_pass_is_blind() {
     assert_eq!(blind(), [""; 0]);
 
     let failed = attempt("Cy", false);
+    attempt("cy", true);
     assert_eq!(
         (&row()["standing"], &row()["blind"][0]["attempt"]),
         (&json!("proven"), &json!(failed))
@@ -102,9 +103,11 @@ fn only_another_persons_measured_pass_is_blind() {
     execute(tiltyard, "UPDATE participants SET scripted = 1");
     assert_eq!(blind(), ["Cy fail"]);
 
-    let own = json!({ "suite": { "source": file }, "task": "shop/brands.0", "person": " ADA" });
-    let (status, reply) = author.attempt(Method::POST, "/suite/attempt", own);
-    assert!(status == 400 && text(&reply["error"]["message"]).contains("would not be blind"));
+    for (person, why) in [(" ADA", "wrote or proved"), ("CY", "attempted this task before")] {
+        let own = json!({ "suite": { "source": file }, "task": "shop/brands.0", "person": person });
+        let (status, reply) = author.attempt(Method::POST, "/suite/attempt", own);
+        assert!(status == 400 && text(&reply["error"]["message"]).contains(why), "{reply}");
+    }
 }
 
 #[test]

@@ -96,19 +96,14 @@ function blindCell({ id, blind, authors }) {
 }
 
 /** @param {BlindAttempt} attempt */
-function attemptLine({ attempt, person, verdict, at_ms, is_repeat }) {
+function attemptLine({ attempt, person, verdict, at_ms }) {
   const words = `${VERDICTS[verdict]}: ${person}`;
   const link = { class: "blind-attempt", href: attemptLink(attempt), "data-verdict": verdict };
-  const again = {
-    class: "tag",
-    title: "They had attempted it before, and may have seen its checks.",
-  };
   return el(
     "a",
     { ...link, title: `${words}, ${moment(at_ms)}. Open its replay.` },
     icon(verdict),
     el("span", { class: "clipped" }, words),
-    is_repeat && el("span", again, "repeat"),
   );
 }
 

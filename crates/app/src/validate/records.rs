@@ -98,17 +98,27 @@ impl Records {
             || self.dossier(task, &edition).last_passed.is_some()
     }
 
-    /// `proofs` are of one family. One that came to no finding changes nothing.
+    /// `proofs` are of one family. One that came to no finding changes nothing, and nor does a
+    /// pass in a part of a family, where some siblings were not tried.
     pub fn keep(
         &self,
         catalog: &Catalog,
         proofs: &[TaskProof],
         signer: &Signer,
     ) -> Result<(), AppError> {
-        let found = Vec::from_iter(proofs.iter().filter(|it| it.finding != ProofFinding::Unknown));
-        let first = found.first().map(|proof| catalog.task(&proof.id)).transpose()?;
+        let first = proofs.first().map(|proof| catalog.task(&proof.id)).transpose()?;
         // Official tasks have no solution, and so nothing to keep.
         let Some(first) = first.filter(|task| task.solution.is_some()) else { return Ok(()) };
+        let family = catalog.whole_suite.iter().filter(|task| task.template == first.template);
+        let is_whole = family.count() == proofs.len();
+        let found = Vec::from_iter(proofs.iter().filter(|proof| match proof.finding {
+            ProofFinding::Right => is_whole,
+            ProofFinding::Unknown => false,
+            ProofFinding::Wrong => true,
+        }));
+        if found.is_empty() {
+            return Ok(());
+        }
         let at_ms = jiff::Timestamp::now().as_millisecond();
         let template_path = self.template_path(&first.template);
         let mut template: OfTemplate = read(&template_path);

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use tiltyard_model::{ActorKind, ActorName, Mode};
+use tiltyard_model::{ActorKind, ActorName, Mode, Task};
 use tiltyard_store::{PersonsAttempt, spoils};
 use tiltyard_task::Selection;
 
@@ -14,8 +14,29 @@ use crate::{
     views::Stage,
 };
 
-/// Oldest first, by their task's statement.
-pub(super) type PeoplesAttempts = HashMap<String, Vec<PersonsAttempt>>;
+#[derive(Default)]
+pub(super) struct PeoplesAttempts {
+    /// Each person's first at a task, since its verdict shows the checks. Oldest first, by the
+    /// task's statement.
+    pub firsts: HashMap<String, Vec<PersonsAttempt>>,
+    met: HashSet<Meeting>,
+}
+
+/// A person and a task, which is still the same to them after a check or its wording is mended.
+#[derive(PartialEq, Eq, Hash)]
+enum Meeting {
+    ByIntent { person: String, intent: String, sites: Vec<String> },
+    ById { person: String, id: String, seed: Option<String> },
+}
+
+fn meetings(person: &str, task: &Task, seed: Option<String>) -> [Meeting; 2] {
+    let person = person.trim().to_lowercase();
+    let (intent, sites) = (task.intent.clone(), task.sites.clone());
+    [
+        Meeting::ByIntent { person: person.clone(), intent, sites },
+        Meeting::ById { person, id: task.id.clone(), seed },
+    ]
+}
 
 impl App {
     /// A measured attempt in the window, stored under the name `person`.
@@ -37,6 +58,14 @@ impl App {
                  window to another person"
             )));
         }
+        let met = self.peoples_attempts(catalog).await?.met;
+        let seed = catalog.id.seed.map(|seed| seed.to_string());
+        if meetings(&name, task, seed).iter().any(|meeting| met.contains(meeting)) {
+            return Err(AppError::Input(format!(
+                "{name} has attempted this task before, so their attempt would not be blind; hand \
+                 the window to another person"
+            )));
+        }
         let person = ActorName { name, kind: ActorKind::Human };
         self.begin_stage_as(catalog, &task.id, person, Mode::Measured).await
     }
@@ -46,26 +75,37 @@ impl App {
         catalog: &Catalog,
     ) -> Result<PeoplesAttempts, AppError> {
         let intents = catalog.tasks.iter().map(|task| task.intent.clone()).collect();
-        let mut attempts = PeoplesAttempts::new();
-        for attempt in self.store.persons_attempts(intents).await? {
-            attempts.entry(statement_of(catalog, &attempt.task)).or_default().push(attempt);
+        let ids = catalog.tasks.iter().map(|task| task.id.clone()).collect();
+        let mut attempts = PeoplesAttempts::default();
+        for attempt in self.store.persons_attempts(intents, ids).await? {
+            let summary = &attempt.entry.summary;
+            let is_spoiled = summary.ending.is_none_or(spoils);
+            let person = match &attempt.entry.participation {
+                // Its session shows no checks, and goes on with a replacement.
+                Some(_) if is_spoiled => continue,
+                Some(trial) => format!("{}\n{}", trial.study, trial.code),
+                None => summary.actor.name.clone(),
+            };
+            let meetings = meetings(&person, &attempt.task, summary.seed.clone());
+            let is_first = !meetings.iter().any(|meeting| attempts.met.contains(meeting));
+            attempts.met.extend(meetings);
+            if is_first && !is_spoiled {
+                let statement = statement_of(catalog, &attempt.task);
+                attempts.firsts.entry(statement).or_default().push(attempt);
+            }
         }
         Ok(attempts)
     }
 }
 
-pub(super) fn blind_among(attempts: &[PersonsAttempt], insiders: &[Insider]) -> Vec<BlindAttempt> {
-    let (mut blind, mut seen) = (Vec::new(), HashSet::new());
-    for PersonsAttempt { entry, verdict, .. } in attempts {
+pub(super) fn blind_among(firsts: &[PersonsAttempt], insiders: &[Insider]) -> Vec<BlindAttempt> {
+    let mut blind = Vec::new();
+    for PersonsAttempt { entry, verdict, .. } in firsts {
         let (summary, trial) = (&entry.summary, entry.participation.as_ref());
-        if summary.ending.is_none_or(spoils) {
-            continue;
-        }
         let person = match trial {
             Some(trial) => format!("{} of {}", trial.code, trial.study_name),
             None => summary.actor.name.clone(),
         };
-        let is_repeat = !seen.insert(person.to_lowercase());
         let knows = |insider: &Insider| {
             insider.is(&person)
                 && insider.since_ms.is_none_or(|since| since <= summary.started_at_ms)
@@ -77,7 +117,7 @@ pub(super) fn blind_among(attempts: &[PersonsAttempt], insiders: &[Insider]) -> 
             && !insiders.iter().any(knows)
         {
             let (attempt, at_ms) = (summary.id, summary.started_at_ms);
-            blind.push(BlindAttempt { attempt, person, verdict: *verdict, at_ms, is_repeat });
+            blind.push(BlindAttempt { attempt, person, verdict: *verdict, at_ms });
         }
     }
     blind

@@ -36,10 +36,15 @@ impl App {
             outdated.extend(jobs.drain(..surplus));
             outdated
         };
-        for (_, old) in outdated {
-            old.discard().await;
-        }
-        job.start(self, |_, _, _| {});
+        // A job that is listed must start even if the request is dropped, or nothing could end it.
+        let app = self.clone();
+        let starting = tokio::spawn(async move {
+            for (_, old) in outdated {
+                old.discard().await;
+            }
+            job.start(&app, |_, _, _| {});
+        });
+        starting.await.map_err(|error| AppError::Failed(error.to_string()))?;
         self.draft_proof(id).await
     }
 

@@ -23,7 +23,7 @@ impl App {
         let (mut rows, mut due) = (Vec::new(), HashSet::new());
         if let Some(catalog) = &shelved.catalog {
             let (images, attempts) =
-                (self.images_of(catalog).await, self.peoples_attempts(catalog).await?);
+                (self.images_of(catalog).await, self.peoples_attempts(catalog).await?.firsts);
             let (records, proofs) = (self.proof_records(), &self.authoring.proofs);
             for (at, task) in catalog.tasks.iter().enumerate() {
                 let edition = shelved.editions[at].clone().with(&images);

@@ -130,7 +130,10 @@ impl App {
         scope: ProofScope,
         jobs: usize,
     ) -> Result<Option<Arc<Job>>, AppError> {
-        let Some(catalog) = shelved.catalog.clone() else { return Ok(None) };
+        let Some(selected) = &shelved.catalog else { return Ok(None) };
+        let templates: HashSet<_> = selected.tasks.iter().map(|task| &task.template).collect();
+        let whole = selected.whole_suite.iter().filter(|task| templates.contains(&task.template));
+        let catalog = Arc::new(selected.narrowed(whole.map(|task| &task.id), selected.rules)?);
         let Rows { rows, due } = self.rows_of(shelved).await?;
         let ids =
             |all: bool| rows.iter().filter(move |row| all || !row.proven).map(|row| row.id.clone());

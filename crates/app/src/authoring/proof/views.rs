@@ -133,8 +133,6 @@ pub struct BlindAttempt {
     pub person: String,
     pub verdict: Verdict,
     pub at_ms: i64,
-    /// They had attempted the task before, and may have seen its checks then.
-    pub is_repeat: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS, ToSchema)]
