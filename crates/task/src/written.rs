@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
+use tiltyard_data::inline_sql;
 use tiltyard_model::{
     AnswerShape, CANNOT_BE_DONE, Check, Expect, ExpectedAnswer, Locator, Login, PageChoice,
     PageProbe, Reference, Source, Task,
@@ -24,6 +25,7 @@ pub fn template_of(task: &Task, addresses: &BTreeMap<String, String>) -> Result<
         "start": one_or_list(start.collect::<Result<_, _>>()?),
         "login": logins(task),
         "geolocation": task.geolocation,
+        "draw": sql_parameters(task)?,
     });
     let mut checks = Vec::new();
     for check in &task.checks {
@@ -110,8 +112,12 @@ impl Writer<'_> {
                 "ordered": ordered.then_some(true),
             }),
             (Source::State { site: name, query, arguments }, Expect::Rows { rows, ordered }) => {
+                let (key, text, with) = match inline_sql(query) {
+                    Some(sql) => ("query", sql, Value::Null),
+                    None => ("state", query.as_str(), cells(json!(arguments))?),
+                };
                 json!({
-                    "state": query, "site": site(name), "with": cells(json!(arguments))?,
+                    key: text, "site": site(name), "with": with,
                     "rows": cells(json!(rows))?, "ordered": ordered.then_some(true),
                 })
             }
@@ -168,6 +174,19 @@ fn answer_form(answer: &ExpectedAnswer) -> Value {
         "rivals": literals(&answer.rivals),
         "tolerance": answer.tolerance,
     })
+}
+
+/// A draw of the one set of values that its own SQL on container sites takes, if any.
+fn sql_parameters(task: &Task) -> Result<Value, String> {
+    let mut all = Map::new();
+    for check in &task.checks {
+        if let Source::State { query, arguments, .. } = &check.source
+            && inline_sql(query).is_some()
+        {
+            all.extend(arguments.clone());
+        }
+    }
+    Ok(if all.is_empty() { Value::Null } else { json!({ "values": [cells(all.into())?] }) })
 }
 
 fn logins(task: &Task) -> Value {

@@ -136,6 +136,11 @@ fn a_query_on_a_container_site_is_a_state_check_in_its_dialect() {
     assert_eq!(check.source, Source::State { site: "blog".into(), query, arguments });
     assert_eq!(check.expect, Expect::Rows { rows: vec![vec![json!("3")]], ordered: false });
 
+    let addresses = [("blog".into(), "http://blog.test".into())].into();
+    let copy = tiltyard_task::written::template_of(&suite.tasks[0], &addresses).unwrap();
+    let copy = suite_in(None, &toml::to_string(&copy).unwrap()).unwrap();
+    assert_eq!(copy.tasks[0].checks, suite.tasks[0].checks);
+
     let edited = |old, new| suite_in(None, &POST.replacen(old, new, 1));
     let keeps_hash = |old, new| edited(old, new).unwrap().id.hash == suite.id.hash;
     assert!(keeps_hash("# of posts", ""));
