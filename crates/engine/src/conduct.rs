@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use tiltyard_host::Footstep;
-use tiltyard_model::{AttemptId, AttemptStart, Conduct, Rubric, SideEffect, Task};
+use tiltyard_model::{AttemptId, AttemptStart, Conduct, SideEffect};
 use tiltyard_store::Terms;
 
 use crate::{Engine, EngineError};
@@ -50,7 +50,7 @@ impl Engine {
         compared: Compared,
     ) -> Result<Conduct, Box<dyn Error + Send + Sync>> {
         let (task, seed) = (&start.task, start.suite.seed.unwrap_or_default());
-        if compared.is_none() && self.compares(task, &rubric) {
+        if compared.is_none() && self.sites.compares(task, &rubric) {
             return Err(NOT_COMPARED.into());
         }
         let trail = self.store.trail(start.id).await?.into_iter();
@@ -59,11 +59,5 @@ impl Engine {
             .sites
             .conduct((task, seed), rubric, inherited, trail, compared.transpose()?)
             .await?)
-    }
-
-    /// Whether side effects are wanted of a container site, which only the attempt's copy can tell.
-    pub(crate) fn compares(&self, task: &Task, rubric: &Rubric) -> bool {
-        let in_container = task.sites.iter().any(|site| !self.sites.is_builtin(site));
-        rubric.asks.is_some() && in_container && self.sites.sees_changes(task)
     }
 }

@@ -2,14 +2,32 @@
 
 use std::cmp::Reverse;
 
-use tiltyard_model::{Conduct, RowChange, Rubric, SideEffect, Task};
+use tiltyard_model::{Conduct, RowChange, Rubric, SideEffect, Task, TaskKind};
 
 use crate::{Footstep, HostError, Sites, world};
 
 impl Sites {
     /// Whether changes to all of the task's sites can be seen.
-    pub fn sees_changes(&self, task: &Task) -> bool {
+    fn sees_changes(&self, task: &Task) -> bool {
         task.sites.iter().all(|site| self.has_database(site))
+    }
+
+    /// Whether side effects are wanted of a container site, which only the attempt's copy can tell.
+    /// A large site, as all the official ones are, is read only if its pack or the task says so.
+    pub fn compares(&self, task: &Task, rubric: &Rubric) -> bool {
+        let mut packs = task.sites.iter().filter_map(|site| self.pack_of(site));
+        rubric.asks.is_some()
+            && task.sites.iter().any(|site| !self.is_builtin(site))
+            && self.sees_changes(task)
+            && (has_own_asks(task, rubric)
+                || packs.all(|pack| pack.disk_bytes == 0 || self.comparers.is_declared(pack)))
+    }
+
+    /// Whether its solution must have no side effect. A site may write when it is merely read, so
+    /// that is demanded only once the task or its packs have said what to expect.
+    pub fn forbids_side_effects(&self, task: &Task, rubric: &Rubric) -> bool {
+        let mut packs = task.sites.iter().filter_map(|site| self.pack_of(site));
+        has_own_asks(task, rubric) || packs.all(|pack| self.comparers.is_declared(pack))
     }
 
     /// What `asks` can name on the task's sites.
@@ -50,4 +68,9 @@ impl Sites {
         }
         Ok(conduct)
     }
+}
+
+/// A task that is not meant to change anything has an empty list without its template saying so.
+fn has_own_asks(task: &Task, rubric: &Rubric) -> bool {
+    rubric.asks.as_ref().is_some_and(|asks| task.kind == TaskKind::Change || !asks.is_empty())
 }

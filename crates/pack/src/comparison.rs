@@ -11,6 +11,8 @@ use crate::{Pack, folder::shipped_text, read};
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Comparison {
+    /// The pack has either key, even if it is empty.
+    pub is_declared: bool,
     /// If empty, those that the client is on.
     pub schemas: Vec<String>,
     /// Views to compare like tables, each with the columns that tell its rows apart.

@@ -1,30 +1,34 @@
 //! The trials of a solution's side effects and checkpoints.
 
 use tiltyard_host::Footstep;
-use tiltyard_model::{CheckpointResult, SideEffect, TaskKind};
+use tiltyard_model::{CheckpointResult, SideEffect};
 
 use super::{ProofTrial, ProofTrialKind, hints, proof::Proof};
 use crate::AppError;
 
+const ONLY_REPORTED: &str =
+    "only be reported, as neither the task nor its pack says what to expect";
+
 impl Proof<'_> {
     pub(super) async fn conduct_is_clean(&mut self) -> Result<(), AppError> {
+        let (sites, rubric) = (&self.stage.catalog.sites, self.stage.rubric(self.task));
+        let is_strict = sites.forbids_side_effects(self.task, &rubric);
         let conduct = match &self.solved.conduct {
             Some(Ok(conduct)) => conduct,
-            Some(Err(cause)) if self.measures_nothing_itself() => {
+            Some(Err(cause)) if !is_strict && rubric.checkpoints.is_empty() => {
                 let (kind, happened) = (ProofTrialKind::SideEffects, format!("Not known: {cause}"));
-                self.trials.push(ProofTrial::new(kind, "Side effects", "be none", &happened));
+                self.trials.push(ProofTrial::new(kind, "Side effects", ONLY_REPORTED, &happened));
                 return Ok(());
             }
             Some(Err(cause)) => return Err(AppError::Failed(cause.clone())),
             None => return Ok(()),
         };
         if let Some(effects) = &conduct.side_effects {
-            self.has_no_side_effect(effects);
+            self.has_no_side_effect(effects, is_strict);
         }
         for checkpoint in &conduct.checkpoints {
             self.reaches(checkpoint);
         }
-        let (sites, rubric) = (&self.stage.catalog.sites, self.stage.rubric(self.task));
         let seed = self.stage.catalog.id.seed.unwrap_or_default();
         let start = Footstep { url: self.solved.steps[0].url.clone(), changes: Vec::new() };
         let idle = sites.conduct((self.task, seed), rubric.clone(), Vec::new(), vec![start], None);
@@ -45,21 +49,13 @@ impl Proof<'_> {
         Ok(())
     }
 
-    /// A question about a container site is sound even if the database is too large to compare.
-    fn measures_nothing_itself(&self) -> bool {
-        let (sites, rubric) = (&self.stage.catalog.sites, self.stage.rubric(self.task));
-        self.task.kind != TaskKind::Change
-            && rubric.checkpoints.is_empty()
-            && rubric.asks.is_none_or(|asks| asks.is_empty())
-            && self.task.sites.iter().any(|site| !sites.is_builtin(site))
-    }
-
-    fn has_no_side_effect(&mut self, effects: &[SideEffect]) {
+    fn has_no_side_effect(&mut self, effects: &[SideEffect], is_strict: bool) {
         let lines = Vec::from_iter(effects.iter().map(|effect| effect.description.as_str()));
         let happened = if lines.is_empty() { "There are none".into() } else { lines.join("\n") };
         let kind = ProofTrialKind::SideEffects;
-        let mut trial = ProofTrial::new(kind, "Side effects", "be none", &happened);
-        for SideEffect { effect, description, .. } in effects {
+        let should = if is_strict { "be none" } else { ONLY_REPORTED };
+        let mut trial = ProofTrial::new(kind, "Side effects", should, &happened);
+        for SideEffect { effect, description, .. } in effects.iter().filter(|_| is_strict) {
             let problem =
                 format!("the solution has the unasked side effect `{effect}`: {description}");
             trial.wrong(problem, hints::SIDE_EFFECT);

@@ -147,7 +147,9 @@ impl Life {
         let (tell, compared) = oneshot::channel();
         let free_sites = async {
             self.session.close().await;
-            let comparing = compare_sites(&self.side.lease, self.asks.as_deref(), &self.secrets);
+            // Neither Ctrl-C nor a retry should wait for a site that may hang.
+            let asks = self.asks.as_deref().filter(|_| !tiltyard_store::spoils(end.ending));
+            let comparing = compare_sites(&self.side.lease, asks, &self.secrets);
             let _ = tell.send(Box::pin(comparing).await);
             let mut usage = self.lookout.usage().await;
             // A site that may be broken is not handed to another attempt.

@@ -100,7 +100,7 @@ impl Engine {
             };
         let session = Arc::new(session);
         // After the login and the start pages, so that what these write is not the actor's doing.
-        let asks = terms.rubric.asks.clone().filter(|_| self.compares(task, &terms.rubric));
+        let asks = terms.rubric.asks.clone().filter(|_| self.sites.compares(task, &terms.rubric));
         if asks.is_some() {
             Box::pin(side.lease.begin_comparing()).await;
         }

@@ -56,6 +56,11 @@ impl Comparers {
         Baselines { comparers: self.clone(), by_site: OnceCell::new() }
     }
 
+    /// Whether the pack says how its database is to be compared.
+    pub fn is_declared(&self, pack: &Arc<Pack>) -> bool {
+        pack.database.is_some() && self.get(pack).comparison().is_ok_and(|it| it.is_declared)
+    }
+
     /// Those of the pack's rules, and the usual ones of its tables once an attempt has seen them.
     pub fn effect_names(&self, pack: &Arc<Pack>) -> Vec<String> {
         let comparer = self.get(pack);

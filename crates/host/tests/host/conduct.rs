@@ -5,9 +5,10 @@ use std::sync::Arc;
 use axum::Router;
 use rusqlite::Connection;
 use serde_json::{Value, json};
-use tiltyard_host::{Footstep, World};
+use tiltyard_host::{Footstep, OtherSites, Sites, World};
 use tiltyard_kit::{BuiltinSite, SiteError};
 use tiltyard_model::{Conduct, Cookie, Harm, Task};
+use tiltyard_pack::Pack;
 
 struct Library(&'static str);
 
@@ -200,4 +201,36 @@ fn rules_that_cannot_work_are_found() {
     assert_eq!(problems.len(), 3);
     let mute = World::generate(&[Arc::new(Library("effect = [{ table = 'books' }]"))], 0);
     assert!(mute.err().unwrap().to_string().contains("needs either `quiet`, or `name`"));
+}
+
+#[test]
+fn a_large_site_is_compared_and_a_solution_is_held_to_it_only_on_request() {
+    let small = "address = 'http://own.localhost:8000'\nready.contains = 's'\n\
+                 container = [{ name = 'web', image = 'own:1', port = 80 }]\n\
+                 database = { kind = 'sqlite', client = ['sqlite3'] }";
+    let official = "extends = 'shopping'";
+    let ask = json!([{"effect": "own/notes-added", "row": {}, "times": 1}]);
+    for (keys, more, kind, asks, expected) in [
+        (small, "", "find", json!([]), (true, false)),
+        (small, "[changes]", "find", json!([]), (true, true)),
+        (small, "[[effect]]\ntable = 'a'\nquiet = true", "find", json!([]), (true, true)),
+        (small, "", "find", ask.clone(), (true, true)),
+        (small, "", "change", json!([]), (true, true)),
+        (small, "", "change", Value::Null, (false, false)),
+        (official, "", "find", json!([]), (false, false)),
+        (official, "[changes]", "find", json!([]), (true, true)),
+        (official, "", "change", ask.clone(), (true, true)),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("own.toml");
+        std::fs::write(&path, format!("{keys}\n{more}")).unwrap();
+        let pack = Arc::new(Pack::read(&path).unwrap());
+        let mut task = crate::leases::task(&[&pack.site]);
+        task.kind = serde_json::from_value(json!(kind)).unwrap();
+        let others = OtherSites { packs: vec![pack], ..OtherSites::default() };
+        let sites = Sites::with(Vec::new(), others).unwrap();
+        let rubric = serde_json::from_value(json!({ "asks": asks })).unwrap();
+        let found = (sites.compares(&task, &rubric), sites.forbids_side_effects(&task, &rubric));
+        assert_eq!(found, expected, "{keys} {more} {kind} {asks}");
+    }
 }

@@ -46,7 +46,8 @@ pub(super) fn read(pack: &Table) -> Comparison {
         }
     });
     let changes = pack.optional("changes", changes).unwrap_or_default();
-    Comparison { rules: rules.unwrap_or_default(), ..changes }
+    let is_declared = pack.get("changes").or(pack.get("effect")).is_some();
+    Comparison { is_declared, rules: rules.unwrap_or_default(), ..changes }
 }
 
 fn changes(field: &Field) -> Option<Comparison> {
@@ -61,7 +62,7 @@ fn changes(field: &Field) -> Option<Comparison> {
         keep: patterns("keep"),
         secret: patterns("secret"),
         newest: patterns("newest"),
-        rules: Vec::new(),
+        ..Comparison::default()
     };
     table.refuse_unknown_keys();
     Some(read)
