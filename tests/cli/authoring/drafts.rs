@@ -62,6 +62,8 @@ fn a_draft_grows_from_its_sites_and_tells_its_problems() {
     assert_eq!(draft.refused(Method::POST, "/redo", Value::Null).0, 409);
     let stale = json!({ "toml": "# mine", "revision": view["revision"] });
     assert_eq!(draft.refused(Method::PUT, "/text", stale).0, 409);
+    let stale = json!({ "edits": step(0), "revision": view["revision"] });
+    assert_eq!(draft.refused(Method::POST, "/edits", stale).0, 409);
     assert_eq!(draft.refused(Method::PUT, "/settings", json!({ "name": "../x" })).0, 400);
     assert_eq!(
         draft.refused(Method::PUT, "/text", json!({ "toml": "#".repeat(1_100_000) })).0,
@@ -73,6 +75,29 @@ fn a_draft_grows_from_its_sites_and_tells_its_problems() {
     let (status, why) = draft.refused(Method::POST, "/edits", json!({ "edits": step(0) }));
     assert!(status == 409 && why.contains("line 2"), "{why}");
     assert_eq!(draft.view()["toml"], "sites = ['shop']\nintent = oops\n");
+}
+
+#[test]
+fn the_tried_draw_outlasts_a_new_name_until_another_is_asked_for() {
+    let author = Author::new();
+    let draft = author.written(&format!(
+        "sites = ['shop']\nkind = 'navigate'\nintent = 'Open {{{{n}}}}'\ninstances = 2\n\
+         draw = {{ name = 'n', values = {} }}\ncheck = {{ url = '/{{{{n}}}}' }}\n",
+        json!(Vec::from_iter(0..50))
+    ));
+    let tried = text(&draft.view()["intent"]).replace("Open ", "");
+    let reworded = json!([{ "op": "set", "path": ["intent"], "value": "Show {{n}}" }]);
+    let view = draft.edit(reworded);
+    assert_eq!((&view["name"], text(&view["intent"])), (&json!("show"), format!("Show {tried}")));
+    assert_eq!(draft.put("/settings", json!({ "name": "mine" }))["intent"], view["intent"]);
+
+    let saved = draft.post("/save", json!({ "despite_flags": true }));
+    let suite = json!({ "source": saved["path"], "seed": "0" });
+    author.served.operator(Method::PUT, "/suite", suite);
+    for task in author.served.operator(Method::GET, "/tasks", Value::Null).as_array().unwrap() {
+        let opened = author.begin(json!({ "from": "task", "task": task["id"] })).view();
+        assert_eq!((&opened["id"], &opened["intent"]), (&saved["id"], &task["intent"]));
+    }
 }
 
 #[test]

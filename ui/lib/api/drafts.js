@@ -22,8 +22,8 @@ export const draftsApi = {
   discard: (id) => send("DELETE", draft(id)),
   /** @param {string} id @returns {Promise<Record<string, string[]>>} */
   accounts: (id) => json("GET", `${draft(id)}/accounts`),
-  /** @param {string} id @param {T.DraftEdit[]} edits @returns {Promise<T.DraftView>} */
-  edit: (id, edits) => json("POST", `${draft(id)}/edits`, { edits }),
+  /** @param {string} id @param {T.DraftEdit[]} edits @param {number} [revision] @returns {Promise<T.DraftView>} */
+  edit: (id, edits, revision) => json("POST", `${draft(id)}/edits`, { edits, revision }),
   /** @param {string} id @param {string} toml @param {number} [revision] @returns {Promise<T.DraftView>} */
   setText: (id, toml, revision) => json("PUT", `${draft(id)}/text`, { toml, revision }),
   /** @param {string} id @returns {Promise<T.DraftView>} */

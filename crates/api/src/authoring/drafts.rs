@@ -109,6 +109,8 @@ async fn draft_accounts(
 #[serde(deny_unknown_fields)]
 struct DraftEdits {
     edits: Vec<Edit>,
+    /// The one that they were made for. They are refused if the text has changed since.
+    revision: Option<u64>,
 }
 
 /// Apply edits to a draft, all or none
@@ -118,7 +120,7 @@ async fn edit_draft(
     Path(id): Path<String>,
     Body(wanted): Body<DraftEdits>,
 ) -> Reply<DraftView> {
-    Ok(Json(api.app.edit_draft(&id, &wanted.edits).await?))
+    Ok(Json(api.app.edit_draft_as_of(&id, &wanted.edits, wanted.revision).await?))
 }
 
 /// Replace a draft's text, which need not be valid

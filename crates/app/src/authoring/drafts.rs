@@ -30,6 +30,10 @@ impl App {
     pub async fn drafts(&self) -> Result<DraftList, AppError> {
         let (kept, damaged) = self.draft_store().all().await?;
         let mut drafts = Vec::from_iter(kept.iter().map(DraftSummary::of));
+        if self.require_drafts_open().is_err() {
+            // That a task is impossible is its answer.
+            drafts.iter_mut().for_each(|draft| draft.kind = None);
+        }
         drafts.sort_by(|a, b| (b.edited_at_ms, &b.id).cmp(&(a.edited_at_ms, &a.id)));
         Ok(DraftList { drafts, damaged })
     }
@@ -39,7 +43,25 @@ impl App {
     }
 
     pub async fn edit_draft(&self, id: &str, edits: &[Edit]) -> Result<DraftView, AppError> {
-        self.edit_draft_with(id, |_| Ok(edits.to_vec())).await
+        self.edit_draft_as_of(id, edits, None).await
+    }
+
+    /// With a `revision`, they are refused if the text has changed since, as an index may then
+    /// mean another item.
+    pub async fn edit_draft_as_of(
+        &self,
+        id: &str,
+        edits: &[Edit],
+        revision: Option<u64>,
+    ) -> Result<DraftView, AppError> {
+        self.change_draft(id, |record| {
+            if record.has_changed_since(revision) {
+                let why = "the draft changed meanwhile, so this edit was not made; try again";
+                return Err(AppError::Conflict(why.into()));
+            }
+            apply(record, |_| Ok(edits.to_vec()))
+        })
+        .await
     }
 
     /// Nothing else changes the draft between `plan` seeing its template and the edits.
@@ -48,23 +70,14 @@ impl App {
         id: &str,
         plan: impl FnOnce(&Value) -> Result<Vec<Edit>, AppError>,
     ) -> Result<DraftView, AppError> {
-        self.change_draft(id, |record| {
-            let mut document = Document::parse(&record.text).map_err(|problems| {
-                AppError::Conflict(format!("mend the draft's TOML text first: {problems}"))
-            })?;
-            let edits = plan(document.json())?;
-            document.apply(&edits).map_err(|error| AppError::Input(error.to_string()))?;
-            record.write(document.text());
-            Ok(())
-        })
-        .await
+        self.change_draft(id, |record| apply(record, plan)).await
     }
 
     /// It need not be valid TOML.
     pub async fn set_draft_text(&self, id: &str, new: &DraftText) -> Result<DraftView, AppError> {
         let text = own_file::plain_text("the text", new.toml.as_bytes())?;
         self.change_draft(id, |record| {
-            if new.revision.is_some_and(|seen| seen < record.text_revision) && text != record.text {
+            if record.has_changed_since(new.revision) && text != record.text {
                 return Err(AppError::Conflict(
                     "the draft has changed since this text was taken from it, and the change \
                      would be lost; make yours in the newer text"
@@ -142,12 +155,29 @@ impl App {
     ) -> Result<DraftView, AppError> {
         self.require_drafts_open()?;
         let mut held = self.draft_store().hold(id).await?;
-        let revision = held.kept.record.revision;
+        let earlier = held.kept.record.clone();
         change(&mut held.kept.record)?;
+        let mut held = held.committed().await?;
+        if let Some(pinned) = Box::pin(self.pins_for_renaming(&earlier, &held.kept.record)).await {
+            held.kept.record.pinned = pinned;
+        }
         let kept = held.release().await?;
-        if kept.record.revision != revision {
+        if kept.record.revision != earlier.revision {
             self.authoring.tell();
         }
         Ok(self.view_of(kept).await)
     }
+}
+
+fn apply(
+    record: &mut Record,
+    plan: impl FnOnce(&Value) -> Result<Vec<Edit>, AppError>,
+) -> Result<(), AppError> {
+    let mut document = Document::parse(&record.text).map_err(|problems| {
+        AppError::Conflict(format!("mend the draft's TOML text first: {problems}"))
+    })?;
+    let edits = plan(document.json())?;
+    document.apply(&edits).map_err(|error| AppError::Input(error.to_string()))?;
+    record.write(document.text());
+    Ok(())
 }

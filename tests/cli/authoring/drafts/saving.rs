@@ -125,6 +125,9 @@ fn outside_edits_are_picked_up_and_a_conflict_overwrites_nothing() {
         is_not_saved(&draft, json!({}), "nothing was written");
         assert_eq!((read(&file), &view["toml"]), (saying(theirs), &json!(saying(ours))));
     };
+    quarrel("Kept.", "Taken.");
+    assert_eq!(draft.post("/undo", Value::Null)["toml"], saying("Taken."));
+    assert_eq!(draft.post("/undo", Value::Null)["toml"], saying("Kept."));
     quarrel("One.", "Two.");
     assert_eq!(draft.post("/reload", Value::Null)["toml"], saying("Two."));
     assert_eq!(draft.post("/undo", Value::Null)["toml"], saying("One."));

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use hex::ToHex;
 use sha2::{Digest, Sha256};
 use tiltyard_host::Sites;
-use tiltyard_model::{Check, Checkpoint, Rules, Suite, SuiteId, Task};
+use tiltyard_model::{Check, Checkpoint, Rules, Suite, SuiteId, Task, TaskKind};
 use tiltyard_pack::Packs;
 use tiltyard_task::{Ground, RoughTemplate, Sketch, slots::Variables};
 
 use super::{
     reading::{Question, Reading},
     record::Record,
+    showing::template_of,
 };
 use crate::{App, AppError, Catalog};
 
@@ -64,6 +65,31 @@ impl App {
         seed: u64,
     ) -> Result<Vec<(String, usize)>, AppError> {
         Ok(self.draft_reading(id, seed).await?.rejections.clone())
+    }
+
+    /// The name and the first site decide the draws. If one of them has changed, and nothing else
+    /// that chooses a draw has, these keep the draw that was being tried.
+    pub(super) async fn pins_for_renaming(
+        &self,
+        earlier: &Record,
+        later: &Record,
+    ) -> Option<Variables> {
+        if (&earlier.name, &earlier.home) == (&later.name, &later.home)
+            || (earlier.seed, earlier.instance) != (later.seed, later.instance)
+            || earlier.pinned != later.pinned
+        {
+            return None;
+        }
+        let template = template_of(&earlier.text);
+        if template["draw"].is_null() || template["draw"] != template_of(&later.text)["draw"] {
+            return None;
+        }
+        let (_, tried) = self.reading_on(earlier, earlier.seed).await.ok()?.tried(earlier).ok()?;
+        // A pinned draw that is none of the instances would lack what `[impossible]` makes of it.
+        let is_made_impossible =
+            tried.task.kind == TaskKind::Impossible && !template["impossible"].is_null();
+        let pins = earlier.pinned.clone().into_iter().chain(tried.parameters.clone());
+        (!is_made_impossible).then(|| pins.collect())
     }
 
     async fn draft_reading(&self, id: &str, seed: u64) -> Result<Arc<Reading>, AppError> {

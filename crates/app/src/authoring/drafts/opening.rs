@@ -6,7 +6,7 @@ use serde_json::json;
 use tiltyard_draft::{Document, Edit, path};
 
 use super::{
-    DraftOrigin, DraftView,
+    DraftOrigin, DraftSettings, DraftView,
     folder::is_builtin,
     own_file::{OwnFile, plain_text},
     record::{Link, Record},
@@ -16,6 +16,7 @@ use crate::{App, AppError, authoring::copies::Original, paths::pasted_path};
 impl App {
     pub async fn open_draft(&self, origin: DraftOrigin) -> Result<DraftView, AppError> {
         self.require_drafts_open()?;
+        let names_a_task = matches!(origin, DraftOrigin::Task { .. } | DraftOrigin::Attempt { .. });
         let record = match origin {
             DraftOrigin::Blank { sites } => Record::new("", blank(&sites)?, 0),
             DraftOrigin::File { path } => of_file(&pasted_path(&path))?,
@@ -24,8 +25,14 @@ impl App {
                 self.copy_as_draft(Original::Attempt(attempt)).await?
             }
         };
+        let (seed, instance) = (Some(record.seed.to_string()), Some(record.instance));
         let kept = self.draft_store().add(record).await?;
         self.authoring.tell();
+        // Its file may have a draft already, which was left on another of its tasks.
+        if names_a_task && !self.take(&kept.id).is_some_and(|take| take.is_running()) {
+            let wanted = DraftSettings { seed, instance, ..DraftSettings::default() };
+            return Box::pin(self.settle_draft(&kept.id, wanted)).await;
+        }
         Ok(self.view_of(kept).await)
     }
 

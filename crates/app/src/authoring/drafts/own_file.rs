@@ -42,7 +42,7 @@ impl Standing {
                     Err(error) => (DraftSaving::Conflict, None, Some(error.to_string())),
                     Ok(None) => (DraftSaving::Gone, None, None),
                     Ok(Some(file)) if file.text == record.text || link.text == record.text => {
-                        record.write(&file.text);
+                        record.take_in(&file.text);
                         link.text = file.text;
                         (DraftSaving::Saved, None, None)
                     }

@@ -73,6 +73,18 @@ impl Record {
         self.undo.drain(..self.undo.len() - kept);
     }
 
+    /// Takes in a change from outside. What was undone can then be had back by undoing that.
+    pub fn take_in(&mut self, text: &str) {
+        if text != self.text {
+            while self.redo().is_ok() {}
+            self.write(text);
+        }
+    }
+
+    pub fn has_changed_since(&self, revision: Option<u64>) -> bool {
+        revision.is_some_and(|seen| seen < self.text_revision)
+    }
+
     pub fn undo(&mut self) -> Result<(), AppError> {
         let splice = self.undo.pop().and_then(|splice| splice.apply(&mut self.text));
         self.redo.push(splice.ok_or(AppError::Conflict("there is nothing to undo".into()))?);

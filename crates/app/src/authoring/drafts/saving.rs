@@ -38,6 +38,9 @@ impl App {
             let why = "the draft changed while it was being checked; save it again";
             return Err(AppError::Conflict(why.into()));
         }
+        if let Some(pinned) = Box::pin(self.pins_for_renaming(record, &checked)).await {
+            held.kept.record.pinned = pinned;
+        }
         let kept = blocking(move || save(&mut held, new_name, wish.replace).map(|()| held.kept));
         let kept = kept.await?;
         self.note_saved_draft(id).await;

@@ -76,6 +76,6 @@ impl DraftProblem {
     }
 }
 
-fn template_of(text: &str) -> Value {
+pub(super) fn template_of(text: &str) -> Value {
     Document::parse(text).map_or(Value::Null, |document| document.json().clone())
 }

@@ -190,6 +190,11 @@ impl Held {
         blocking(move || self.commit().map(|()| self.kept)).await
     }
 
+    /// Stores it, which also settles its name, and goes on holding it.
+    pub async fn committed(mut self) -> Result<Self, AppError> {
+        blocking(move || self.commit().map(|()| self)).await
+    }
+
     pub fn commit(&mut self) -> Result<(), AppError> {
         self.kept =
             self.store.keep(self.kept.id.clone(), &self.stored, self.kept.record.clone())?;
