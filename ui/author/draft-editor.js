@@ -196,7 +196,8 @@ export class DraftEditor extends HTMLElement {
     this.#draw(true);
     this.#hosts.workbench = this.#bench;
     this.#findings.readProof();
-    if (step !== "task" && step !== "solution") this.#findings.readFlags();
+    // They are costly while steps are being recorded.
+    if (step !== "solution" || !this.#draft.take?.running) this.#findings.readFlags();
   }
 
   /** @param {boolean} withSection */
