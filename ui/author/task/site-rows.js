@@ -22,13 +22,14 @@ export class SiteRows extends HTMLElement {
   #readFor = "";
   #failures = 0;
   #rows = el("div", { class: "bench-group" });
+  #adder = el("div");
   #problem = new ProblemNote();
 
   /** @param {OpenDraft} draft */
   constructor(draft) {
     super();
     this.#draft = draft;
-    this.append(this.#rows, this.#problem);
+    this.append(el("div", { class: "bench-group" }, this.#rows, this.#adder, this.#problem));
   }
 
   /** A site may be started or made before they are next shown. */
@@ -40,18 +41,20 @@ export class SiteRows extends HTMLElement {
     const accounts = accountsOf(this.#draft.template);
     const others = this.#offered.filter(({ name }) => !accounts.some(([site]) => site === name));
     redraw(this.#rows, [accounts, this.#offered, this.#accounts, this.#failures], () => {
-      const options = others.map(
-        (it) => /** @type {[string, string]} */ ([it.name, siteTitle(it)]),
-      );
-      const add = menu("site", [["", "Add a site…"], ...options], "", (site) =>
-        this.#edit((template) => withSite(template, site)),
-      );
-      add.ariaLabel = "Add a site";
       const rows = accounts.map(([site, account]) =>
         this.#row(site, account, accounts.length === 1),
       );
       const unready = this.#offered.filter((it) => !it.ready && !others.includes(it));
-      return [el("ul", { class: "bench-list" }, ...rows), ...unready.map(unreadyNote), add];
+      return [el("ul", { class: "bench-list" }, ...rows), ...unready.map(unreadyNote)];
+    });
+    // Apart from the rows, so that the accounts do not close it when they arrive.
+    const options = others.map((it) => /** @type {[string, string]} */ ([it.name, siteTitle(it)]));
+    redraw(this.#adder, [options, this.#failures], () => {
+      const add = menu("site", [["", "Add a site…"], ...options], "", (site) =>
+        this.#edit((template) => withSite(template, site)),
+      );
+      add.ariaLabel = "Add a site";
+      return [options.length > 0 && add];
     });
     this.#readChoices();
   }
