@@ -497,7 +497,7 @@ revision: number,
  */
 checks: Array<CheckValue>, checkpoints: Array<CheckValue>, 
 /**
- * All that saving would ask about, in whole sentences.
+ * All that saving would ask about them, in whole sentences.
  */
 flags: Array<string>, present: PresentState, };
 

@@ -29,7 +29,9 @@ use serde_json::Value;
 use tiltyard_data::DataChanges;
 use tiltyard_model::{Rows, Source};
 
-pub use self::{checkpoint::as_checkpoint, choices::Choices, pack_queries::PackQuery};
+pub use self::{
+    checkpoint::as_checkpoint, choices::Choices, guards::is_length_guard, pack_queries::PackQuery,
+};
 
 /// What a take did to one database.
 pub struct Scene<'a> {

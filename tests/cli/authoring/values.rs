@@ -143,4 +143,11 @@ fn a_task_is_marked_impossible_and_gets_its_checks_back() {
     for key in ["kind", "check", "solution", "reason"] {
         assert_eq!(back[key], possible[key]);
     }
+
+    draft
+        .set_text("sites = ['shop']\nkind = 'navigate'\nintent = 'Go.'\ncheck = { url = '/cart' }");
+    draft.put("/impossible", json!({ "reason": "It has closed" }));
+    draft.edit(json!([{ "op": "set", "path": ["intent"], "value": "Go there." }]));
+    let back = draft.put("/impossible", json!({ "reason": null }));
+    assert_eq!(back["template"]["check"], json!([{ "url": "/cart" }]));
 }

@@ -8,7 +8,10 @@ use tiltyard_draft::{Edit, path};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
-use super::drafts::{DraftText, DraftView};
+use super::{
+    drafts::{DraftText, DraftView},
+    values::list_of,
+};
 use crate::{App, AppError, workspace::write_whole};
 
 /// They are about doing the task, which an impossible one's actor must not.
@@ -37,7 +40,8 @@ impl App {
         Impossibility { reason }: Impossibility,
     ) -> Result<DraftView, AppError> {
         let draft = self.draft(id).await?;
-        let template = Some(draft.template.clone()).filter(|it| it.is_object() && it.get("task").is_none());
+        let template =
+            Some(draft.template.clone()).filter(|it| it.is_object() && it.get("task").is_none());
         let template = template
             .ok_or_else(|| AppError::Conflict("this draft can be edited only as text".into()))?;
         let written = |reason: &str| {
@@ -109,8 +113,8 @@ fn unmarking(template: &Value, former: &Value) -> Vec<Edit> {
     let kind = if former.is_null() { "change".into() } else { former["kind"].clone() };
     let mut edits = vec![set("kind", kind), set("reason", Value::Null)];
     for key in LISTS {
-        let has = |item: &&Value| template[key].as_array().is_some_and(|now| now.contains(item));
-        let lacking = former[key].as_array().into_iter().flatten().filter(|item| !has(item));
+        let has = |item: &&Value| list_of(template, key).contains(item);
+        let lacking = list_of(former, key).iter().filter(|item| !has(item));
         edits.extend(lacking.map(|item| Edit::Push { path: path![key], value: item.clone() }));
     }
     edits.extend(VALUES.iter().filter_map(|key| Some(set(key, former.get(key)?.clone()))));

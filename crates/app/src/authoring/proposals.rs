@@ -6,6 +6,7 @@ mod reader;
 use std::{collections::BTreeMap, sync::Arc};
 
 use serde::Serialize;
+use serde_json::Value;
 use tiltyard_data::DataChanges;
 use tiltyard_model::{RowChange, TaskKind};
 use tiltyard_pack::{Pack, QuerySource};
@@ -45,16 +46,18 @@ struct Found {
     notes: Vec<String>,
     /// How often each effect came about.
     effects: BTreeMap<String, usize>,
+    /// Something could not be read, whose cause may pass.
+    has_failed: bool,
 }
 
 /// A draft's id, its instance and its take.
 type About<'a> = (&'a str, &'a DraftInstance, &'a Take);
 
-impl Offered {
-    /// Has the rows compared again at the next asking.
-    pub fn doubt(&mut self) {
-        self.age.expire();
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Offers,
+    /// Only to have the take read, and so remember, what the offers will need of it.
+    Rehearsal,
 }
 
 impl App {
@@ -62,7 +65,7 @@ impl App {
         let (draft, instance) = self.draft_with_instance(id).await?;
         let template = own_part(&draft.template, &instance);
         let take = match self.take_of_instance(id, &instance) {
-            _ if instance.link.is_some() || instance.task.kind == TaskKind::Impossible => None,
+            _ if !takes_proposals(&instance) => None,
             (PresentState::OtherInstance, _) => {
                 let note = "The last take was of another instance. Do this one to get proposals.";
                 return Ok(RowProposals { notes: vec![note.into()], ..RowProposals::default() });
@@ -70,24 +73,24 @@ impl App {
             (_, take) => take,
         };
         let Some(take) = take else { return Ok(RowProposals::default()) };
-        let steps = &template["solution"]["steps"];
-        let choices = Choices::of_solution(&instance.task.intent, steps, &instance.parameters);
+        let choices = choices(template, &instance);
 
         let readings = self.readings(id);
         let mut offered = readings.offered.lock().await;
         let known = offered.as_ref().filter(|known| known.age.is_of(&take));
         let age = Age::renewed(known.map(|known| &known.age), &take);
-        // Nothing can be tried on a copy that is gone.
-        let is_final = !take.is_running() && !take.lease().has_world();
         let found = match known {
-            Some(known) if is_final || age.is_none() && known.found.choices == choices => {
+            Some(known)
+                if age.is_none() && known.found.choices == choices && !known.found.has_failed =>
+            {
                 known.found.clone()
             }
             _ => {
                 let age = age.or_else(|| known.map(|known| known.age.clone()));
                 let earlier = known.map(|known| &known.found);
+                let about = (id, &*instance, &*take);
                 let found =
-                    Box::pin(self.find_offers((id, &instance, &take), choices, earlier)).await?;
+                    Box::pin(self.find_offers(about, Purpose::Offers, choices, earlier)).await?;
                 *offered = age.map(|age| Offered { age, found: found.clone() });
                 found
             }
@@ -100,9 +103,27 @@ impl App {
         Ok(RowProposals { proposals, notes: found.notes, has_changes: !found.rows.is_empty() })
     }
 
+    /// It waits neither for a fresh copy nor for offers that are being worked out.
+    pub(super) async fn read_for_proposals(
+        &self,
+        about @ (id, instance, take): About<'_>,
+        template: &Value,
+    ) {
+        if !takes_proposals(instance) {
+            return;
+        }
+        let readings = self.readings(id);
+        let earlier = readings.offered.try_lock().ok().and_then(|offered| {
+            offered.as_ref().filter(|it| it.age.is_of(take)).map(|it| it.found.clone())
+        });
+        let choices = choices(template, instance);
+        let _ = self.find_offers(about, Purpose::Rehearsal, choices, earlier.as_ref()).await;
+    }
+
     async fn find_offers(
         &self,
         about @ (_, instance, take): About<'_>,
+        purpose: Purpose,
         choices: Choices,
         earlier: Option<&Found>,
     ) -> Result<Found, AppError> {
@@ -118,11 +139,13 @@ impl App {
             all.insert(site.clone(), changes.map(Arc::new).map_err(|error| error.to_string()));
         }
         let rows = Vec::from_iter(all.values().flatten().flat_map(|changes| changes.rows.clone()));
-        // Most steps change nothing. A note may be of a failure that has passed.
+        // Nothing new can be tried on a copy that is gone.
+        let is_gone = !take.is_running() && !take.lease().has_world();
+        // Most steps change nothing.
         let is_same = |it: &&Found| {
             it.rows == rows
-                && it.choices == choices
-                && it.notes.is_empty()
+                && (is_gone || it.choices == choices)
+                && !it.has_failed
                 && all.values().all(Result::is_ok)
         };
         if let Some(earlier) = earlier.filter(is_same) {
@@ -131,8 +154,11 @@ impl App {
         let mut found = Found { choices, rows, ..Found::default() };
         for site in &task.sites {
             match all.remove(site) {
-                Some(Ok(changes)) => self.add_offers(&mut found, about, site, changes).await?,
+                Some(Ok(changes)) => {
+                    self.add_offers(&mut found, about, purpose, site, changes).await?
+                }
                 Some(Err(cause)) => {
+                    found.has_failed = true;
                     found.notes.push(format!("What changed on `{site}` could not be read: {cause}"))
                 }
                 None if sites.has_database(site) => {}
@@ -147,7 +173,8 @@ impl App {
     async fn add_offers(
         &self,
         found: &mut Found,
-        (id, instance, take): About<'_>,
+        about @ (_, instance, take): About<'_>,
+        purpose: Purpose,
         site: &str,
         changes: Arc<DataChanges>,
     ) -> Result<(), AppError> {
@@ -185,13 +212,23 @@ impl App {
                 reader,
             })
         });
-        let (offers, ()) =
-            tokio::join!(proposing, self.answer_reader(questions, id, instance, take));
+        let (offers, has_failed) =
+            tokio::join!(proposing, self.answer_reader(questions, about, purpose));
+        found.has_failed |= has_failed;
         let offers = offers?;
         found.offers.extend(offers.offers);
         found.notes.extend(offers.notes);
         Ok(())
     }
+}
+
+fn takes_proposals(instance: &DraftInstance) -> bool {
+    instance.link.is_none() && instance.task.kind != TaskKind::Impossible
+}
+
+fn choices(template: &Value, instance: &DraftInstance) -> Choices {
+    let steps = &template["solution"]["steps"];
+    Choices::of_solution(&instance.task.intent, steps, &instance.parameters)
 }
 
 /// The fingerprint differs after any change, and says nothing of which.

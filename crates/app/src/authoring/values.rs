@@ -3,6 +3,7 @@
 mod checkpoints;
 mod flags;
 mod fresh;
+mod guards;
 mod present;
 
 use std::{collections::BTreeMap, sync::Arc};
@@ -26,7 +27,7 @@ pub struct DraftValues {
     /// Both in the draft's order.
     pub checks: Vec<CheckValue>,
     pub checkpoints: Vec<CheckValue>,
-    /// All that saving would ask about, in whole sentences.
+    /// All that saving would ask about them, in whole sentences.
     pub flags: Vec<String>,
     pub present: PresentState,
 }
@@ -37,7 +38,7 @@ pub struct DraftValues {
 pub enum PresentState {
     Take,
     LastTake,
-    /// The last take was of another seed or instance.
+    /// The last take was of another seed, instance or account.
     OtherInstance,
     None,
 }
@@ -101,18 +102,17 @@ impl App {
 
         let (mut next, has_draws) = (0, !instance.parameters.is_empty());
         let mut checks = Vec::from_iter(instance.checks.iter().enumerate().map(|(at, made)| {
-            let first = next;
+            let (first, written) = (next, item_of(template, "check", at));
             next += made.as_ref().map_or(0, Vec::len);
             match made {
                 Ok(own) => CheckValue {
-                    checkpoint: own
-                        .first()
-                        .and_then(|it| as_checkpoint(&template["check"][at], it, has_draws)),
+                    checkpoint: own.first().and_then(|it| as_checkpoint(written, it, has_draws)),
                     ..value(&task, first..next, &fresh, &now, take.is_some())
                 },
-                Err(cause) => CheckValue::unmade(&template["check"][at], cause),
+                Err(cause) => CheckValue::unmade(written, cause),
             }
         }));
+        Box::pin(self.flag_narrow_guards(id, &instance, template, &mut checks)).await;
         let mut checkpoints = checkpoints::values(&instance, template, take.as_deref()).await;
         let is_tried = take.is_some_and(|take| take.records() && take.trail().len() > 1);
         let trial = is_tried.then_some(present);
@@ -125,14 +125,15 @@ impl App {
         Ok([flags, Box::pin(self.parameter_flags(id)).await].concat())
     }
 
-    /// Reads what can be read only while the take's sites are there.
+    /// Reads what can be read only while the take's sites are there. The fresh state can wait.
     pub(crate) async fn remember_take(&self, id: &str) {
-        let readings = self.readings(id);
-        *readings.present.lock().await = Default::default();
-        readings.offered.lock().await.iter_mut().for_each(Offered::doubt);
         // A draft that cannot be read has nothing to remember.
-        let _ =
-            Box::pin(async { tokio::join!(self.draft_values(id), self.row_proposals(id)) }).await;
+        let Ok((draft, instance)) = self.draft_with_instance(id).await else { return };
+        let (_, Some(take)) = self.take_of_instance(id, &instance) else { return };
+        *self.readings(id).present.lock().await = Default::default();
+        let checks = Vec::from_iter(instance.checks.iter().flatten().flatten().cloned());
+        Box::pin(self.present_evidence(id, &take, &checks)).await;
+        Box::pin(self.read_for_proposals((id, &instance, &take), &draft.template)).await;
     }
 
     pub(crate) fn forget_values(&self, id: &str) {
@@ -164,6 +165,19 @@ impl App {
 /// The template, or in a chain the instance's task.
 pub(super) fn own_part<'a>(template: &'a Value, instance: &DraftInstance) -> &'a Value {
     instance.link.map_or(template, |link| &template["task"][link])
+}
+
+/// A key that takes a list also takes one item alone.
+pub(super) fn list_of<'a>(template: &'a Value, key: &str) -> &'a [Value] {
+    match &template[key] {
+        Value::Null => &[],
+        Value::Array(all) => all,
+        one => std::slice::from_ref(one),
+    }
+}
+
+fn item_of<'a>(template: &'a Value, key: &str, at: usize) -> &'a Value {
+    list_of(template, key).get(at).unwrap_or(&Value::Null)
 }
 
 impl CheckValue {

@@ -42,6 +42,11 @@ pub(super) fn rest_of_text(sql: String) -> Proposed {
     guard("No other text was added or removed", sql, Expected::Unchanged)
 }
 
+/// Whether a check's query is that of a proposed guard of a text's length.
+pub fn is_length_guard(query: &str) -> bool {
+    query.starts_with("SELECT length(replace(replace(")
+}
+
 /// A container site has rows that come and go by route, and no fresh state to count from.
 pub(super) fn tally(scene: &Scene, group: &Group) -> Option<Proposed> {
     let changed = scene.changes.rows.iter().filter(|change| change.table == group.table.name);

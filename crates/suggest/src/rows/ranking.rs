@@ -3,6 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeSet};
 
 use serde_json::Value;
+use tiltyard_data::RowEvent;
 use tiltyard_model::Harm;
 
 use super::{
@@ -70,13 +71,21 @@ pub(super) fn offers(
             Basis::PackQuery(_) => Vec::from_iter(loud()),
         };
         let rest = Vec::from_iter(along.iter().copied().filter(|at| !own.contains(at)));
-        offers.push(ranking.offer(candidate, &own, &rest));
+        let mut offer = ranking.offer(candidate, &own, &rest);
+        // A pack's query that has taken its place has taken its words too.
+        if offers.iter().any(|earlier| earlier.words == offer.words) {
+            offer.words += ", checked by its rows";
+        }
+        offers.push(offer);
     }
+    let has_no_check = offers.is_empty();
     for at in loud() {
         let (words, asks) = (wording::deed(scene, &groups[at]), groups[at].asks(scene));
+        // What goes with a deleted row needs no check of its own.
+        let is_missed = groups[at].event != RowEvent::Delete && ranking.is_alluded_to(&groups[at]);
         if groups[at].is_ruled()
             && candidates.iter().all(|one| one.basis != Basis::Group(at))
-            && offers.is_empty()
+            && (has_no_check || is_missed)
         {
             notes.push(format!("No check was found for “{words}”. Pick an element that shows it."));
         }

@@ -12,7 +12,7 @@ use tiltyard_model::{Ask, Source};
 use tiltyard_suggest::rows::RowOffer;
 use tiltyard_task::slots::plain;
 
-use crate::authoring::{Proposal, ProposalSource, drafts::DraftInstance};
+use crate::authoring::{Proposal, ProposalSource, drafts::DraftInstance, values::list_of};
 
 /// What a draft already checks and allows.
 pub(super) struct Standing<'a> {
@@ -124,7 +124,7 @@ impl<'a> Standing<'a> {
     }
 
     fn list(&self, key: &str) -> &[Value] {
-        self.template[key].as_array().map_or(&[], Vec::as_slice)
+        list_of(self.template, key)
     }
 }
 

@@ -4,10 +4,8 @@ use tiltyard_model::{Check, Evidence, Expect, Reading, Rows, Source};
 use tiltyard_suggest::rows::{Reader, Readings};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::{
-    App,
-    authoring::{Take, drafts::DraftInstance},
-};
+use super::{About, Purpose};
+use crate::App;
 
 type Answers = Result<Vec<Readings>, String>;
 
@@ -29,28 +27,35 @@ impl Reader for Asker {
 }
 
 impl App {
-    /// Ends when the asker is dropped.
+    /// Ends when the asker is dropped, and tells whether a state could not be read.
     pub(super) async fn answer_reader(
         &self,
         mut asked: mpsc::UnboundedReceiver<Questions>,
-        id: &str,
-        instance: &DraftInstance,
-        take: &Take,
-    ) {
+        (id, instance, take): About<'_>,
+        purpose: Purpose,
+    ) -> bool {
+        let mut has_failed = false;
         while let Some(Questions(sources, reply)) = asked.recv().await {
             let expect = Expect::Rows { rows: Vec::new(), ordered: false };
             let check = |source| Check { label: String::new(), source, expect: expect.clone() };
             let checks = Vec::from_iter(sources.into_iter().map(check));
-            let (fresh, present) = tokio::join!(
-                self.fresh_evidence(id, instance, &checks),
-                self.present_evidence(id, take, &checks)
-            );
+            let fresh = async {
+                if purpose == Purpose::Offers {
+                    return self.fresh_evidence(id, instance, &checks).await;
+                }
+                // Against no rows everything differs, so the proposer asks on.
+                let empty = (0..checks.len()).map(|at| (at, Reading::Rows(Rows::default())));
+                Evidence { readings: empty.collect(), ..Evidence::default() }
+            };
+            let (fresh, present) = tokio::join!(fresh, self.present_evidence(id, take, &checks));
             let both = rows(fresh, checks.len(), "fresh").and_then(|fresh| {
                 let pairs = fresh.into_iter().zip(rows(present, checks.len(), "present")?);
                 Ok(pairs.map(|(fresh, present)| Readings { fresh, present }).collect())
             });
+            has_failed |= both.is_err();
             let _ = reply.send(both);
         }
+        has_failed
     }
 }
 

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 use tiltyard_host::{Footstep, World};
 use tiltyard_model::{Checkpoint, Rubric, Sign, Task, Verdict, WorldQuery};
 
-use super::{CheckReading, CheckValue};
+use super::{CheckReading, CheckValue, list_of};
 use crate::authoring::{Take, drafts::DraftInstance};
 
 pub(super) async fn values(
@@ -18,7 +18,8 @@ pub(super) async fn values(
     let world =
         instance.catalog.sites.world(instance.seed).await.map_err(|error| error.to_string());
     let (task, trail) = (instance.task.clone(), take.map(Take::trail));
-    let (checkpoints, written) = (instance.checkpoints.clone(), template["checkpoint"].clone());
+    let (checkpoints, written) =
+        (instance.checkpoints.clone(), Value::from(list_of(template, "checkpoint").to_vec()));
     let each = move || {
         let value = |(at, made): (usize, &Result<Checkpoint, String>)| {
             let checkpoint = match made {

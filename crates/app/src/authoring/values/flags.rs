@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tiltyard_model::{TaskKind, Verdict};
 
-use super::{CheckReading, CheckValue, PresentState};
+use super::{CheckReading, CheckValue, PresentState, item_of};
 
 /// A container site's check has no `unchanged`, so a label may say that it is a guard.
 const GUARD_LABELS: [&str; 2] = ["no other ", "nothing else "];
@@ -21,9 +21,7 @@ pub(super) fn raise(
         |check: &CheckValue| check.fresh.as_ref().is_some_and(|it| it.verdict != Verdict::Pass);
     let has_real = is_impossible || checks.iter().any(is_real);
     for (at, check) in checks.iter_mut().enumerate() {
-        let label = check.label.to_lowercase();
-        let guards = template["check"][at]["unchanged"] == true
-            || GUARD_LABELS.iter().any(|it| label.starts_with(it));
+        let guards = is_meant_to_guard(item_of(template, "check", at), &check.label);
         check.is_guard = (guards || is_impossible) && has_real && is(&check.fresh, Verdict::Pass);
         let free = match guards {
             true => "It is already true on the fresh state, and there is no check for it to guard.",
@@ -59,11 +57,21 @@ pub(super) fn raise(
     all
 }
 
+pub(super) fn is_meant_to_guard(written: &Value, label: &str) -> bool {
+    let label = label.to_lowercase();
+    written["unchanged"] == true || GUARD_LABELS.iter().any(|it| label.starts_with(it))
+}
+
 fn flag(value: &mut CheckValue, if_free: &str, if_unmet: Option<&str>) {
     let fault = |reading: &Option<CheckReading>| reading.as_ref()?.fault.clone();
     match (fault(&value.fresh), fault(&value.now)) {
         (Some(cause), _) => {
             value.flags.push(format!("It could not be read on the fresh state: {cause}"))
+        }
+        _ if is(&value.fresh, Verdict::Undecided) => {
+            let note = value.fresh.as_ref().and_then(|it| it.note.clone()).unwrap_or_default();
+            let flag = format!("It is undecided on the fresh state. {note}");
+            value.flags.push(flag.trim_end().to_owned())
         }
         (_, Some(cause)) => {
             value.flags.push(format!("It could not be read on the present state: {cause}"))

@@ -53,10 +53,6 @@ impl Age {
         }
     }
 
-    pub fn expire(&mut self) {
-        self.revision = u64::MAX;
-    }
-
     pub fn is_of(&self, take: &Take) -> bool {
         self.attempt == take.attempt.id()
     }
@@ -86,6 +82,7 @@ impl App {
             };
         if take.seed != instance.seed
             || take.task.sites != instance.task.sites
+            || take.task.logins != instance.task.logins
             || !instance.parameters.iter().all(agrees)
         {
             return (PresentState::OtherInstance, None);

@@ -1,6 +1,7 @@
 //! The recommended checks pass every right way of doing a task, and no wrong one.
 
 use tiltyard_host::Footstep;
+use tiltyard_suggest::rows::is_length_guard;
 
 use super::*;
 
@@ -187,11 +188,14 @@ fn added_words_may_stand_anywhere_but_once_and_with_the_rest_kept() {
     let right =
         [edit("body || ' Update: solved'"), edit("'Update: solved' || char(10, 10) || body")];
     let wrong = [right[0].repeat(2), edit("'Update: solved'")];
-    check(
+    let task = check(
         choices(&intent, &[&value(&format!("SELECT body || ' Update: solved' {long}"))]),
         &right,
         &wrong,
     );
+    let is_length = |check: &&tiltyard_model::Check| matches!(&check.source, Source::Query { sql, .. } if is_length_guard(sql));
+    let lengths = Vec::from_iter(task.checks.iter().filter(is_length).map(|it| &it.label));
+    assert_eq!(lengths, ["No other text was added or removed"]);
 }
 
 #[test]
@@ -250,4 +254,13 @@ fn a_password_is_in_no_check_and_the_author_is_told() {
         found.notes[0].starts_with("No check was found for “Changed the password"),
         "{found:?}"
     );
+}
+
+#[test]
+fn a_part_of_the_task_that_has_no_check_is_told_of_beside_one_that_has() {
+    let password = "UPDATE shop_customers SET password_hash = 'swordfish' WHERE id = 1;";
+    let choices = choices("Change my password, and wish for something.", &[]);
+    let found = offers(&choices, &(wish(0) + password));
+    assert_eq!(recommended(&found).len(), 1, "{found:#?}");
+    assert!(found.notes[0].starts_with("No check was found for “Changed the password"));
 }

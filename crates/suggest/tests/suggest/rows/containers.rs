@@ -139,6 +139,23 @@ fn a_packs_query_is_offered_only_where_its_rows_differ() {
 }
 
 #[test]
+fn a_packs_query_and_the_rows_that_it_replaces_have_different_words() {
+    let mut site = Site::after(
+        "UPDATE forum_users SET bio = 'Gone fishing' WHERE id = 1",
+        DatabaseKind::Sqlite,
+    );
+    let ruled = WORLD.data_changes(&["forum".to_owned()], &site.changes.rows).unwrap().effects;
+    site.changes.effects = ruled
+        .into_iter()
+        .map(|it| RowEffect { name: "app/biography-changed".into(), ..it })
+        .collect();
+    let found = site.offers(choices("Say \"Gone fishing\".", &["Gone fishing"]));
+    let [best, other, ..] = &found.offers[..] else { panic!("{found:#?}") };
+    assert!(best.recommended && best.checks[0]["state"] == "biography", "{found:#?}");
+    assert_eq!(other.words, format!("{}, checked by its rows", best.words));
+}
+
+#[test]
 fn nothing_is_offered_untried() {
     let site = Site { has_fresh_copy: false, ..Site::after(COMMENT, DatabaseKind::Sqlite) };
     let found = site.offers(choices("Answer it.", &["Well\\said"]));
