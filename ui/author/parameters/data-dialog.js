@@ -93,6 +93,10 @@ export class DataDialog extends HTMLElement {
   async #open() {
     const site = this.#desk.view().sites.find((it) => it.name === this.#sites.value);
     setText(this.#limits, site?.limits ?? "");
+    // A reply that is still to come would be about another site.
+    this.#asked++;
+    this.#result.ariaBusy = "false";
+    this.#sql.placeholder = "SELECT …";
     this.#tables = [];
     fill(this.#places, el("li", {}, loading("Reading the tables")));
     this.#showResult(

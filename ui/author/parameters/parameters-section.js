@@ -30,6 +30,7 @@ export class ParametersSection extends HTMLElement {
   /** The revision that was last asked for. */
   #asked = -1;
   #loading = Promise.resolve();
+  #isApplying = false;
   /** @type {Desk} */
   #desk = {
     bench: () => /** @type {Workbench} */ (this.#bench),
@@ -115,11 +116,12 @@ export class ParametersSection extends HTMLElement {
   /** @param {Proposal} proposal */
   #proposal({ words, detail, recommended, edits }) {
     const accept = async () => {
-      // Its edits name places in the draft as it was, so they are sent once.
-      control.disabled = true;
+      // Edits name places in the draft as it was, which accepting any proposal may move.
+      if (this.#isApplying) return;
+      this.#isApplying = control.disabled = true;
       await this.#problem.guard(() => this.#desk.bench().edit(edits));
       await this.#loading;
-      control.disabled = false;
+      this.#isApplying = control.disabled = false;
     };
     const control = button("Apply", accept, { look: recommended ? "primary" : undefined });
     control.ariaLabel = `Apply: ${words.replaceAll("`", "")}`;

@@ -9,7 +9,7 @@ use tiltyard_task::slots::{self, Variables};
 
 use super::{
     Data, Specimen,
-    draws::{cell, list},
+    draws::{cell, columns_of, list},
     facts::numbered,
     lists::MOST_ROWS,
     renaming::with_alias,
@@ -98,6 +98,7 @@ impl Specimen {
                 names[twice]
             ));
         }
+        let chosen = columns_of(query);
         let mut query = query.trim().trim_end_matches(';').to_owned();
         if let Some(parameter) = parameter.filter(|it| !names.iter().any(|name| name == it)) {
             let value = self.tried_value(parameter)?;
@@ -147,9 +148,15 @@ impl Specimen {
         bound.lead_with(draw, names.iter().cloned().zip(row).collect(), rows.len());
         for name in new.iter().filter(|_| tried.is_some()) {
             let needle = bound.needle(name, &bound.tried[name]);
-            // The author chose this column, so an answer that equals it is no chance.
-            bound.flow(&needle, |field, find| {
-                !field.takes_only_shown() && (find.is_sure || field.key == "value")
+            // An answer is no chance if it equals just one column, which the author named.
+            let equals = new.iter().filter(|it| is_same(&bound.tried[*it], &needle.value)).count();
+            let is_meant = equals == 1 && chosen.contains(name);
+            bound.flow(&needle, |field, find| match field.key.as_str() {
+                "value" => {
+                    equals == 1 && find.is_sure
+                        || is_meant && find.range.len() == field.source().len()
+                }
+                _ => find.is_sure && !field.takes_only_shown(),
             });
         }
         *self = bound;

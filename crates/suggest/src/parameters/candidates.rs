@@ -14,6 +14,7 @@ use super::{
     forms::{filtered, is_amount, is_slight},
     words::{cues, cues_beside, is_idle, noun_of, overlap, plain_words},
 };
+use crate::backdrop::pattern;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS, ToSchema)]
 pub struct MarkCandidate {
@@ -27,9 +28,7 @@ pub struct MarkCandidate {
 const MOST_CANDIDATES: usize = 8;
 const NAME_COLUMNS: [&str; 5] = ["name", "title", "id", "username", "label"];
 
-static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#""([^"]+)"|“([^”]+)”|\B'([^']+)'\B"#).expect("the pattern is valid")
-});
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#""([^"]+)"|“([^”]+)”|\B'([^']+)'\B"#));
 
 impl Specimen {
     /// In the intent's order. Of two that overlap, the longer is offered.

@@ -90,7 +90,9 @@ pub(super) fn cell(value: &Value) -> Value {
 pub(super) fn shown_cell(cell: &Value) -> String {
     match cell {
         Value::Null => String::new(),
-        Value::String(text) => text.replace(&slots::literal("{{"), "{{"),
+        Value::String(text) => {
+            text.replace(&slots::literal("{{"), "{{").replace(&slots::literal("{"), "{")
+        }
         other => slots::plain(other).unwrap_or_else(|| other.to_string()),
     }
 }
@@ -99,6 +101,11 @@ pub(super) fn columns_of(query: &str) -> Vec<String> {
     let code = sql::code(query, DatabaseKind::Sqlite);
     let last_words = sql::outer_list(&code).into_iter().map(|item| &code[item.end - 1]);
     last_words.filter_map(|token| token.name().map(str::to_owned)).collect()
+}
+
+fn selects_all(query: &str) -> bool {
+    let code = sql::code(query, DatabaseKind::Sqlite);
+    sql::outer_list(&code).into_iter().any(|item| code[item.end - 1].is("*"))
 }
 
 impl Specimen {
@@ -129,7 +136,7 @@ impl Specimen {
         let is_named = |name: &&String| draws.iter().any(|draw| draw.names.contains(name));
         let unnamed = Vec::from_iter(self.tried.keys().filter(|name| !is_named(name)).cloned());
         if let Some(starred) =
-            draws.iter_mut().find(|it| it.sql.iter().any(|sql| sql.contains('*')))
+            draws.iter_mut().find(|it| it.sql.as_deref().is_some_and(selects_all))
         {
             starred.names.extend(unnamed);
         }

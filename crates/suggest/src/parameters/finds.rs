@@ -11,6 +11,7 @@ use super::{
     forms::{Form, forms, is_amount, is_slight, slot},
     words::{Bars, cues, cues_beside, hits, is_flag, is_id, overlap},
 };
+use crate::backdrop::pattern;
 
 /// A value to look for.
 pub(super) struct Needle {
@@ -21,6 +22,8 @@ pub(super) struct Needle {
     pub cues: BTreeSet<String>,
     /// It is taken for itself only beside one of its cues.
     pub is_slight: bool,
+    /// The intent shows it.
+    pub is_shown: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -41,15 +44,12 @@ pub(super) struct Setting<'a> {
 }
 
 static REGEX_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
+    pattern(
         r"(?<escape>\\[pP]\{\w+\}|\\(?s:.))|\[(?:\\.|[^\]])*\]|\{[\d,]+\}|\(\?(?:P?<\w+>|[\w-]*)",
     )
-    .expect("the pattern is valid")
 });
-static ADDRESS_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?<escape>%[0-7][0-9A-Fa-f])|^[\w-]+:(?://[^/]*)?|[?&][^=&]*=")
-        .expect("the pattern is valid")
-});
+static ADDRESS_SYNTAX: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?<escape>%[0-7][0-9A-Fa-f])|^[\w-]+:(?://[^/]*)?|[?&][^=&]*="));
 
 impl Needle {
     pub fn new(name: &str, value: &Value, cues: BTreeSet<String>) -> Self {
@@ -59,6 +59,7 @@ impl Needle {
             forms: forms(name, value),
             cues,
             is_slight: is_slight(value),
+            is_shown: false,
         }
     }
 
@@ -83,7 +84,11 @@ impl Needle {
             matches!(field.part, Part::Step(_)) && ["text", "option"].contains(&field.key.as_str());
         let (is_figure, is_slight) = (is_amount(&self.value), self.is_slight);
         let is_of_another = is_figure && setting.column.is_some_and(|it| is_id(it) || is_flag(it));
+        let is_expected = ["value", "also"].contains(&field.key.as_str())
+            && !matches!(field.syntax, Syntax::Sql(_));
         match () {
+            // That Acme's cheapest is `Acme Kettle` says nothing of another brand's.
+            () if is_expected && (self.is_shown || !setting.is_whole) => Some(false),
             () if is_related || setting.is_whole && (is_typed || !is_figure) => Some(true),
             () if is_of_another => (!is_slight).then_some(false),
             () => Some(!is_slight),

@@ -72,7 +72,7 @@ impl Specimen {
         found.extend(
             as_written.iter().flat_map(|text| self.typed_into(text)).flat_map(|it| cues(&it)),
         );
-        Needle::new(name, value, found)
+        Needle { is_shown: self.shown().contains(name), ..Needle::new(name, value, found) }
     }
 
     /// The names of the controls that a step gives just this text.

@@ -6,6 +6,8 @@ use regex::Regex;
 use serde_json::Value;
 use tiltyard_task::slots::{self, Variables};
 
+use crate::backdrop::pattern;
+
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Form {
     /// Such as `product | lower`.
@@ -58,10 +60,8 @@ const OF_DAYS: [(&str, &str); 7] = [
 const OF_MONTHS: [(&str, &str); 3] =
     [("month", "date('%Y-%m')"), ("written", "date('%B %Y')"), ("written", "date('%b %Y')")];
 
-static AMOUNT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^-?\$?(?:0|[1-9][0-9]*(?:,[0-9]{3})*)(?:\.[0-9]+)?$")
-        .expect("the pattern is valid")
-});
+static AMOUNT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^-?\$?(?:0|[1-9][0-9]*(?:,[0-9]{3})*)(?:\.[0-9]+)?$"));
 
 pub(super) fn is_amount(value: &Value) -> bool {
     slots::plain(value).is_some_and(|text| AMOUNT.is_match(&text))

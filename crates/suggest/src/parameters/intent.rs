@@ -16,6 +16,7 @@ use super::{
     sql,
     words::{Bars, hits, spliced},
 };
+use crate::backdrop::pattern;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS, ToSchema)]
 pub struct IntentWord {
@@ -29,9 +30,8 @@ pub struct IntentWord {
     pub slot: Option<String>,
 }
 
-static WORD: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\$?\d+(?:[.,:/-]\d+)+\w*|\$?\w+(?:[.@+-]\w+)*|\S").expect("the pattern is valid")
-});
+static WORD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\$?\d+(?:[.,:/-]\d+)+\w*|\$?\w+(?:[.@+-]\w+)*|\S"));
 
 impl Specimen {
     pub(super) fn intent(&self) -> &str {

@@ -12,20 +12,21 @@ use super::{
     sql,
     words::{Bars, cues_beside, overlap},
 };
+use crate::backdrop::pattern;
 
 /// Comments, templates and regular expressions are passed over, with any quotes in them.
 static CODE: LazyLock<Regex> = LazyLock::new(|| {
     let texts = r#"(?<text>'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*")"#;
     let others =
         r"//[^\n]*|/\*(?s:.*?)\*/|`(?:\\.|[^`\\])*`|[(,=:]\s*/(?:\\.|[^/\\\n*])(?:\\.|[^/\\\n])*/";
-    Regex::new(&format!(r"\{{\{{.*?\}}\}}|{texts}|{others}")).expect("the pattern is valid")
+    pattern(&format!(r"\{{\{{.*?\}}\}}|{texts}|{others}"))
 });
 static TAKES_A_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:querySelector\w*|closest|matches|getElements?By\w+|Attribute|attribute=|attr|map|select|reject|date)\(?\s*$")
-        .expect("the pattern is valid")
+    pattern(
+        r"(?:querySelector\w*|closest|matches|getElements?By\w+|Attribute|attribute=|attr|map|select|reject|date)\(?\s*$",
+    )
 });
-static ESCAPE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\\(?s:.)").expect("the pattern is valid"));
+static ESCAPE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\(?s:.)"));
 
 fn escapes_in(text: &str) -> Bars {
     Bars { escapes: ESCAPE.find_iter(text).map(|it| it.range()).collect(), closed: Vec::new() }

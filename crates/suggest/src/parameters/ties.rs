@@ -10,7 +10,7 @@ use super::{
     conditions::OWNERS,
     data::ReadingSort,
     facts::Fact,
-    fields::{Field, Part, Syntax},
+    fields::{Field, Syntax},
     finds::Needle,
     forms::{is_amount, is_slight, slot},
     words::{cues, is_flag, listed},
@@ -108,11 +108,8 @@ impl Ties {
             field.is_answer() && field.pointer.ends_with("/value") && field.names().is_empty()
         };
         for field in self.specimen.fields().into_iter().filter(is_open) {
-            let Part::Check(at) = field.part else { continue };
-            let kind = self.specimen.template["check"][at]["answer"]
-                .as_str()
-                .unwrap_or_default()
-                .to_owned();
+            let kind = self.specimen.template.pointer(&field.pointer.replace("/value", "/answer"));
+            let kind = kind.and_then(Value::as_str).unwrap_or_default().to_owned();
             let mut equal =
                 Vec::from_iter(facts.iter().filter(|fact| is_answer(fact, &kind, &field.value)));
             let cued = |fact: &Fact| fact.cues.iter().filter(|cue| asked.contains(*cue)).count();
@@ -130,7 +127,9 @@ impl Ties {
             let may_be_chance = is_slight(&field.value) || kind == "yes_no";
             let likeliest = equal.first().filter(|fact| {
                 let is_money = fact.sort == ReadingSort::Dollars;
-                !may_be_chance || is_money || cued(fact) > 0 && !fact.is_key
+                // Where the intent offers a choice, another instance's answer may be the other one.
+                self.name_of(fact).is_none()
+                    && (!may_be_chance || is_money || cued(fact) > 0 && !fact.is_key)
             });
             let chosen = equal.iter().find(|fact| Some(&fact.label) == choice.answer.as_ref());
             if let Some(fact) = chosen.or(likeliest) {

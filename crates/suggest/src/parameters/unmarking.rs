@@ -126,8 +126,8 @@ impl Specimen {
         if let Some(query) = &draw.sql {
             let others = draw.names.iter().filter(|it| *it != name).map(|it| (it, it.as_str()));
             let kind = DatabaseKind::Sqlite;
-            let condition =
-                format!("WHERE {} = {}\n", sql::alias(name), sql::constant(value, kind));
+            let constant = sql::without_slots(sql::constant(value, kind), kind);
+            let condition = format!("WHERE {} = {constant}\n", sql::alias(name));
             let query = selected_from(query, &Vec::from_iter(others)) + &condition;
             self.change_draws(|draws| draws[draw.index]["sql"] = query.into());
         } else if draw.rows.iter().any(|row| row[column] != cell(value)) {

@@ -49,7 +49,7 @@ const IDLE_WORDS: &str = "a an and are as at be by called did do does for from h
 fn singular(word: &str) -> String {
     match word.strip_suffix('s').filter(|stem| stem.len() > 2 && !stem.ends_with(['s', 'u'])) {
         Some(stem) if stem.ends_with("ie") => format!("{}y", &stem[..stem.len() - 2]),
-        Some(stem) if ["sse", "che", "xe", "use"].iter().any(|end| stem.ends_with(end)) => {
+        Some(stem) if ["sse", "she", "che", "xe", "tuse"].iter().any(|end| stem.ends_with(end)) => {
             stem[..stem.len() - 1].to_owned()
         }
         stem => stem.unwrap_or(word).to_owned(),

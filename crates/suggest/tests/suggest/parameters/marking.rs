@@ -219,7 +219,8 @@ visited = "/search?q=*Mug*"
 [solution]
 steps = [{ if = { role = "link", name = "Mug" }, do = [{ answer = "Mug" }] }]"#;
     let mut bench = Bench::new("Mug: who makes the mug?", rest);
-    bench.mark("Mug", "product");
+    bench.mark("Mug", "product").warns(&["Every instance would expect the same answer"]);
+    bench.accept("Use `product` in the expected answer?");
     assert_eq!(bench.at("/intent"), "{{product}}: who makes the {{ product | lower }}?");
     assert_eq!(bench.document.text().to_lowercase().matches("mug").count(), 1);
     assert!(bench.document.text().contains("# Kept.\n"));

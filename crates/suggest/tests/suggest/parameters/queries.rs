@@ -176,6 +176,35 @@ fn an_answer_that_may_be_chance_is_left_to_the_author() {
 }
 
 #[test]
+fn an_answer_does_not_follow_what_it_only_happens_to_hold() {
+    let choosing = |intent: &str, answer: &str| {
+        let check = format!("answer = \"text\"\nvalue = {}\nrivals = [\"Zeta\"]", json!(answer));
+        Bench::new(intent, &format!("kind = \"find\"\n[[check]]\n{check}"))
+    };
+    let cases = [
+        ("Which is the cheapest of Acme?", "Acme Kettle", None),
+        ("Who is older, Acme or Zeta?", "Acme", None),
+        ("What does Acme sell?", "Blue Kettle", Some("SELECT 'Acme' AS x, 'Blue' AS color")),
+        ("What does Acme sell?", "Tea", Some("SELECT 'Acme' AS x, 'Tea' AS old, 'Tea' AS new")),
+        ("Which size has Acme?", "3", Some("SELECT * FROM (SELECT 'Acme' AS x, 3 AS floors)")),
+    ];
+    for (intent, answer, query) in cases {
+        let mut bench = choosing(intent, answer);
+        bench.mark("Acme", "x");
+        if let Some(query) = query {
+            bench.change(|it| it.bind_query(&shop(), query, Some("x")));
+        }
+        assert_eq!(bench.at("/check/0/value"), answer);
+        assert!(bench.warnings()[0].contains("Every instance would expect the same answer"));
+    }
+    let name = product("name").remove(0);
+    let mut bench = choosing(&format!("Which costs less, Zeta or {name}?"), &name);
+    bench.mark(&name, "product");
+    bind_likeliest(&mut bench, "product");
+    bench.warns(&["! Every instance would expect the same answer"]);
+}
+
+#[test]
 fn a_query_of_the_authors_is_bound_by_its_values() {
     let [name, sku] = product("name, sku").try_into().unwrap();
     let mut bench = asking(&format!("Which SKU has the {name}?"), "text", &sku);
