@@ -49,7 +49,8 @@ let lastClicked = null;
  */
 export function record(did, target, details, time = Date.now()) {
   if (did === "click") lastClicked = target;
-  if (AUTHOR && target) postScene(did, target);
+  // A double click is one step, and a scene left over would be taken for the next one's.
+  if (AUTHOR && target && !(details.pairs && details.clicks === 2)) postScene(did, target);
   post({ kind: "gesture", time, target, gesture: { did, ...details } });
 }
 

@@ -38,6 +38,8 @@ export function keepScenes() {
 export function postScene(did, target) {
   if (window !== top || (did === "fill" && target === sceneTarget)) return;
   sceneTarget = target;
+  // Typing after this is a step of its own, which adds to what was typed before.
+  if (did !== "fill") rowsBeforeInput = null;
   const earlier = { click: rowsAtPress, drag: rowsAtPress, fill: rowsBeforeInput }[did];
   const rows = earlier ?? ownRows();
   post({ kind: "scene", target: target.id, rows });

@@ -85,6 +85,13 @@ impl Secrets {
         }
     }
 
+    /// Without those that `text` has, in any of their spellings.
+    pub fn not_in(&self, text: &str) -> Self {
+        let mut shown = Self::default();
+        self.0.iter().filter(|secret| text.contains(*secret)).for_each(|secret| shown.add(secret));
+        Self(self.0.iter().filter(|secret| !shown.0.contains(secret)).cloned().collect())
+    }
+
     pub fn scrub_requests(&self, requests: &mut [Exchange]) {
         for request in requests {
             let headers = request.request_headers.iter_mut().chain(&mut request.response_headers);
@@ -174,6 +181,11 @@ mod tests {
         let mut text = "I typed open sesame! and got /in?p=open+sesame%21".to_owned();
         secrets.scrub(&mut text);
         assert_eq!(text, "I typed •••••••• and got /in?p=••••••••");
+
+        secrets.add("hunter2");
+        let mut text = "/in?old=hunter2&new=open+sesame%21".to_owned();
+        secrets.not_in("Set my password to open sesame!").scrub(&mut text);
+        assert_eq!(text, "/in?old=••••••••&new=open+sesame%21");
 
         let mut text = r#"{"p":"a \"b\"!"} /in?p=a%20%22b%22!"#.to_owned();
         Secrets::of(r#"a "b"!"#).scrub(&mut text);

@@ -15,9 +15,12 @@ use crate::{
 /// Keys whose values differ between visits to the same page.
 static VOLATILE_KEY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)^(_|ts|sid|rand|cb|ref|referr?er|wprov|searchtoken|form_key|utm_\w+)$|csrf|token$|nonce|sess(ion)?_?(id)?$|timestamp",
+        r"(?i)^(_|ts|rand|cb|referr?er|wprov|searchtoken|form_key|utm_\w+)$|csrf|token$|nonce|timestamp",
     )
 });
+/// With a short value, such a key may as well name a story or a conference's session.
+static SESSION_PAIR: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)^(sid|[^=]*sess(ion)?_?(id)?)=\S{16,}$"));
 /// Pairs that say what leaving them out would.
 static DEFAULT_PAIR: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)^((p|page)=1|(offset|start)=0|utf8=.*|.*=(default|relevance))$")
@@ -36,7 +39,9 @@ pub fn offers(url: &str, backdrop: &Backdrop) -> Result<Vec<Offer>, String> {
         match () {
             // Blank fields are never compared.
             () if value.trim().is_empty() => {}
-            () if VOLATILE_KEY.is_match(&key) => ignore.push(key.into_owned()),
+            () if VOLATILE_KEY.is_match(&key) || SESSION_PAIR.is_match(&pair) => {
+                ignore.push(key.into_owned())
+            }
             () if DEFAULT_PAIR.is_match(&pair) => ignore.push(pair),
             () => required.push(written),
         }

@@ -49,7 +49,7 @@ pub fn offers(
     };
     let offer = |shape: &AnswerShape| {
         let passes = |expected: &ExpectedAnswer| accepts(expected, &said, backdrop);
-        let mut guesses = guess::guesses(&members, *shape).into_iter();
+        let mut guesses = guess::guesses(&members, *shape, &backdrop.task.intent).into_iter();
         let mut guess = guesses.find(|guess| passes(&guess.expected))?;
         if guess.expected.kind == AnswerKind::Text {
             for rival in members::rivals(&members, page).into_iter().take(MOST_RIVALS) {

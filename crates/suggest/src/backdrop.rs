@@ -15,7 +15,7 @@ pub struct Backdrop<'a> {
     pub parameters: &'a Variables,
     /// Each of the task's sites, in its order, with its base URL.
     pub sites: Vec<(String, String)>,
-    /// Masks the passwords that were typed.
+    /// Masks the passwords that were typed, but for those that the intent shows.
     pub scrub: &'a dyn Fn(&str) -> String,
 }
 
@@ -72,10 +72,7 @@ impl Backdrop<'_> {
 
     /// An entry of one of the template's lists as it is saved: with slots, and with no password.
     pub(crate) fn finished(&self, what: Entry, mut entry: Value) -> Value {
-        // A password that the intent shows is in the file anyway, and the solution needs it.
-        if (self.scrub)(&self.task.intent) == self.task.intent {
-            self.mask(&mut entry);
-        }
+        self.mask(&mut entry);
         slotted(self.template, self.parameters, what, &entry)
     }
 

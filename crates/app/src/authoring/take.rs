@@ -87,7 +87,7 @@ impl Present {
         let address = |site: &String| Some((site.clone(), take.lease().address(site)?));
         // A path with no site is on the first, so each keeps its place.
         let sites = task.sites.iter().map_while(address).collect();
-        let scrub = &|text: &str| take.insight.scrubbed(text);
+        let scrub = &|text: &str| take.insight.scrubbed(text, &task.intent);
         work(&Backdrop { template, task, parameters, sites, scrub })
     }
 }

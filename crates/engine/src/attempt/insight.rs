@@ -56,10 +56,11 @@ impl Insight {
         self.journal.lock().refused.clone()
     }
 
-    /// With the passwords that were typed so far masked.
-    pub fn scrubbed(&self, text: &str) -> String {
+    /// With the passwords that were typed so far masked. One that the intent shows is in the
+    /// task's file anyway, and its solution needs it.
+    pub fn scrubbed(&self, text: &str, intent: &str) -> String {
         let mut text = text.to_owned();
-        self.journal.lock().secrets.scrub(&mut text);
+        self.journal.lock().secrets.not_in(intent).scrub(&mut text);
         text
     }
 

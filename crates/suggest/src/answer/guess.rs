@@ -26,6 +26,11 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// An order's number or a postcode is a name.
 static CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(0\d+|\d{5,})$"));
+static ASKS_FOR_AMOUNT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)\b(how (many|much)|(total|(is|get|me) the) number of|count of)\b")
+});
+static ASKS_FOR_VERSION: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\b(version|release)s?\b"));
 static TIME_OF_DAY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^[, ]*(?:at )?(?:\d{1,2}:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)?[, ]*$"));
 
@@ -36,10 +41,10 @@ pub(super) struct Guess {
 }
 
 /// Likeliest first. The last is text.
-pub(super) fn guesses(members: &[Member], shape: AnswerShape) -> Vec<Guess> {
+pub(super) fn guesses(members: &[Member], shape: AnswerShape, intent: &str) -> Vec<Guess> {
     let kinds = [AnswerKind::Money, AnswerKind::Date, AnswerKind::YesNo, AnswerKind::Number];
     let guess = |kind| {
-        let values = members.iter().map(|member| value(kind, &member.text));
+        let values = members.iter().map(|member| value(kind, &member.text, intent));
         let mut values = values.collect::<Option<Vec<_>>>()?;
         let count = values.len();
         let mut seen = std::collections::HashSet::new();
@@ -53,7 +58,7 @@ pub(super) fn guesses(members: &[Member], shape: AnswerShape) -> Vec<Guess> {
     kinds.into_iter().chain([AnswerKind::Text]).filter_map(guess).collect()
 }
 
-fn value(kind: AnswerKind, text: &str) -> Option<String> {
+fn value(kind: AnswerKind, text: &str, intent: &str) -> Option<String> {
     let figure = |regex: &Regex| {
         let parts = regex.captures(text)?;
         let sign = if parts[1].is_empty() { "" } else { "-" };
@@ -61,7 +66,7 @@ fn value(kind: AnswerKind, text: &str) -> Option<String> {
     };
     match kind {
         AnswerKind::Money => figure(&MONEY),
-        AnswerKind::Number => figure(&NUMBER).filter(|_| !CODE.is_match(text)),
+        AnswerKind::Number => figure(&NUMBER).filter(|_| !is_label(text, intent)),
         AnswerKind::YesNo => Some(text.to_lowercase()).filter(|it| it == "yes" || it == "no"),
         AnswerKind::Text => Some(text.to_owned()),
         AnswerKind::Date => {
@@ -71,6 +76,12 @@ fn value(kind: AnswerKind, text: &str) -> Option<String> {
             slots::evaluate("day | date", &variables).ok()?.as_str().map(str::to_owned)
         }
     }
+}
+
+/// Figures that name a thing: version 3.10 is not 3.1, but 12345 orders are 12,345.
+fn is_label(text: &str, intent: &str) -> bool {
+    let is_version = text.contains('.') && ASKS_FOR_VERSION.is_match(intent);
+    (is_version || CODE.is_match(text)) && !ASKS_FOR_AMOUNT.is_match(intent)
 }
 
 /// A fraction on a page is often rounded, and another page may show more of it.

@@ -112,8 +112,16 @@ impl Recording {
 
     fn hold(&mut self, next: Meaning) {
         let scrolls = |it: &Meaning| it.steps.iter().all(|step| step.get("browser").is_some());
+        // As a click into a field that the scrolling has brought.
+        let target = next.target.as_ref().map(|it| (it.id, it.role.clone()));
+        let goes_on = |held: &Meaning| match &held.sort {
+            Sort::Idle(seen) => {
+                scrolls(&next) || target.as_ref().is_some_and(|target| !seen.contains(target))
+            }
+            _ => false,
+        };
         match self.held.take() {
-            Some(mut held) if matches!(held.sort, Sort::Idle(_)) && scrolls(&next) => {
+            Some(mut held) if goes_on(&held) => {
                 if next.sort == Sort::Aside {
                     return self.held = Some(next);
                 }

@@ -40,6 +40,16 @@ fn a_selection_gets_its_type() {
         let Ok(Addition::Answer { check, .. }) = found else { panic!("{text}: {found:?}") };
         assert_eq!(check, wanted);
     }
+    for (intent, text, kind) in [
+        ("Which order is it?", "12345", "text"),
+        ("How many orders are there?", "12345", "number"),
+        ("What is the latest version?", "3.10", "text"),
+    ] {
+        let tree = format!("RootWebArea ''\n\tStaticText '{text}'");
+        let found = answer_of(&tree, intent, &[&format!("StaticText {text}")]);
+        let Ok(Addition::Answer { check, .. }) = found else { panic!("{text}: {found:?}") };
+        assert_eq!(check["answer"], kind, "{intent}");
+    }
     for (text, why) in
         [("—", "Select"), ("is open sesame", "password"), (&"a ".repeat(200), "too much")]
     {
@@ -116,6 +126,8 @@ fn an_address_leaves_out_what_differs_between_visits() {
     for (url, wanted) in [
         ("http://shop.test", json!({ "url": "/" })),
         ("http://shop.test/orders/456356#top", json!({ "url": "/orders/{{order}}" })),
+        ("http://shop.test/log?ref=dev&sid=7", json!({ "url": "/log?ref=dev&sid=7" })),
+        ("http://shop.test/log?sid=5f2c9a1be7d04c33", json!({ "url": "/log", "ignore": ["sid"] })),
         (
             "http://forum.test/s?q=a+b&min=&page=1&csrf_token=9f&sort=top",
             json!({ "url": "forum:/s?q=a+b&sort=top", "ignore": ["page=1", "csrf_token"] }),

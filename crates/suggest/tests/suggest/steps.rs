@@ -149,6 +149,17 @@ fn a_scroll_that_brought_the_next_element_is_kept() {
         .reaches("scroll_at(5, 5, 0, 300)", "", page(&format!("{FORM}{FORM_WITH_MORE}")))
         .does("click [@]", "button More")
         .has(json!([{ "browser": "scroll_down" }, { "click": "button", "name": "More" }]), &[]);
+
+    let mut author = Author::on(FORM, "");
+    author.reaches("scroll_at(5, 5, 0, 300)", "", page(&format!("{FORM}\n\ttextbox 'Reply'")));
+    author.does("click [@]", "textbox Reply").does("fill('@', 'Hi')", "textbox Reply").has(
+        json!([
+            { "browser": "scroll_down" },
+            { "click": "textbox", "name": "Reply" },
+            { "fill": "textbox", "name": "Reply", "text": "Hi" },
+        ]),
+        &[],
+    );
 }
 
 #[test]

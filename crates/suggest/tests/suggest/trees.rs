@@ -67,7 +67,8 @@ pub fn asked<T>(intent: &str, work: impl FnOnce(&Backdrop) -> T) -> T {
     };
     let sites =
         task.sites.iter().map(|site| (site.clone(), format!("http://{site}.test"))).collect();
-    let scrub = &|text: &str| text.replace(PASSWORD, tiltyard_model::PASSWORD_MASK);
+    let mask = if intent.contains(PASSWORD) { PASSWORD } else { tiltyard_model::PASSWORD_MASK };
+    let scrub = &|text: &str| text.replace(PASSWORD, mask);
     work(&Backdrop { template: &template, task: &task, parameters: &parameters, sites, scrub })
 }
 

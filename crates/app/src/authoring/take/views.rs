@@ -121,7 +121,7 @@ impl App {
             restore: Vec::from_iter(
                 restore.map(|value| Edit::Set { path: path!["solution", "steps"], value }),
             ),
-            address: address.map(|address| take.insight.scrubbed(&address)),
+            address: address.map(|address| take.insight.scrubbed(&address, &now.task.intent)),
             refused_hosts: refusals.collect(),
             ending: state.ending.clone(),
         })
