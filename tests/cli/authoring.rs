@@ -1,5 +1,6 @@
 //! Writing tasks, through the Author page's routes.
 
+mod copies;
 mod drafts;
 mod parameters;
 mod proofs;

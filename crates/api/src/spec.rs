@@ -56,6 +56,7 @@ pub fn typescript() -> String {
     types.visit::<views::Status>();
     types.visit::<views::SuiteChoice>();
     types.visit::<views::TaskEntry>();
+    crate::authoring::declare(&mut types);
     crate::control::declare(&mut types);
     crate::session::declare(&mut types);
     crate::studies::declare(&mut types);
