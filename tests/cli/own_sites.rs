@@ -171,8 +171,23 @@ fn a_running_application_is_attached_and_reaches_only_what_the_user_allows() {
     assert_eq!(detail["conditions"]["sites"][0]["shared_state"], true);
     tiltyard.lines(&[&allow[..], &["--revoke"]].concat());
     assert!(fs::read_to_string(&path).unwrap().starts_with("hosts = [] # Styles.\r\n"));
+    tiltyard.run(&["sites", "logs", "logbook"]).refused(1, &["runs by itself"]);
 
-    fs::remove_file(tiltyard.data().join("settings.toml")).unwrap();
+    // Its lines in the settings outlast the pack.
+    let (settings, pack) = (tiltyard.data().join("settings.toml"), fs::read(&path).unwrap());
+    let lines = fs::read_to_string(&settings).unwrap() + "[resets]\nlogbook = 'true'";
+    fs::write(&settings, lines).unwrap();
+    fs::remove_file(&path).unwrap();
+    let list = ["tasks", "list", crate::support::FEW_TASKS];
+    let ran = tiltyard.run(&list);
+    assert!(ran.code == 0 && ran.stderr.contains("`logbook`, which no pack has"), "{ran:#?}");
+    let flag = format!("--site=logbook={}", own.url);
+    tiltyard.run(&[&list[..], &[&*flag]].concat()).refused(2, &["no site `logbook`"]);
+    let moved = ["sites", "new", "logbook", "--no-start", "--url", &own.assets];
+    tiltyard.run(&moved).refused(1, &["still attaches an earlier `logbook`"]);
+    fs::write(&path, pack).unwrap();
+
+    fs::remove_file(settings).unwrap();
     let ran = tiltyard.run(&["sites", "check", "logbook"]);
     assert!(ran.code == 1 && ran.stderr.contains("is not attached"), "{ran:#?}");
 }

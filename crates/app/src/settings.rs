@@ -1,7 +1,7 @@
 //! `settings.toml` in the data folder.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs, io,
     ops::RangeInclusive,
     path::{Path, PathBuf},
@@ -45,6 +45,9 @@ pub(crate) struct Settings {
     /// The data folder, for those that are in force.
     #[serde(skip)]
     pub folder: Option<PathBuf>,
+    /// Those of `sites` that the file has and no flag names. Such a line may outlast its pack.
+    #[serde(skip)]
+    pub saved_sites: BTreeSet<String>,
 }
 
 impl Settings {
@@ -54,6 +57,10 @@ impl Settings {
         settings.folder = Some(options.data.clone());
         settings.chromium = options.chromium.clone().or(settings.chromium);
         settings.viewport = options.viewport.or(settings.viewport);
+        settings.saved_sites = settings.sites.keys().cloned().collect();
+        for name in options.sites.keys().chain(sites.resets.keys()) {
+            settings.saved_sites.remove(name);
+        }
         for (name, address) in &options.sites {
             let saved = settings.sites.insert(name.clone(), address.clone());
             // That reset would leave this site as it is, and wipe one that may be in use.

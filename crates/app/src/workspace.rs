@@ -88,7 +88,7 @@ impl App {
         let mut sites = wanted.sites;
         sites.retain(|_, address| !address.trim().is_empty());
         let before = self.settings.lock().clone();
-        let settings = Settings {
+        let mut settings = Settings {
             person: Some(person.clone()),
             viewport: Some(viewport),
             sites: sites.clone(),
@@ -111,6 +111,7 @@ impl App {
             sites.into_iter().filter(|(name, address)| before.sites.get(name) != Some(address)),
         );
         saved.write(&self.options.data)?;
+        settings.saved_sites = saved.sites.into_keys().collect();
 
         *self.settings.lock() = settings;
         *self.catalog.write() = catalog;

@@ -1,7 +1,11 @@
 //! Turns the settings into the sites that a suite may use.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
+use parking_lot::Mutex;
 use tiltyard_container::Pools;
 use tiltyard_host::{OtherSites, Reset};
 use tiltyard_pack::{Pack, Packs};
@@ -30,11 +34,17 @@ pub(crate) fn other_sites(
             known.join(", ")
         ))),
     };
+    let is_left_over = |name: &String| {
+        !known.contains(name)
+            && settings.sites.contains_key(name)
+            && settings.saved_sites.contains(name)
+    };
+    settings.sites.keys().filter(|name| is_left_over(name)).for_each(|name| warn_once(name));
     let mut others = OtherSites { pools, ..OtherSites::default() };
-    for (name, address) in &settings.sites {
+    for (name, address) in settings.sites.iter().filter(|(name, _)| !is_left_over(name)) {
         others.attached.insert(check(name, "attach")?, whole_address(address));
     }
-    for (name, reset) in &settings.resets {
+    for (name, reset) in settings.resets.iter().filter(|(name, _)| !is_left_over(name)) {
         others.resets.insert(check(name, "reset")?, Reset::parse(name, reset)?);
     }
 
@@ -48,6 +58,16 @@ pub(crate) fn other_sites(
     others.packs = packs.packs.iter().filter(may_serve).cloned().collect();
     others.packs.sort_by_key(|pack| pack.name != pack.site);
     Ok(others)
+}
+
+fn warn_once(site: &str) {
+    static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if TOLD.lock().insert(site.to_owned()) {
+        tracing::warn!(
+            "`settings.toml` in the data folder attaches `{site}`, which no pack has, so it is left \
+             out; correct the name, or remove it from `[sites]` and `[resets]`"
+        );
+    }
 }
 
 /// Verified's images are the ones that its tasks were checked on. A site's own pack still comes

@@ -82,6 +82,10 @@ impl App {
     /// The last lines of each container of each of the site's copies, the standing one first.
     pub async fn site_logs(&self, name: &str, lines: u32) -> Result<Vec<SiteLog>, AppError> {
         let pack = self.containers.pack(name)?;
+        if pack.is_attached() {
+            let problem = format!("`{name}` runs by itself, so Tiltyard does not have its output");
+            return Err(AppError::Conflict(problem));
+        }
         tiltyard_container::secrets::watch(&pack);
         let docker = self.containers.pools.docker().await?;
         let mut copies = docker.holdings().await?.copies;

@@ -98,7 +98,9 @@ impl Compose {
         let mut variables = self.variables.clone();
         let web = ports::choose(self, facts, wishes, &mut variables, &mut plan)?;
         plan.address = wishes.address(web.published);
-        for service in order::of_start(self, &web.service)? {
+        let services = order::of_start(self, &web.service)?;
+        services.iter().for_each(|service| self.find_secrets(service, &mut variables));
+        for service in services {
             let facts = service.image.as_ref().and_then(|image| facts.get(image));
             let port = (service.name == web.service).then_some(web.port);
             let container =
@@ -114,6 +116,16 @@ impl Compose {
         }
         plan.secrets = variables.secrets;
         Ok(plan)
+    }
+
+    /// Before any file is copied, since one service's may hold the secret of a later one.
+    fn find_secrets(&self, service: &Service, variables: &mut Variables) {
+        let (plan, container) = (&mut Plan::default(), PlannedContainer::default());
+        let layers = Vec::new();
+        let mut work =
+            Work { compose: self, service, facts: None, variables, plan, container, layers };
+        // Its faults are told when it is planned.
+        work.environment(None).and_then(|()| work.process()).ok();
     }
 
     fn gather(&mut self, profiles: &[String]) -> Result<(), Problems> {

@@ -97,3 +97,18 @@ secrets: {db-pw: {file: pw.txt}}",
     );
     assert_eq!(Vec::from_iter(drafted.container("db").environment.keys()), ["POSTGRES_PASSWORD"]);
 }
+
+#[test]
+fn a_file_is_not_copied_with_the_secret_of_a_service_that_starts_later() {
+    let drafted = Project::of(
+        "services:
+           web: {image: x, ports: ['80'], environment: [APP_PASSWORD], depends_on: [db]}
+           db: {image: postgres, volumes: ['./init:/docker-entrypoint-initdb.d']}",
+    )
+    .with(".env", "APP_PASSWORD=low-tide-7")
+    .with("init/tables.sql", "CREATE TABLE notes ();")
+    .with("init/users.sql", "CREATE USER app PASSWORD 'low-tide-7';")
+    .drafted();
+    drafted.lacks("low-tide-7");
+    drafted.notes("`users.sql` is not copied");
+}

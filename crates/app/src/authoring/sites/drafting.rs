@@ -34,7 +34,7 @@ impl App {
                 secrets::remember(name, value);
             }
         }
-        self.read_plan(&plan, &plan.toml())?;
+        self.require_no_leftover(&self.read_plan(&plan, &plan.toml())?)?;
         let problem = match request.look {
             true => Box::pin(self.look_at(&mut plan, &report)).await.err(),
             false => None,
