@@ -22,7 +22,7 @@ class Server:
             # The system closes the pipe however this process ends. In a session of its own the
             # server misses Ctrl+C, and still answers while Python unwinds.
             process = subprocess.Popen(
-                [_find(program), "serve", "--json", "--stop-with-stdin", *arguments],
+                [find_program(program), "serve", "--json", "--stop-with-stdin", *arguments],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=complaints,
@@ -44,7 +44,7 @@ class Server:
                 raise
 
 
-def _find(program: Argument | None) -> str:
+def find_program(program: Argument | None) -> str:
     name = os.fspath(program or os.environ.get("TILTYARD_PROGRAM") or "tiltyard")
     found = shutil.which(name)
     if found is None:
