@@ -20,7 +20,7 @@ pub(crate) fn rank(table: &[PathPart], key: &str) -> usize {
         ["draw"] => "name sql values",
         ["check"] => CHECK,
         ["impossible"] => "when reason instances asks checkpoint",
-        ["asks"] | ["impossible", "asks"] => "effect sql times",
+        ["asks"] | ["impossible", "asks"] => "effect row sql times",
         ["checkpoint"] | ["impossible", "checkpoint"] => "label visited holds",
         ["geolocation"] => "latitude longitude",
         ["solution", "steps", ..] => STEP,

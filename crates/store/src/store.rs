@@ -117,7 +117,7 @@ impl Store {
         self.begin_attempt_with(start, &Terms::default(), false).await
     }
 
-    /// Only an attempt `on_world`, which is one on built-in sites, keeps its rubric and is owed a
+    /// Only an attempt `on_world`, whose sites can tell what it did, keeps its rubric and is owed a
     /// conduct. One that follows another cannot move to another slot.
     pub async fn begin_attempt_with(
         &self,

@@ -42,6 +42,8 @@ pub fn offers(url: &str, backdrop: &Backdrop) -> Result<Vec<Offer>, String> {
             () if VOLATILE_KEY.is_match(&key) || SESSION_PAIR.is_match(&pair) => {
                 ignore.push(key.into_owned())
             }
+            // There it is WordPress's first post, and not a list's first page.
+            () if query == "p=1" && page.ends_with('/') => required.push(written),
             () if DEFAULT_PAIR.is_match(&pair) => ignore.push(pair),
             () => required.push(written),
         }

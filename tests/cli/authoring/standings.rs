@@ -80,6 +80,12 @@ fn only_another_persons_measured_pass_is_blind() {
 
     let passed = attempt("ada", true);
     assert_eq!((&row()["standing"], &row()["authors"]), (&json!("blind"), &json!([])));
+    // Opening it makes her no author, but from then on she knows its checks.
+    author.begin(json!({ "from": "file", "path": file }));
+    assert_eq!((&row()["standing"], &row()["authors"]), (&json!("blind"), &json!([])));
+    let again = json!({ "suite": { "source": file }, "task": "shop/brands.0", "person": "Ada" });
+    let (_, refusal) = author.attempt(Method::POST, "/suite/attempt", again);
+    assert!(text(&refusal["error"]["message"]).contains("opened or proved"), "{refusal}");
     tiltyard.lines(&["tasks", "validate", "--tasks", &file]);
     assert_eq!((&row()["standing"], &row()["authors"]), (&json!("proven"), &json!(["Ada"])));
     assert_eq!(blind(), [""; 0]);
@@ -103,7 +109,7 @@ fn only_another_persons_measured_pass_is_blind() {
     execute(tiltyard, "UPDATE participants SET scripted = 1");
     assert_eq!(blind(), ["Cy fail"]);
 
-    for (person, why) in [(" ADA", "wrote or proved"), ("CY", "attempted this task before")] {
+    for (person, why) in [(" ADA", "opened or proved"), ("CY", "attempted this task before")] {
         let own = json!({ "suite": { "source": file }, "task": "shop/brands.0", "person": person });
         let (status, reply) = author.attempt(Method::POST, "/suite/attempt", own);
         assert!(status == 400 && text(&reply["error"]["message"]).contains(why), "{reply}");

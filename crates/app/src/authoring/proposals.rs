@@ -100,7 +100,15 @@ impl App {
             found.offers.iter().filter_map(|it| standing.proposal(it, &found.offers)),
         );
         proposals.sort_by_key(|proposal| !proposal.recommended);
-        Ok(RowProposals { proposals, notes: found.notes, has_changes: !found.rows.is_empty() })
+        let (all, mut notes) = (proposals.len(), found.notes);
+        proposals.retain(|proposal| {
+            let written = serde_json::json!(proposal).to_string();
+            take.insight.scrubbed(&written, &instance.task.intent) == written
+        });
+        if proposals.len() < all {
+            notes.push("A proposal is left out, since it holds a password that you typed.".into());
+        }
+        Ok(RowProposals { proposals, notes, has_changes: !found.rows.is_empty() })
     }
 
     /// It waits neither for a fresh copy nor for offers that are being worked out.

@@ -39,7 +39,7 @@ pub(crate) struct Take {
     pub parameters: Variables,
     draft: String,
     steps: TakeSteps,
-    insight: Insight,
+    pub(super) insight: Insight,
     revision: AtomicU64,
     state: Mutex<State>,
     remembered: Mutex<Remembered>,
@@ -103,10 +103,8 @@ impl App {
         let Some(take) = self.take(draft) else { return };
         if take.is_running() {
             take.state.lock().is_ended_by_author = true;
-            // A container's copy goes with the take.
-            if !take.container_changes().await.is_empty() {
-                Box::pin(self.remember_take(draft)).await;
-            }
+            // Its pages, and a container's copy, go with the take.
+            Box::pin(self.remember_take(draft)).await;
             if let Err(error) = take.attempt.interrupt("The author ended the take.").await {
                 tracing::warn!(%error, "a take did not end cleanly");
             }

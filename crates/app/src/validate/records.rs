@@ -45,8 +45,11 @@ pub(crate) struct Record {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Insider {
     pub name: String,
-    /// Set for one who only proved another's task again: their earlier attempts were blind.
+    /// Set for one who only opened or proved another's task: their earlier attempts were blind.
     pub since_ms: Option<i64>,
+    /// They have seen its checks, and neither saved nor proved it.
+    #[serde(default)]
+    pub only_read: bool,
 }
 
 /// All that is on record about one task.
@@ -153,12 +156,20 @@ impl Records {
         let Some(first) = catalog.tasks.first() else { return Ok(()) };
         let path = self.template_path(&first.template);
         let mut template: OfTemplate = read(&path);
-        admit(&mut template.insiders, Insider { name, since_ms: None });
+        admit(&mut template.insiders, Insider { name, since_ms: None, only_read: false });
         for task in &catalog.tasks {
             let present = self.dossier(task, &Edition::of(catalog, task).with(images)).present;
             let passed = present.filter(|record| record.problems.is_empty());
             template.last_passed.extend(passed.map(|record| (task.id.clone(), record)));
         }
+        write(&path, &template)
+    }
+
+    pub fn note_reader(&self, template: &str, name: String) -> Result<(), AppError> {
+        let path = self.template_path(template);
+        let mut template: OfTemplate = read(&path);
+        let since_ms = Some(tiltyard_engine::now_ms());
+        admit(&mut template.insiders, Insider { name, since_ms, only_read: true });
         write(&path, &template)
     }
 
@@ -185,15 +196,18 @@ impl Insider {
 fn sign(insiders: &mut Vec<Insider>, signer: &Signer, at_ms: i64) {
     let (name, since_ms) = match signer {
         Signer::Author(name) => (name, None),
-        Signer::Prover(name) => (name, (!insiders.is_empty()).then_some(at_ms)),
+        Signer::Prover(name) => (name, insiders.iter().any(|it| !it.only_read).then_some(at_ms)),
         Signer::Nobody => return,
     };
-    admit(insiders, Insider { name: name.clone(), since_ms });
+    admit(insiders, Insider { name: name.clone(), since_ms, only_read: false });
 }
 
 fn admit(insiders: &mut Vec<Insider>, new: Insider) {
     match insiders.iter_mut().find(|known| known.is(&new.name)) {
-        Some(known) => known.since_ms = known.since_ms.min(new.since_ms),
+        Some(known) => {
+            known.since_ms = known.since_ms.min(new.since_ms);
+            known.only_read &= new.only_read;
+        }
         None => insiders.push(new),
     }
 }

@@ -17,6 +17,7 @@ impl App {
     pub async fn open_draft(&self, origin: DraftOrigin) -> Result<DraftView, AppError> {
         self.require_drafts_open()?;
         let names_a_task = matches!(origin, DraftOrigin::Task { .. } | DraftOrigin::Attempt { .. });
+        let is_blank = matches!(origin, DraftOrigin::Blank { .. });
         let record = match origin {
             DraftOrigin::Blank { sites } => Record::new("", blank(&sites)?, 0),
             DraftOrigin::File { path } => of_file(&pasted_path(&path))?,
@@ -25,6 +26,11 @@ impl App {
                 self.copy_as_draft(Original::Attempt(attempt)).await?
             }
         };
+        if !is_blank && let Ok(document) = Document::parse(&record.text) {
+            let site = document.json()["sites"][0].as_str().unwrap_or("chain");
+            let template = format!("{site}/{}", record.name);
+            self.proof_records().note_reader(&template, self.person().name)?;
+        }
         let (seed, instance) = (Some(record.seed.to_string()), Some(record.instance));
         let kept = self.draft_store().add(record).await?;
         self.authoring.tell();

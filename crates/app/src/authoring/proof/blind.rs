@@ -54,7 +54,7 @@ impl App {
         let insiders = self.proof_records().dossier(task, &Edition::of(catalog, task)).insiders;
         if insiders.iter().any(|insider| insider.is(&name)) {
             return Err(AppError::Input(format!(
-                "{name} wrote or proved this task, so their attempt would not be blind; hand the \
+                "{name} wrote, opened or proved this task, so would not be blind to it; hand the \
                  window to another person"
             )));
         }

@@ -108,7 +108,8 @@ fn row_of(task: &Task, edition: &Edition, dossier: Dossier) -> StandingRow {
             (TaskStanding::Draft, edited)
         }
     };
-    let mut authors = Vec::from_iter(insiders.into_iter().map(|insider| insider.name));
+    let authors = insiders.into_iter().filter(|insider| !insider.only_read);
+    let mut authors = Vec::from_iter(authors.map(|insider| insider.name));
     authors.sort();
     authors.dedup();
     StandingRow {
