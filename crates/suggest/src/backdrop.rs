@@ -5,7 +5,7 @@ use tiltyard_model::{Check, Evidence, Rules, Task, Verdict};
 use tiltyard_task::slots::{Variables, has_words, literal, plain};
 
 pub(crate) use crate::parameters::Addition as Entry;
-use crate::parameters::slotted;
+use crate::{parameters::slotted, wording::quoted_up_to};
 
 pub struct Backdrop<'a> {
     pub template: &'a Value,
@@ -89,10 +89,7 @@ impl Backdrop<'_> {
 /// A page's text within a sentence.
 pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 60;
-    match text.char_indices().nth(LONGEST) {
-        Some((at, _)) => format!("“{}…”", text[..at].trim_end()),
-        None => format!("“{text}”"),
-    }
+    quoted_up_to(text, LONGEST)
 }
 
 /// For patterns written in this crate, all of which its tests compile.

@@ -35,6 +35,7 @@ use tiltyard_data::DatabaseKind;
 use tiltyard_draft::{Edit, PathPart};
 use tiltyard_task::slots::Variables;
 
+pub(crate) use self::forms::spellings_of_day;
 pub use self::{
     advice::ParameterWarning,
     browsing::LONGEST_CELL,

@@ -84,11 +84,8 @@ struct Cut {
 
 impl Cut {
     fn of(whole: &str, text: &str, form: Option<&str>) -> Option<Self> {
-        let apart = |(at, _): &(usize, &str)| {
-            !whole[..*at].ends_with(char::is_alphanumeric)
-                && !whole[at + text.len()..].starts_with(char::is_alphanumeric)
-        };
-        let start = whole.match_indices(text).find(apart).map(|(at, _)| at).or(whole.find(text))?;
+        let apart = crate::words::hits(whole, text, &Default::default());
+        let start = apart.first().map(|hit| hit.start).or(whole.find(text))?;
         let (before, after) = (&whole[..start], &whole[start + text.len()..]);
         if text == whole {
             let regex = form.map(|form| format!("^{form}$"));

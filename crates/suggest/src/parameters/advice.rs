@@ -10,8 +10,9 @@ use super::{
     Specimen,
     draws::{Draw, shown_cell},
     fields::{Field, Part, items},
-    words::{cues, is_id, listed, once_each},
+    words::{cues, listed, once_each},
 };
+use crate::names::is_id;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS, ToSchema)]
 pub struct ParameterWarning {

@@ -1,8 +1,8 @@
 //! Words of the intent that are likely to be parameters, and a name for one.
 
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
 
-use regex::{Regex, RegexBuilder};
+use regex::RegexBuilder;
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
@@ -12,9 +12,12 @@ use super::{
     Sighting, Specimen,
     fields::{Field, Part},
     forms::{filtered, is_amount, is_slight},
-    words::{cues, cues_beside, is_idle, noun_of, overlap, plain_words},
+    words::{cues, cues_beside, is_idle, plain_words},
 };
-use crate::backdrop::pattern;
+use crate::{
+    names::noun,
+    words::{overlap, quotations},
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS, ToSchema)]
 pub struct MarkCandidate {
@@ -27,8 +30,6 @@ pub struct MarkCandidate {
 
 const MOST_CANDIDATES: usize = 8;
 const NAME_COLUMNS: [&str; 5] = ["name", "title", "id", "username", "label"];
-
-static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#""([^"]+)"|“([^”]+)”|\B'([^']+)'\B"#));
 
 impl Specimen {
     /// In the intent's order. Of two that overlap, the longer is offered.
@@ -44,11 +45,8 @@ impl Specimen {
                 self.in_any_case(&text).map(|at| (at, format!("in {}", literal.field.place()))),
             );
         }
-        for quoted in QUOTED.captures_iter(self.intent()) {
-            let words = quoted.iter().skip(1).flatten().next().map(|it| it.as_str().trim());
-            found.extend(
-                words.and_then(|it| self.in_any_case(it)).map(|at| (at, "in quotes".into())),
-            );
+        for words in quotations(self.intent()) {
+            found.extend(self.in_any_case(words.trim()).map(|at| (at, "in quotes".into())));
         }
         found.sort_by_key(|(at, _)| std::cmp::Reverse(at.len()));
         let mut kept = Vec::<(Range<usize>, String)>::new();
@@ -107,7 +105,7 @@ impl Specimen {
         };
         let from_data = self.on_own_sites(seen.to_vec()).iter().find(is_it).map(|it| {
             let is_its_name = NAME_COLUMNS.contains(&it.column.as_str());
-            if is_its_name { noun_of(&it.table) } else { it.column.replace("_cents", "") }
+            if is_its_name { noun(&it.table) } else { it.column.replace("_cents", "") }
         });
         let from_shape = match () {
             () if words.contains('@') && !words.contains(' ') => Some("email"),

@@ -13,8 +13,9 @@ use super::{
     forms::whole_number,
     relations::{Related, alias_of},
     sql,
-    words::{cues, is_id, noun_of},
+    words::cues,
 };
+use crate::names::{is_id, noun};
 
 #[derive(Debug, Clone)]
 pub(super) struct Fact {
@@ -90,7 +91,7 @@ impl<'a> Survey<'a> {
     }
 
     fn root(&self) -> Related<'a> {
-        let (alias, role) = (alias_of(self.table), noun_of(&self.table.name));
+        let (alias, role) = (alias_of(self.table), noun(&self.table.name));
         Related { table: self.table, alias, joins: Vec::new(), role }
     }
 
@@ -123,7 +124,7 @@ impl<'a> Survey<'a> {
         let is_own_id = table.id_column() == Some(column) || column.name == "id";
         let mut found = cues(&column.name);
         if is_own_id {
-            found.extend([role.clone(), noun_of(&table.name)]);
+            found.extend([role.clone(), noun(&table.name)]);
             let pointers = self.data.tables.iter().flat_map(|it| &it.foreign_keys);
             let pointers = pointers.filter(|key| key.table == table.name && joins.is_empty());
             found.extend(pointers.flat_map(|key| cues(&key.columns.join(" "))));
@@ -137,7 +138,7 @@ impl<'a> Survey<'a> {
         let fact = |reading: super::data::Reading| Fact {
             sql: reading.sql,
             joins: joins.clone(),
-            label: match joins.is_empty() || *role == noun_of(&table.name) {
+            label: match joins.is_empty() || *role == noun(&table.name) {
                 true => format!("`{}.{}`", table.name, column.name),
                 false => format!("`{}.{}` of its {role}", table.name, column.name),
             },
@@ -156,8 +157,8 @@ impl<'a> Survey<'a> {
             sql,
             joins,
             label: format!("the number of its rows in `{}`", table.name),
-            name: format!("{}_count", noun_of(&table.name)),
-            cues: BTreeSet::from([noun_of(&table.name)]),
+            name: format!("{}_count", noun(&table.name)),
+            cues: BTreeSet::from([noun(&table.name)]),
             sort: ReadingSort::Stored,
             is_key: false,
             own_column: None,
@@ -182,8 +183,7 @@ impl<'a> Survey<'a> {
                         &parent.joins,
                     ),
                 );
-                let child =
-                    self.joined(parent, table, [column, key], noun_of(&table.name), aliases);
+                let child = self.joined(parent, table, [column, key], noun(&table.name), aliases);
                 all.extend(self.named_in_intent(child).iter().flat_map(|child| self.read(child)));
             }
         }

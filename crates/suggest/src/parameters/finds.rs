@@ -9,9 +9,13 @@ use tiltyard_task::slots::{self, Escape, Variables};
 use super::{
     fields::{Field, Part, Syntax, slots_in},
     forms::{Form, forms, is_amount, is_slight, slot},
-    words::{Bars, cues, cues_beside, hits, is_flag, is_id, overlap},
+    words::{cues, cues_beside, is_flag},
 };
-use crate::backdrop::pattern;
+use crate::{
+    backdrop::pattern,
+    names::is_id,
+    words::{Bars, hits, overlap},
+};
 
 /// A value to look for.
 pub(super) struct Needle {

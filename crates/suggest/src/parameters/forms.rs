@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use jiff::civil::Date;
 use regex::Regex;
 use serde_json::Value;
 use tiltyard_task::slots::{self, Variables};
@@ -80,6 +81,11 @@ pub(super) fn whole_number(text: &str) -> Option<Value> {
 pub(super) fn filtered(value: &Value, filter: &str) -> Option<Value> {
     let it = Variables::from_iter([("it".to_owned(), value.clone())]);
     slots::evaluate(&format!("it | {filter}"), &it).ok()
+}
+
+pub(crate) fn spellings_of_day(day: Date) -> impl Iterator<Item = String> {
+    let day = Value::from(day.to_string());
+    OF_DAYS.iter().filter_map(move |(_, filter)| slots::plain(&filtered(&day, filter)?))
 }
 
 /// The plainest first. Several may give the same text.

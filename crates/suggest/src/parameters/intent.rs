@@ -14,9 +14,12 @@ use super::{
     fields::{Part, Syntax, slots_in},
     forms::{is_slight, slot, whole_number},
     sql,
-    words::{Bars, hits, spliced},
+    words::spliced,
 };
-use crate::backdrop::pattern;
+use crate::{
+    backdrop::pattern,
+    words::{Bars, hits},
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS, ToSchema)]
 pub struct IntentWord {

@@ -10,9 +10,13 @@ use super::{
     finds::{Find, Needle, Setting},
     forms::Form,
     sql,
-    words::{Bars, cues_beside, overlap},
+    words::cues_beside,
 };
-use crate::backdrop::pattern;
+use crate::{
+    backdrop::pattern,
+    sql::joined,
+    words::{Bars, overlap},
+};
 
 /// Comments, templates and regular expressions are passed over, with any quotes in them.
 static CODE: LazyLock<Regex> = LazyLock::new(|| {
@@ -87,7 +91,7 @@ impl Needle {
             Some(Find {
                 is_sure: self.is_sure(field, &setting)?,
                 range: constant.range,
-                replacement: sql::joined(&parts, kind),
+                replacement: joined(&parts, kind),
                 derived: forms.into_iter().filter(|form| !form.sort.is_empty()).cloned().collect(),
             })
         };

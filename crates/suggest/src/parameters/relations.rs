@@ -1,9 +1,10 @@
 //! The tables that can be joined to the one that has a parameter's value.
 
-use tiltyard_data::{DataColumn, DataTable};
+use tiltyard_data::{ColumnKind, DataColumn, DataTable};
 use tiltyard_task::slots::Variables;
 
-use super::{facts::Survey, words::noun_of};
+use super::facts::Survey;
+use crate::{keys::target, names::noun};
 
 /// A table as one query has it.
 #[derive(Clone)]
@@ -16,7 +17,7 @@ pub(super) struct Related<'a> {
 }
 
 pub(super) fn alias_of(table: &DataTable) -> String {
-    noun_of(&table.name).chars().find(char::is_ascii_alphabetic).unwrap_or('t').to_string()
+    noun(&table.name).chars().find(char::is_ascii_alphabetic).unwrap_or('t').to_string()
 }
 
 fn site_of(table: &DataTable) -> &str {
@@ -30,32 +31,15 @@ impl<'a> Survey<'a> {
         self.data.tables.iter().filter(of_site).all(|table| table.foreign_keys.is_empty())
     }
 
-    /// Each column that points at a row, with that row's table and column. Where none is declared,
-    /// `town_id` is taken to point at `towns`.
+    /// Each column that points at a row, with that row's table and column.
     pub fn pointers(
         &self,
         table: &'a DataTable,
     ) -> Vec<(&'a DataColumn, &'a DataTable, &'a DataColumn)> {
-        let declared = |column: &DataColumn| {
-            let key = table.foreign_keys.iter().find(|key| key.columns == [column.name.clone()])?;
-            let parent = self.data.table(&key.table).ok()?;
-            Some((
-                parent,
-                key.references.first().and_then(|it| parent.column(it)).or(parent.id_column())?,
-            ))
-        };
-        let by_name = |column: &DataColumn| {
-            let noun = column.name.strip_suffix("_id")?;
-            let mut named = self
-                .data
-                .tables
-                .iter()
-                .filter(|it| it.name != table.name && noun_of(&it.name) == noun);
-            let parent = named.clone().find(|it| site_of(it) == site_of(table)).or(named.next())?;
-            Some((parent, parent.id_column()?))
-        };
-        let pointer = |column| {
-            declared(column).or_else(|| by_name(column)).map(|(parent, key)| (column, parent, key))
+        let pointer = |column: &'a DataColumn| {
+            let is_integer = column.kind == ColumnKind::Integer;
+            let (parent, key) = target(self.data.tables, table, &column.name, is_integer)?;
+            Some((column, parent, parent.column(key).or(parent.id_column())?))
         };
         table.columns.iter().filter_map(pointer).collect()
     }
@@ -90,7 +74,7 @@ impl<'a> Survey<'a> {
             .filter(|it| it.name != self.table.name && site_of(it) == site_of(self.table));
         let twin = |it: &'a DataTable| {
             let its_id = it.id_column().filter(|its_id| self.shares_ids(it, its_id, id))?;
-            Some(self.joined(own, it, [its_id, id], noun_of(&it.name), aliases))
+            Some(self.joined(own, it, [its_id, id], noun(&it.name), aliases))
         };
         others.filter_map(twin).collect()
     }

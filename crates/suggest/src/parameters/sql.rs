@@ -5,7 +5,11 @@ use std::{collections::BTreeSet, ops::Range};
 use serde_json::Value;
 use tiltyard_data::{DatabaseKind, SqlToken, sql_tokens};
 
-use super::words::{is_of_word, noun_of};
+use crate::{
+    names::noun,
+    sql::{is_reserved, text},
+    words::is_of_word,
+};
 
 #[derive(Clone)]
 pub(super) struct Token<'a> {
@@ -134,7 +138,7 @@ fn column_at(code: &[Token], at: usize) -> Option<String> {
         _ => tables.clone().rfind(|&table| table < at).or_else(|| tables.next()),
     };
     let table = table.and_then(|at| code[at].name());
-    Some(table.map_or_else(|| name.to_owned(), |table| format!("{}_id", noun_of(table))))
+    Some(table.map_or_else(|| name.to_owned(), |table| format!("{}_id", noun(table))))
 }
 
 /// The tokens of each item that the `SELECT` at this token gives.
@@ -187,43 +191,17 @@ pub(super) fn escaped(text: &str, kind: DatabaseKind) -> String {
 
 pub(super) fn constant(value: &Value, kind: DatabaseKind) -> String {
     match value {
-        Value::String(text) => format!("'{}'", escaped(text, kind)),
+        Value::String(words) => text(words, kind),
         // After a minus, a negative number would start a comment.
         Value::Number(number) if number.to_string().starts_with('-') => format!("({number})"),
         other => other.to_string(),
     }
 }
 
-/// To MySQL, `||` means "or".
-pub(super) fn joined(parts: &[String], kind: DatabaseKind) -> String {
-    match (parts, kind) {
-        ([only], _) => only.clone(),
-        (_, DatabaseKind::Mysql) => format!("CONCAT({})", parts.join(", ")),
-        _ => parts.join(" || "),
-    }
-}
-
-/// A template refuses SQL that has `{{`, even in quotes.
-pub(super) fn without_slots(constant: String, kind: DatabaseKind) -> String {
-    if !constant.contains("{{") {
-        return constant;
-    }
-    let parts =
-        constant[1..constant.len() - 1].split_inclusive('{').map(|part| format!("'{part}'"));
-    joined(&Vec::from_iter(parts), kind)
-}
-
-const RESERVED: &str = "add all alter and as autoincrement between case cast check collate commit \
-    constraint create cross current_date current_time current_timestamp default deferrable delete \
-    distinct drop else escape except exists foreign from full group having in index indexed inner \
-    insert intersect into is isnull join left limit natural not nothing notnull null on or order \
-    outer primary raise references returning right select set table then to transaction union \
-    unique update using values when where";
-
 /// A parameter's name as the column of a draw's query.
 pub(super) fn alias(name: &str) -> String {
     let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(is_of_word)
-        && !RESERVED.split(' ').any(|word| word.eq_ignore_ascii_case(name));
+        && !is_reserved(name);
     if is_plain { name.to_owned() } else { DatabaseKind::Sqlite.quote(name) }
 }

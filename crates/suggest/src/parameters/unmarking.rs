@@ -14,6 +14,7 @@ use super::{
     sql,
     words::{once_each, spliced},
 };
+use crate::sql::{joined_as_one, text};
 
 fn restored(field: &Field, name: &str, value: &Value) -> Result<Value, String> {
     let (source, code) = (field.source(), value.to_string());
@@ -48,10 +49,12 @@ fn restored_in_sql(source: &str, name: &str, value: &Value, kind: DatabaseKind) 
     let code = sql::code(source, kind);
     let is_it = |at: usize| code[at].kind == SqlToken::Parameter && code[at].text[1..] == *name;
     let is_text = |at: usize| at < code.len() && (code[at].is_text() || is_it(at));
-    let text = |at: usize| match is_it(at) {
-        true => sql::escaped(&slots::plain(value).unwrap_or_default(), kind),
+    let plain = slots::plain(value).unwrap_or_default();
+    let inner = |at: usize| match is_it(at) {
+        true => sql::escaped(&plain, kind),
         false => code[at].text[1..code[at].text.len() - 1].to_owned(),
     };
+    let part = |at: usize| if is_it(at) { text(&plain, kind) } else { code[at].text.into() };
     let (mut parts, mut first) = (Vec::new(), 0);
     while first < code.len() {
         let is_call = first > 1 && code[first - 2].is("CONCAT") && code[first - 1].is("(");
@@ -70,14 +73,13 @@ fn restored_in_sql(source: &str, name: &str, value: &Value, kind: DatabaseKind) 
         if run.clone().any(is_it) {
             let is_all = is_call && code.get(last + 1).is_some_and(|token| token.is(")"));
             let (from, to) = if is_all { (first - 2, last + 1) } else { (first, last) };
-            let constant = match from == to {
-                true => sql::constant(value, kind),
-                false => format!("'{}'", String::from_iter(run.map(text))),
+            let constant = match String::from_iter(run.clone().map(inner)) {
+                _ if from == to => sql::constant(value, kind),
+                // A template refuses SQL that has `{{`, even in quotes.
+                all if all.contains("{{") => joined_as_one(&Vec::from_iter(run.map(part)), kind),
+                all => format!("'{all}'"),
             };
-            parts.push((
-                code[from].range.start..code[to].range.end,
-                sql::without_slots(constant, kind),
-            ));
+            parts.push((code[from].range.start..code[to].range.end, constant));
         }
         first = last + 1;
     }
@@ -126,7 +128,7 @@ impl Specimen {
         if let Some(query) = &draw.sql {
             let others = draw.names.iter().filter(|it| *it != name).map(|it| (it, it.as_str()));
             let kind = DatabaseKind::Sqlite;
-            let constant = sql::without_slots(sql::constant(value, kind), kind);
+            let constant = sql::constant(value, kind);
             let condition = format!("WHERE {} = {constant}\n", sql::alias(name));
             let query = selected_from(query, &Vec::from_iter(others)) + &condition;
             self.change_draws(|draws| draws[draw.index]["sql"] = query.into());

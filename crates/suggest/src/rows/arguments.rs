@@ -6,10 +6,11 @@ use super::{
     Scene,
     candidate::Question,
     choices::Origin,
-    columns::{holds_people, name_rank, noun, own_words, text},
+    columns::{name_rank, text},
     groups::{Group, row},
     subject::is_name,
 };
+use crate::names::{holds_people, noun, own_words};
 
 const MOST_ARGUMENTS: usize = 4;
 const MOST_QUESTIONS: usize = 40;
@@ -54,7 +55,9 @@ fn names_in(scene: &Scene, groups: &[Group]) -> Vec<(Vec<String>, String)> {
                 term.origin > Origin::Implied || is_loud && is_name(subject.table, term)
             }) {
                 let mut called = own_words(subject.table, &term.column);
-                called.extend(name_rank(subject.table, &term.column).map(|_| noun(subject.table)));
+                called.extend(
+                    name_rank(subject.table, &term.column).map(|_| noun(&subject.table.name)),
+                );
                 called.extend(
                     ACCOUNTS
                         .iter()

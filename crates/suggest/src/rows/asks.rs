@@ -8,12 +8,12 @@ use super::{
     Scene,
     choices::Origin,
     groups::{Group, row},
-    links::only_key,
     selection::Selection,
     sql::Writer,
     subject::is_name,
     terms::{Form, Row, Term},
 };
+use crate::keys::only_key;
 
 impl Group<'_> {
     /// What allows its effects, and where it can be said, only on these rows.

@@ -7,6 +7,8 @@ use regex::Regex;
 use serde_json::Value;
 use tiltyard_task::slots::{self, Escape, Variables, has_words};
 
+use crate::{parameters::spellings_of_day, words::quotations};
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Choices {
     pub intent: String,
@@ -32,9 +34,6 @@ pub(super) enum Origin {
 
 static NUMBER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\d+(?:,\d{3})*(?:\.\d+)?").expect("the pattern is valid"));
-static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#""([^"]+)"|“([^”]+)”|(?:^|\s)'([^']+)'"#).expect("the pattern is valid")
-});
 
 impl Choices {
     /// `steps` are a solution's, as a template writes them.
@@ -104,22 +103,17 @@ impl Choices {
     }
 
     pub(super) fn day_origin(&self, day: Date) -> Option<Origin> {
-        let forms = ["%F", "%m/%d/%Y", "%-m/%-d/%Y", "%B %-d, %Y", "%b %-d, %Y", "%-d %B %Y"];
-        let origin = |form: &&str| {
-            let written = day.strftime(form).to_string();
+        let origin = |written: String| {
             let is_entered = || self.entered().any(|entered| entered.starts_with(&written));
             self.origin(&written).or_else(|| is_entered().then_some(Origin::Entered))
         };
-        forms.iter().filter_map(origin).max()
+        spellings_of_day(day).filter_map(origin).max()
     }
 
     /// What a longer text may be meant to hold: the intent's quotations, and then what was typed.
     pub(super) fn phrases(&self) -> Vec<(&str, Origin)> {
-        let quoted = QUOTED.captures_iter(&self.intent);
-        let quoted =
-            quoted.filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str()));
         let mut phrases = Vec::<(&str, Origin)>::new();
-        for phrase in quoted.chain(self.typed.iter().map(|text| text.trim())) {
+        for phrase in quotations(&self.intent).chain(self.typed.iter().map(|text| text.trim())) {
             if phrase.chars().count() > 2 && phrases.iter().all(|(known, _)| *known != phrase) {
                 let origin = if self.says(phrase) { Origin::Intent } else { Origin::Entered };
                 phrases.push((phrase, origin));
@@ -129,9 +123,7 @@ impl Choices {
     }
 
     pub(super) fn quotes(&self, text: &str) -> bool {
-        QUOTED
-            .captures_iter(&self.intent)
-            .any(|found| found.iter().skip(1).flatten().any(|it| it.as_str() == text))
+        quotations(&self.intent).any(|it| it == text)
     }
 
     /// Whether the intent has some form of `word`, as "upvote" has of "voted".

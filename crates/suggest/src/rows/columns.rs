@@ -7,14 +7,16 @@ use regex::Regex;
 use serde_json::Value;
 use tiltyard_data::{ColumnKind, DataColumn, DataTable, is_stand_in};
 
+use crate::names::{noun, own_words, words};
+
 /// The best first.
 const NAMES: [&str; 15] = [
     "path", "handle", "login", "username", "email", "title", "name", "subject", "label", "term",
     "code", "sku", "slug", "nickname", "key",
 ];
-const TOKENS: [&str; 17] = [
-    "token", "hash", "password", "pass", "secret", "salt", "nonce", "sha", "sha1", "guid", "uuid",
-    "session", "random", "ip", "agent", "digest", "checksum",
+const TOKENS: [&str; 19] = [
+    "token", "hash", "password", "pass", "passwd", "pwd", "secret", "salt", "nonce", "sha", "sha1",
+    "guid", "uuid", "session", "random", "ip", "agent", "digest", "checksum",
 ];
 const COUNTERS: [&str; 17] = [
     "counter", "len", "length", "size", "bytes", "views", "uses", "hits", "version", "revision",
@@ -40,7 +42,6 @@ const RECORDS: [&str; 17] = [
     "tracking",
     "notification",
 ];
-const PEOPLE: [&str; 6] = ["user", "account", "customer", "person", "people", "actor"];
 
 static TIME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(\d{4}-\d\d-\d\d[ T]\d\d:\d\d.*|20\d{12}|[12]\d{9}(\d{3})?([.:]\d+)?)$")
@@ -115,40 +116,6 @@ pub(super) fn text(value: &Value) -> String {
     }
 }
 
-/// In lower case. `postId`, `post_ID` and `post-id` have the same.
-pub(super) fn words(name: &str) -> Vec<String> {
-    let (mut spaced, mut after_lower) = (String::new(), false);
-    for c in name.chars() {
-        spaced.extend((after_lower && c.is_uppercase()).then_some(' '));
-        spaced.extend(if c.is_alphanumeric() { c } else { ' ' }.to_lowercase());
-        after_lower = c.is_lowercase();
-    }
-    spaced.split_whitespace().map(str::to_owned).collect()
-}
-
-/// Without a prefix that most of the table's columns have, such as `wl_`.
-pub(super) fn own_words(table: &DataTable, column: &str) -> Vec<String> {
-    let mut all = words(column);
-    if all.len() > 1 {
-        let prefix = format!("{}_", all[0]);
-        let sharing = table.columns.iter().filter(|other| other.name.starts_with(&prefix)).count();
-        if sharing > 1 && sharing * 3 > table.columns.len() * 2 {
-            all.remove(0);
-        }
-    }
-    all
-}
-
-pub(super) fn singular(word: &str) -> String {
-    let is_hissed = ["sses", "shes", "ches", "xes"].iter().any(|end| word.ends_with(end));
-    match (word.strip_suffix("ies"), word.strip_suffix('s')) {
-        (Some(stem), _) => format!("{stem}y"),
-        _ if is_hissed => word[..word.len() - 2].to_owned(),
-        (_, Some(stem)) if !stem.ends_with(['s', 'u']) && !stem.is_empty() => stem.to_owned(),
-        _ => word.to_owned(),
-    }
-}
-
 /// The table's name in words, without a prefix that it shares with others, such as `shop_`.
 pub(super) fn table_words(table: &DataTable, all: &[DataTable]) -> Vec<String> {
     let mut found = words(table.name.rsplit('.').next().unwrap_or_default());
@@ -162,19 +129,10 @@ pub(super) fn table_words(table: &DataTable, all: &[DataTable]) -> Vec<String> {
     found
 }
 
-/// What one of its rows is.
-pub(super) fn noun(table: &DataTable) -> String {
-    singular(&words(&table.name).pop().unwrap_or_default())
-}
-
 /// It notes what happened elsewhere, and so differs by route.
 pub(super) fn is_record(table: &DataTable) -> bool {
     let all = words(&table.name);
-    RECORDS.contains(&noun(table).as_str()) || all.iter().any(|word| word == "log")
-}
-
-pub(super) fn holds_people(table: &DataTable) -> bool {
-    PEOPLE.contains(&noun(table).as_str())
+    RECORDS.contains(&noun(&table.name).as_str()) || all.iter().any(|word| word == "log")
 }
 
 /// It would be another in the next run.

@@ -7,12 +7,13 @@ use super::{
     Scene,
     choices::{Origin, is_same},
     columns::is_record,
-    links::{self, only_key},
+    links,
     naming::Namer,
     picker::claims,
     subject::{Subject, is_name},
     terms::{Row, Term},
 };
+use crate::keys::only_key;
 
 /// A longer list of rows is no readable check.
 const MOST_ROWS: usize = 60;

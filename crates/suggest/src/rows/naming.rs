@@ -8,7 +8,6 @@ use tiltyard_task::slots::has_words;
 use super::{
     Scene,
     choices::Origin,
-    columns::holds_people,
     links::{self, Link},
     picker::Picker,
     selection::Selection,
@@ -16,6 +15,7 @@ use super::{
     subject::{Subject, is_name},
     terms::{Row, Term},
 };
+use crate::names::holds_people;
 
 /// How many links are followed from a changed row.
 const DEEPEST: usize = 3;

@@ -10,13 +10,14 @@ use super::{
     Scene,
     candidate::{Basis, Candidate, Expected, Proposed, Question},
     choices::Origin,
-    columns::{self, is_volatile, text},
+    columns::{is_volatile, text},
     guards,
     sql::Writer,
     terms::{LONGEST_TEXT, Term, of_edited_text},
     verify::Answers,
     wording::{capitalized, listed, quoted},
 };
+use crate::names;
 
 const MOST_ROWS: usize = 30;
 
@@ -64,7 +65,7 @@ fn candidate(
     before: &Rows,
     now: &Rows,
 ) -> Option<Candidate> {
-    let label = capitalized(&columns::words(&query.name).join(" "));
+    let label = capitalized(&names::words(&query.name).join(" "));
     let about = Vec::from_iter(arguments.values().map(|value| quoted(&text(value))));
     let subject =
         if about.is_empty() { label.clone() } else { format!("{label}, for {},", listed(&about)) };

@@ -7,9 +7,10 @@ use tiltyard_task::slots::has_words;
 use super::{
     Scene,
     choices::{Origin, is_same},
-    columns::{self, Sort, own_words, sort},
+    columns::{self, Sort, sort},
     terms::{Form, LONGEST_TEXT, Row, Term, of_edited_text},
 };
+use crate::names::{self, own_words};
 
 /// In a row with no more values than this, each word or small number is part of what it says.
 const NARROW: usize = 4;
@@ -158,7 +159,7 @@ impl Picker<'_> {
         is_given
             && self.table.primary_key.contains(&column.name)
             && words.len() > 1
-            && !words.contains(&columns::noun(self.table))
+            && !words.contains(&names::noun(&self.table.name))
     }
 
     fn has_cell(&self, is_it: impl Fn(&str) -> bool) -> bool {

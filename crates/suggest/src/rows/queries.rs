@@ -11,7 +11,6 @@ use super::{
     choices::Origin,
     groups::{Group, Member},
     guards,
-    links::only_key,
     naming::Namer,
     selection::Selection,
     sql::Writer,
@@ -19,6 +18,7 @@ use super::{
     terms::Term,
     wording,
 };
+use crate::keys::only_key;
 
 pub(super) fn candidates(scene: &Scene, namer: &Namer, groups: &[Group]) -> Vec<Candidate> {
     let mut all = Vec::new();

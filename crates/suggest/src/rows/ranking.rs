@@ -10,10 +10,11 @@ use super::{
     RowOffer, Scene,
     candidate::{Basis, Candidate},
     choices::{Origin, stem},
-    columns::{is_record, words},
+    columns::is_record,
     groups::Group,
     wording,
 };
+use crate::names::words;
 
 /// They are in the names of many effects, and so point at none.
 const COMMON_WORDS: [&str; 6] = ["added", "changed", "removed", "page", "post", "with"];

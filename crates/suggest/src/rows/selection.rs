@@ -2,12 +2,8 @@
 
 use serde_json::Value;
 
-use super::{
-    columns::{noun, own_words},
-    sql::Writer,
-    subject::Subject,
-    terms::Term,
-};
+use super::{sql::Writer, subject::Subject, terms::Term};
+use crate::names::{noun, own_words};
 
 /// Rows of one table that are found by the same joins and columns.
 #[derive(Clone)]
@@ -25,7 +21,7 @@ pub(super) struct Selection {
 impl Selection {
     /// `values` are of the subject's own row, and are listed rather than searched for.
     pub fn of(writer: Writer, subject: &Subject, values: &[Term]) -> Self {
-        let alias = initial(&noun(subject.table));
+        let alias = initial(&noun(&subject.table.name));
         let from = format!("FROM {} {alias}", writer.table(subject.table));
         let (filters, rows) = (Vec::new(), vec![Vec::new()]);
         let mut this =

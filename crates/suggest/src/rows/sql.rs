@@ -4,13 +4,7 @@ use serde_json::Value;
 use tiltyard_data::{DataTable, DatabaseKind};
 
 use super::Scene;
-
-/// After a dot MySQL and PostgreSQL take any word for a name, and SQLite any but these.
-const RESERVED: &str = "add all alter and as autoincrement between case check collate commit \
-    constraint create default deferrable delete distinct drop else escape except exists foreign \
-    from group having in index insert intersect into is isnull join limit not nothing notnull null \
-    on or order primary references returning select set table then to transaction union unique \
-    update using values when where";
+use crate::sql;
 
 #[derive(Clone, Copy)]
 pub(super) struct Writer {
@@ -34,7 +28,7 @@ impl Writer {
         let known = table.column(column).filter(|_| !self.is_local);
         let is_plain = column.starts_with(|c: char| c.is_ascii_lowercase())
             && column.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'))
-            && !RESERVED.split(' ').any(|word| word == column);
+            && !sql::is_reserved(column);
         match known {
             _ if is_plain => format!("{alias}.{column}"),
             Some(known) => format!("{alias}.{}", known.sql_name),
@@ -50,33 +44,8 @@ impl Writer {
         }
     }
 
-    /// Backslashes and control characters go by their codes, since their meaning in quotes depends
-    /// on the server's mode. Braces are parted, since a template's SQL may not hold `{{`.
     pub fn text(self, text: &str) -> String {
-        let (mut parts, mut plain) = (Vec::new(), String::new());
-        for c in text.chars() {
-            let is_coded = c.is_ascii_control() || c == '\\' && self.kind != DatabaseKind::Sqlite;
-            if !plain.is_empty() && (is_coded || c == '{' && plain.ends_with('{')) {
-                parts.push(format!("'{}'", std::mem::take(&mut plain).replace('\'', "''")));
-            }
-            if is_coded { parts.push(self.character(c)) } else { plain.push(c) }
-        }
-        if !plain.is_empty() || parts.is_empty() {
-            parts.push(format!("'{}'", plain.replace('\'', "''")));
-        }
-        match (&parts[..], self.kind) {
-            ([only], _) => only.clone(),
-            (_, DatabaseKind::Mysql) => format!("CONCAT({})", parts.join(", ")),
-            _ => format!("({})", parts.join(" || ")),
-        }
-    }
-
-    fn character(self, c: char) -> String {
-        match self.kind {
-            DatabaseKind::Mysql => format!("CHAR({} USING utf8mb4)", c as u32),
-            DatabaseKind::Postgresql => format!("chr({})", c as u32),
-            _ => format!("char({})", c as u32),
-        }
+        sql::text(text, self.kind)
     }
 
     /// How often `text` holds `phrase`.

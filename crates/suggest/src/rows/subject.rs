@@ -2,12 +2,8 @@
 
 use tiltyard_data::DataTable;
 
-use super::{
-    choices::Origin,
-    columns::{name_rank, own_words},
-    links::Link,
-    terms::Term,
-};
+use super::{choices::Origin, columns::name_rank, links::Link, terms::Term};
+use crate::names::own_words;
 
 #[derive(Clone)]
 pub(super) struct Subject<'a> {

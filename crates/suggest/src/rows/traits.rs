@@ -7,12 +7,15 @@ use tiltyard_data::DataTable;
 
 use super::{
     choices::Origin,
-    columns::{self, Sort, holds_people, name_rank, noun, own_words, sort},
-    links::only_key,
+    columns::{self, Sort, name_rank, sort},
     naming::Namer,
     sql::Writer,
     subject::is_name,
     terms::{Form, Row, Term},
+};
+use crate::{
+    keys::only_key,
+    names::{holds_people, noun, own_words},
 };
 
 const LONGEST_NAME: usize = 400;
@@ -72,7 +75,7 @@ impl<'a> Namer<'a> {
         let key = only_key(table)?;
         let value = row.get(key).filter(|value| !tiltyard_data::is_stand_in(value))?;
         let is_own = value.is_number()
-            && own_words(table, key).iter().all(|word| word == "id" || *word == noun(table));
+            && own_words(table, key).iter().all(|word| word == "id" || *word == noun(&table.name));
         let origin =
             if is_own { self.said_number(table, &value.to_string()) } else { Origin::Implied };
         Some(Term::plain(key, value, origin))
@@ -80,7 +83,7 @@ impl<'a> Namer<'a> {
 
     /// As in "order 170" or "#12".
     fn said_number(&self, table: &DataTable, number: &str) -> Origin {
-        let noun = noun(table);
+        let noun = noun(&table.name);
         let forms = [
             format!("{noun} {number}"),
             format!("{noun} number {number}"),

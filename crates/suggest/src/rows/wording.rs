@@ -6,10 +6,14 @@ use super::{
     Scene,
     candidate::Candidate,
     choices::Origin,
-    columns::{holds_people, own_words, table_words, words},
+    columns::table_words,
     groups::{Group, Member},
     subject::{Subject, is_name},
     terms::{Form, Term},
+};
+use crate::{
+    names::{holds_people, own_words, words},
+    wording::{all_of, quoted_up_to},
 };
 
 const MOST_LISTED: usize = 3;
@@ -189,19 +193,8 @@ pub(super) fn listed(items: &[String]) -> String {
     }
 }
 
-fn all_of(items: &[String]) -> String {
-    match items {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => items.concat(),
-    }
-}
-
 pub(super) fn quoted(text: &str) -> String {
-    let line = Vec::from_iter(text.split_whitespace()).join(" ");
-    match line.char_indices().nth(LONGEST_QUOTE) {
-        Some((end, _)) => format!("“{}…”", &line[..end]),
-        None => format!("“{line}”"),
-    }
+    quoted_up_to(&Vec::from_iter(text.split_whitespace()).join(" "), LONGEST_QUOTE)
 }
 
 pub(super) fn capitalized(text: &str) -> String {

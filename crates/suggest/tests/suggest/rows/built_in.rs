@@ -100,6 +100,17 @@ fn a_text_need_only_hold_what_the_intent_quotes() {
 }
 
 #[test]
+fn an_apostrophe_does_not_end_a_quotation() {
+    let choices = choices("Ask for help, with 'Tom's Mug' in the title.", &["Is Tom's Mug safe?"]);
+    let titled = |title| post(2, title, "", NOON);
+    check(
+        choices,
+        &[titled("Is Tom's Mug safe?"), titled("Tom's Mug broke")],
+        &[titled("Is Tom safe?")],
+    );
+}
+
+#[test]
 fn what_was_typed_and_not_asked_for_is_pointed_out_and_may_be_left_open() {
     let found = offers(
         &choices(r#"Post "Hello all"."#, &["Hello all", "Anything at all"]),
