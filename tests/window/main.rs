@@ -31,9 +31,9 @@ mod site;
 mod site_row;
 mod sites_page;
 mod study;
+mod suite_table;
 #[path = "../support/mod.rs"]
 mod support;
-mod suite_table;
 mod takes;
 mod tour;
 mod verified;

@@ -12,7 +12,13 @@ use utoipa_axum::router::OpenApiRouter;
 use crate::Api;
 
 pub(crate) fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new().merge(drafts::routes()).merge(checks::routes()).merge(take::routes()).merge(parameters::routes()).merge(proof::routes()).merge(sites::routes())
+    OpenApiRouter::new()
+        .merge(drafts::routes())
+        .merge(checks::routes())
+        .merge(take::routes())
+        .merge(parameters::routes())
+        .merge(proof::routes())
+        .merge(sites::routes())
 }
 
 pub(crate) fn declare(types: &mut impl ts_rs::TypeVisitor) {

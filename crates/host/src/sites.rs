@@ -90,7 +90,15 @@ impl Sites {
         });
         let builtin = sites.values().filter_map(Site::as_builtin).cloned().collect();
         let comparers = Comparers::of(&packs);
-        Ok(Self { sites, packs, pools, comparers, worlds: Worlds::new(builtin), hosts, consent: None })
+        Ok(Self {
+            sites,
+            packs,
+            pools,
+            comparers,
+            worlds: Worlds::new(builtin),
+            hosts,
+            consent: None,
+        })
     }
 
     /// Without this, the outside hosts that packs declare are refused like any other.

@@ -24,7 +24,9 @@ pub use problem::{Place, Problem, Problems, did_you_mean, with_warnings};
 pub use saved::{SavedAnswer, read_chosen_answers, read_saved_answers};
 pub use select::Selection;
 pub use source::{TaskSet, TaskSource, read, read_with, template_paths};
-pub use template::{ContainerSite, Ground, RoughTemplate, Sketch, Sketches, StateQuery, Templates, sql_hint};
+pub use template::{
+    ContainerSite, Ground, RoughTemplate, Sketch, Sketches, StateQuery, Templates, sql_hint,
+};
 pub use webarena::{WEBARENA_SITES, WebArenaSite, WebArenaTasks};
 
 /// For readers of other formats, so that their files are decoded and their problems told alike.

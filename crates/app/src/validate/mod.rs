@@ -23,8 +23,8 @@ use serde::Serialize;
 use tiltyard_browser::driver::Presence;
 use tiltyard_model::Task;
 
-pub use self::trial::{ProofFinding, ProofFootage, ProofTrial, ProofTrialKind, TaskProof};
 pub(crate) use self::scratch::Scratch;
+pub use self::trial::{ProofFinding, ProofFootage, ProofTrial, ProofTrialKind, TaskProof};
 pub(crate) use self::{
     edition::{Edition, Images, statement_of},
     records::{Dossier, Insider, Records, Signer},

@@ -225,7 +225,8 @@ impl<'a> Proof<'a> {
             Some((cause, hint)) => trial.unknown(problem, &cause, hint),
             None => trial.wrong(problem, hint),
         }
-        self.trials.push_mut(trial)
+        self.trials.push(trial);
+        self.trials.last_mut().expect("one was just added")
     }
 
     /// Why an unwanted verdict may not be the task's fault, and what to do.

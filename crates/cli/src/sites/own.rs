@@ -97,7 +97,10 @@ fn advise(draft: &SiteDraft, args: &NewArgs) {
     let unset = draft.variables.iter().filter(|it| it.source != VariableSource::Environment);
     let unset = Vec::from_iter(unset.map(|variable| variable.name.as_str()));
     if !unset.is_empty() {
-        note(format!("Its secrets come from the environment. Set these to use it: {}", unset.join(" ")));
+        note(format!(
+            "Its secrets come from the environment. Set these to use it: {}",
+            unset.join(" ")
+        ));
     }
     if !args.print && args.url.is_some() {
         note("Attempts share its state, unless `[resets]` in settings.toml says how to reset it.");

@@ -18,7 +18,8 @@ impl Origin<'_> {
     pub(super) fn written(&self, url: &str, task: &Task) -> String {
         let on_site = task.sites.iter().find_map(|name| {
             let rest = url.strip_prefix(self.addresses.get(name)?.trim_end_matches('/'))?;
-            let site = with_placeholder(name).filter(|_| rest.is_empty() || rest.starts_with('/'))?;
+            let site =
+                with_placeholder(name).filter(|_| rest.is_empty() || rest.starts_with('/'))?;
             Some(format!("__{}__{rest}", site.variable))
         });
         // Spaces belong to the format's separators.

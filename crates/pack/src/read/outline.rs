@@ -3,7 +3,10 @@
 use tiltyard_task::reading::Outline;
 
 pub(super) const OUTLINE: Outline = Outline(&[
-    ("", "address site title description warm disk fingerprint read_only extends attached secrets hosts aliases"),
+    (
+        "",
+        "address site title description warm disk fingerprint read_only extends attached secrets hosts aliases",
+    ),
     ("[[container]]", "image port environment volumes shared_memory stop stop_seconds"),
     ("[[setup]]", "run"),
     ("[[after_start]]", ""),

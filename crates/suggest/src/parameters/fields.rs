@@ -170,8 +170,8 @@ impl Walk<'_> {
             self.part = Part::Step(at);
             self.step(step, &pointer);
         }
-        let lists: [(&str, fn(usize) -> Part); 4] = [
-            ("draw", Part::Draw),
+        let lists = [
+            ("draw", Part::Draw as fn(usize) -> Part),
             ("check", Part::Check),
             ("checkpoint", Part::Checkpoint),
             ("asks", |_| Part::Asks),

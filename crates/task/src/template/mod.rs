@@ -74,7 +74,9 @@ impl Templates {
         let mut problems = Problems::default();
         let (mut tasks, mut rubrics) = (Vec::new(), Rubrics::new());
         for content in &self.files {
-            for Made { task, mut rubric, .. } in problems.keep(content.tasks(ground)).unwrap_or_default() {
+            for Made { task, mut rubric, .. } in
+                problems.keep(content.tasks(ground)).unwrap_or_default()
+            {
                 rubric.asks.take_if(|_| ground.without_database(&task.sites).is_some());
                 if rubric != Rubric::default() {
                     rubrics.insert(task.id.clone(), rubric);
@@ -84,7 +86,12 @@ impl Templates {
         }
         problems.or(())?;
         let world = ground.world_of(&self.sites()).map(|(_, version)| (version, ground.seed));
-        let hash = suite_hash_with(&crate::verified::hashable(&tasks), world, &ground.packs_behind(&tasks), &rubrics);
+        let hash = suite_hash_with(
+            &crate::verified::hashable(&tasks),
+            world,
+            &ground.packs_behind(&tasks),
+            &rubrics,
+        );
         for task in &mut tasks {
             let rubric = rubrics.get_mut(&task.id);
             give_addresses(task, rubric, ground.addresses);
@@ -106,7 +113,8 @@ impl Templates {
     /// Fails for each check whose SQL is for a site that Tiltyard does not run.
     pub fn refuse_queries_on(&self, is_attached: impl Fn(&str) -> bool) -> Result<(), Problems> {
         let checks = self.files.iter().flat_map(Content::templates).flat_map(|it| &it.checks);
-        let queries = checks.filter_map(CheckTemplate::queried).filter(|(site, _)| is_attached(site));
+        let queries =
+            checks.filter_map(CheckTemplate::queried).filter(|(site, _)| is_attached(site));
         let problems = queries.map(|(site, place)| {
             let problem = place.problem(format!("cannot read `{site}`, which is an attached site"));
             problem.hint("check one of its pages with `page`, or let Tiltyard start it from a pack")
