@@ -23,7 +23,7 @@ fn a_planned_run_owes_a_lost_shard_until_it_is_resumed() {
     let score = || {
         let report = head.lines(&["report"]).remove(0);
         assert_eq!(report["runs"].as_array().unwrap().len(), 1);
-        json!([report["actors"][0]["n"], report["actors"][0]["passed"]])
+        json!([report["actors"][0]["n"], report["runs"][0]["unattempted"]])
     };
 
     // A scheduler may run a job twice, and lose another.
@@ -31,9 +31,9 @@ fn a_planned_run_owes_a_lost_shard_until_it_is_resumed() {
     for node in &twins {
         head.lines(&["merge", node.data().to_str().unwrap()]);
     }
-    assert_eq!(score(), json!([2, 1]));
+    assert_eq!(score(), json!([1, 1]));
 
     let rest = head.lines(&[&RUN[..], &[more, "--resume", &text(&planned["run"])]].concat());
     assert_eq!(Vec::from_iter(rest.iter().map(|it| &it["task"])), ["shop/pay-in-shells.0"]);
-    assert_eq!(score(), json!([2, 2]));
+    assert_eq!(score(), json!([2, 0]));
 }

@@ -23,7 +23,8 @@ pub enum Source {
         site: String,
         sql: String,
     },
-    /// One of the named queries in a container site's pack, on the attempt's own copy.
+    /// On the attempt's own copy of a container site: the name of one of its pack's queries, or
+    /// a template's own SQL, which ends in `;`.
     State {
         site: String,
         query: String,

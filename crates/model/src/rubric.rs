@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 /// By task id. A task that measures nothing beside its verdict has none.
 pub type Rubrics = BTreeMap<String, Rubric>;
 
-/// Goes with a task on the built-in sites. Nothing in it can change the verdict.
+/// Goes with a task from a template. Nothing in it can change the verdict.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
