@@ -2,6 +2,7 @@
 
 pub mod editor;
 mod files;
+mod official;
 
 use std::{
     fs,

@@ -75,8 +75,6 @@ pub(super) struct Done {
     pub at: Instant,
     pub turn: Turn,
     pub account: Account,
-    /// Who took the step, if not the attempt's actor.
-    pub by: Option<ActorKind>,
     /// Absent if the text could not be parsed.
     pub action: Option<Action>,
     pub target: Option<Target>,
@@ -91,7 +89,6 @@ impl Done {
             at,
             turn: Turn::default(),
             account: Account::default(),
-            by: None,
             action: None,
             target: None,
             error: None,

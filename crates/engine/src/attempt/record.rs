@@ -20,8 +20,8 @@ const PERSONS_STATE_PATIENCE: Duration = Duration::from_millis(300);
 impl Life {
     /// Stores the step with the latest observation, and only then shows it.
     pub async fn record(&mut self, done: Done) -> Result<(), EngineError> {
-        let Done { at, mut turn, account, by, action, target, error, overtaken } = done;
-        let by = by.unwrap_or(if self.is_persons() { ActorKind::Human } else { ActorKind::Agent });
+        let Done { at, mut turn, account, action, target, error, overtaken } = done;
+        let by = if self.is_persons() { ActorKind::Human } else { ActorKind::Agent };
         if by == ActorKind::Agent {
             turn = self.desk.complete(turn);
         }

@@ -30,7 +30,9 @@ impl App {
         let report: Reporter = Arc::new(move |now| listener(&name, &job(SiteAction::Up, now)));
         let mut plan = self.plan_site(request, request.look.then_some(&report)).await?;
         for (name, value) in &plan.secrets {
-            if let Some(value) = value.as_ref().filter(|_| secrets::value(name).is_none()) {
+            // The environment wins, but not an earlier draft, whose `.env` may have been corrected.
+            let is_set = std::env::var(name).is_ok_and(|it| !it.is_empty());
+            if let Some(value) = value.as_ref().filter(|_| !is_set) {
                 secrets::remember(name, value);
             }
         }
