@@ -23,7 +23,7 @@ from tiltyard.ray import RunIncomplete, run_suite
 
 TASKS = Path(__file__).parents[2] / "tests/tasks"
 # The limit fails the longer solutions, so that the verdicts differ.
-FLAGS = [f"--tasks={TASKS}", "--agent=solution", "--max-steps=3"]
+FLAGS = [f"--tasks={TASKS}", "--agent=solution", "--max-steps=1"]
 
 
 @pytest.fixture(scope="module")

@@ -47,6 +47,7 @@ fn an_official_task_is_tried_and_saved_as_a_corrected_copy() {
     app.click("ty-tasks-page tbody a", "Edit a copy");
     app.see("[name=intent]", "How many books are on loan?");
     editor.next("do the task");
+    editor.press("Record");
     app.see(TAKE, "Recording");
     app.click_site((600, 60), 1);
     app.see(STEPS, "Click the link “Loans”");
