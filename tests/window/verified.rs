@@ -20,11 +20,7 @@ const SENT: &str = "ty-response-fields details code";
 #[test]
 fn a_person_answers_a_verified_task_in_the_form() {
     let Some(desktop) = Desktop::start() else { return };
-    let site = Runtime::new().unwrap();
-    let listener = site.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
-    let attach = format!("--site=wikipedia=http://{}", listener.local_addr().unwrap());
-    let pages = Router::new().route("/", get(Html(HOME))).route("/loans", get(Html(LOANS)));
-    site.spawn(axum::serve(listener, pages).into_future());
+    let (_site, attach) = attach_library(HOME, LOANS);
     let tiltyard = Tiltyard::new();
     let loans = json!([{"card": "007", "books": 6}, {"card": "12", "books": null}]);
     let file = tiltyard.file("verified.json", task(&loans).to_string());
@@ -61,6 +57,16 @@ fn a_person_answers_a_verified_task_in_the_form() {
 
     app.click(BUTTON, "Finish");
     app.see(VERDICT, "Passed");
+}
+
+/// Serves the two pages while the runtime lives, and gives the flag that attaches them.
+pub fn attach_library(home: &'static str, loans: &'static str) -> (Runtime, String) {
+    let site = Runtime::new().unwrap();
+    let listener = site.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
+    let attach = format!("--site=wikipedia=http://{}", listener.local_addr().unwrap());
+    let pages = Router::new().route("/", get(Html(home))).route("/loans", get(Html(loans)));
+    site.spawn(axum::serve(listener, pages).into_future());
+    (site, attach)
 }
 
 fn task(loans: &Value) -> Value {

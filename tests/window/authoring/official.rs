@@ -2,10 +2,8 @@
 
 use std::fs;
 
-use axum::{Router, response::Html, routing::get};
 use serde_json::json;
 use tiltyard_probe::is_full_test;
-use tokio::{net::TcpListener, runtime::Runtime};
 
 use super::{
     CARDS,
@@ -15,6 +13,7 @@ use crate::{
     app::App,
     desktop::Desktop,
     support::{Tiltyard, skip_unless},
+    verified::attach_library,
 };
 
 const HOME: &str = r#"<!doctype html><title>Library</title><img src="http://cdn.invalid/a.png">
@@ -28,11 +27,7 @@ fn an_official_task_is_tried_and_saved_as_a_corrected_copy() {
         return;
     }
     let Some(desktop) = Desktop::start() else { return };
-    let site = Runtime::new().unwrap();
-    let listener = site.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
-    let attach = format!("--site=wikipedia=http://{}", listener.local_addr().unwrap());
-    let pages = Router::new().route("/", get(Html(HOME))).route("/loans", get(Html(LOANS)));
-    site.spawn(axum::serve(listener, pages).into_future());
+    let (_site, attach) = attach_library(HOME, LOANS);
     let tiltyard = Tiltyard::new();
     let task = json!({
         "task_id": 7, "sites": ["wikipedia"], "start_url": "__WIKIPEDIA__",
