@@ -12,8 +12,8 @@ use tiltyard_engine::{
     Account, AttemptPlan, EngineError, Outcome, StepReply, now_ms, wants_response,
 };
 use tiltyard_model::{
-    ActorKind, ActorName, AgentProfile, AttemptId, Conduct, Found, Lookup, ModelCall, Observation,
-    Observe, PageReader, Run, RunId, Turn, WayIn,
+    ActorName, AgentProfile, AttemptId, Conduct, Found, Lookup, ModelCall, Observation, Observe,
+    PageReader, Run, RunId, Turn, WayIn,
 };
 use tiltyard_store::Lineage;
 use tokio::time::timeout;
@@ -22,7 +22,7 @@ pub use self::extras::{AttemptExtras, Structure};
 pub(crate) use self::known::AgentAttempts;
 use self::known::{Known, MAX_RUNNING};
 use crate::{
-    App, AppError, Catalog,
+    App, AppError, Catalog, agent_named,
     briefing::{RESPONSE_FORMAT, intent_for_agent},
     chains::Earlier,
     settings::check_name,
@@ -50,8 +50,7 @@ pub struct AgentAttempt {
 impl App {
     /// A new open run, to keep one evaluation's attempts apart from the actor's earlier ones.
     pub async fn begin_agent_run(&self, actor: &str) -> Result<RunId, AppError> {
-        let actor =
-            ActorName { name: check_name(actor).map_err(AppError::Input)?, kind: ActorKind::Agent };
+        let actor = agent_named(&check_name(actor).map_err(AppError::Input)?);
         let catalog = self.agent_catalog();
         let run = new_open_run(actor, &catalog);
         self.begin_run(&catalog, &run, &[]).await?;

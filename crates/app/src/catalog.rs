@@ -303,13 +303,18 @@ pub(crate) async fn instantiate(
     Ok(templates.instantiate_with_rubrics(&footing.ground())?)
 }
 
+/// Whether tasks may be there, and not a pack's own folder.
+pub(crate) fn is_tasks_path(source: &str) -> bool {
+    Path::new(source).exists() && !Path::new(source).join("pack.toml").exists()
+}
+
 /// Also gives the pack, if `source` names one. A path that is there wins over a pack of its name.
 pub(crate) fn locate<'a>(
     data: &Path,
     source: &str,
     packs: &'a Packs,
 ) -> Result<(Option<&'a Arc<Pack>>, TaskSet), AppError> {
-    let is_there = Path::new(source).exists() && !Path::new(source).join("pack.toml").exists();
+    let is_there = is_tasks_path(source);
     let is_pack = packs.packs.iter().any(|pack| pack.name == source)
         || packs.broken.iter().any(|(name, _)| name == source);
     let source = match source {

@@ -18,7 +18,9 @@ use tiltyard_store::{
 use ts_rs::TS;
 use utoipa::ToSchema;
 
-use crate::{App, AppError, Catalog, paths::pasted_path, settings::check_name};
+use crate::{
+    App, AppError, Catalog, paths::pasted_path, settings::check_name, threads::try_blocking,
+};
 
 /// How much of an import's id is shown.
 pub const SHORT_ID_CHARS: usize = 8;
@@ -151,7 +153,7 @@ async fn read(request: ImportRequest) -> Result<(String, Vec<Batch>), AppError> 
         let name = path.file_name().unwrap_or(path.as_os_str());
         Ok((name.to_string_lossy().into_owned(), batches))
     };
-    tokio::task::spawn_blocking(work).await.map_err(|error| AppError::Failed(error.to_string()))?
+    try_blocking(work).await
 }
 
 async fn keep(store: &Store, source: &str, batches: Vec<Batch>) -> Result<Vec<Imported>, AppError> {

@@ -5,7 +5,7 @@ use tiltyard_chat::{Endpoint, Key, KeyringError, KeyringSlot};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
-use crate::AppError;
+use crate::{AppError, threads::blocking};
 
 pub(crate) const AGENT_VARIABLE: &str = "TILTYARD_MODEL_KEY";
 pub(crate) const JUDGE_VARIABLE: &str = "TILTYARD_JUDGE_KEY";
@@ -73,13 +73,6 @@ pub(crate) async fn status_of(endpoint: &Endpoint, key: &Key) -> Result<KeyStatu
         keyring_problem: found.err().map(|error| error.to_string()),
         variable: key.source_variable().map(str::to_owned),
     })
-}
-
-/// The keyring may wait for its owner to unlock it.
-pub(crate) async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, AppError> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| AppError::Failed(error.to_string()))
 }
 
 fn endpoint_of(host: &str) -> Result<Endpoint, AppError> {

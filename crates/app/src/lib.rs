@@ -37,6 +37,7 @@ mod stage;
 pub mod studies;
 pub mod submission;
 pub mod task_export;
+mod threads;
 pub mod tour;
 mod validate;
 pub mod verified_folder;
@@ -217,7 +218,7 @@ impl App {
     ) -> Setup {
         let protocol = catalog.study.as_ref().map(|study| &study.protocol);
         Setup {
-            actor: ActorName { name: agent.to_owned(), kind: ActorKind::Agent },
+            actor: agent_named(agent),
             suite: catalog.id.clone(),
             rules: catalog.rules,
             mode: Mode::Measured,
@@ -259,4 +260,8 @@ impl App {
         };
         Ok(self.chromium.get_or_try_init(start).await?.clone())
     }
+}
+
+fn agent_named(name: &str) -> ActorName {
+    ActorName { name: name.to_owned(), kind: ActorKind::Agent }
 }

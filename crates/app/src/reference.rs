@@ -27,8 +27,9 @@ use self::{options::set_wrongly, recall::Recall};
 use crate::{
     App, AppError, Berth, Contender,
     briefing::{RESPONSE_FORMAT, intent_for_agent},
-    keys::{AGENT_VARIABLE, blocking},
+    keys::AGENT_VARIABLE,
     settings::{MAX_NAME_CHARS, Settings, check_name},
+    threads::blocking,
 };
 
 /// Nothing has been sent to its model yet.

@@ -13,11 +13,11 @@ use std::{
 
 use tiltyard_browser::{Chromium, driver::Presence};
 use tiltyard_engine::{Setup, now_ms};
-use tiltyard_model::{ActorKind, ActorName, AttemptId, Rules, Run, RunId, Slot, Task, Verdict};
+use tiltyard_model::{AttemptId, Rules, Run, RunId, Slot, Task, Verdict};
 use tiltyard_store::Spending;
 
 pub use self::contender::{Berth, Contender};
-use crate::{App, AppError, Catalog, scoring::FairVerdicts, views::BuiltinAgent};
+use crate::{App, AppError, Catalog, agent_named, scoring::FairVerdicts, views::BuiltinAgent};
 
 pub struct RunRequest {
     pub agent: BuiltinAgent,
@@ -195,7 +195,7 @@ impl App {
         }));
         let run = Run {
             id: RunId::generate(),
-            actor: ActorName { name: agent.to_owned(), kind: ActorKind::Agent },
+            actor: agent_named(agent),
             suite: catalog.id.clone(),
             started_at_ms: now_ms(),
             open: false,

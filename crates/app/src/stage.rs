@@ -247,10 +247,6 @@ impl App {
     }
 }
 
-fn agent_named(name: &str) -> ActorName {
-    ActorName { name: name.to_owned(), kind: ActorKind::Agent }
-}
-
 pub(crate) async fn await_turn(catalog: &Catalog, task: &Task) -> Result<(), AppError> {
     timeout(TURN_PATIENCE, catalog.sites.wait_for_turn(task)).await.map_err(|_| {
         let problem = "another attempt is using this task's attached site, which takes one at a \

@@ -13,6 +13,7 @@ use tiltyard_task::{TaskSet, WEBARENA_SITES, reading::TextFile, written::templat
 use crate::{
     App, AppError,
     catalog::{BUILTIN, locate},
+    threads::try_blocking,
 };
 
 pub(crate) enum Original {
@@ -70,7 +71,7 @@ impl App {
             }
             written_out(&task, &suite, &addresses, scorer.errata())
         };
-        tokio::task::spawn_blocking(copy).await.map_err(|it| AppError::Failed(it.to_string()))?
+        try_blocking(copy).await
     }
 }
 

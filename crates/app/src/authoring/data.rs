@@ -11,7 +11,7 @@ use tiltyard_suggest::parameters::{Data, LONGEST_CELL};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
-pub(super) use self::sources::{Borrowed, Freshness, blocking};
+pub(super) use self::sources::{Borrowed, Freshness};
 use crate::{App, AppError};
 
 const PAGE_ROWS: usize = 25;

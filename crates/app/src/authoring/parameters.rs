@@ -11,10 +11,10 @@ use utoipa::ToSchema;
 
 use super::{
     Proposal, ProposalSource,
-    data::{DataSite, Freshness, blocking},
+    data::{DataSite, Freshness},
     drafts::{DraftSettings, DraftView},
 };
-use crate::{App, AppError};
+use crate::{App, AppError, threads::blocking};
 
 #[derive(Debug, Clone, Serialize, TS, ToSchema)]
 pub struct ParametersView {
@@ -107,16 +107,14 @@ pub struct DrawSearch {
 impl App {
     pub async fn draft_parameters(&self, id: &str) -> Result<ParametersView, AppError> {
         let (specimen, sites) = (self.specimen(id).await?, self.data_sites(id).await?);
-        blocking(move || {
-            Ok(ParametersView {
-                words: specimen.intent_words(),
-                candidates: specimen.candidates(),
-                draws: specimen.cards(),
-                fixed: specimen.fixed_values(),
-                warnings: specimen.warnings(),
-                proposals: specimen.remedies().into_iter().map(proposal).collect(),
-                sites,
-            })
+        blocking(move || ParametersView {
+            words: specimen.intent_words(),
+            candidates: specimen.candidates(),
+            draws: specimen.cards(),
+            fixed: specimen.fixed_values(),
+            warnings: specimen.warnings(),
+            proposals: specimen.remedies().into_iter().map(proposal).collect(),
+            sites,
         })
         .await
     }

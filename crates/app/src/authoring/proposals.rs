@@ -19,7 +19,7 @@ use super::{
     drafts::DraftInstance,
     values::{Age, PresentState, own_part},
 };
-use crate::{App, AppError};
+use crate::{App, AppError, threads};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, TS, ToSchema)]
 pub struct RowProposals {
@@ -253,6 +253,6 @@ fn queries(pack: &Pack) -> Vec<PackQuery> {
 async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, AppError> {
-    let done = tokio::task::spawn_blocking(work).await;
+    let done = threads::blocking(work).await;
     done.map_err(|error| AppError::Failed(format!("checks could not be proposed: {error}")))
 }

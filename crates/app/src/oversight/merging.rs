@@ -9,7 +9,7 @@ use std::{
 use futures_util::{Stream, StreamExt};
 use serde::Serialize;
 use tiltyard_store::merge::{MergeReport, Source};
-use tokio::{io::AsyncWriteExt, task::spawn_blocking};
+use tokio::io::AsyncWriteExt;
 use ts_rs::TS;
 use utoipa::ToSchema;
 
@@ -17,6 +17,7 @@ use super::{Oversight, refusal_as, results_file};
 use crate::{
     AppError,
     studies::{Protocol, find_study},
+    threads::try_blocking,
 };
 
 #[derive(Debug, Clone, Serialize, TS, ToSchema)]
@@ -71,7 +72,7 @@ impl Oversight {
             None => None,
         };
         let (snapshot, data) = (self.store.snapshot(study.as_deref()).await?, self.data.clone());
-        off_thread(move || {
+        try_blocking(move || {
             let path = out.display().to_string();
             let bytes = results_file::write(&snapshot, &data, &out)
                 .map_err(|error| AppError::Failed(format!("{path} was not written: {error}")))?;
@@ -98,7 +99,7 @@ impl Oversight {
                 Ok(()) => Ok(scratch),
                 Err(why) => Err(refused(&name, why)),
             };
-            unpacked.push(off_thread(unpack).await?);
+            unpacked.push(try_blocking(unpack).await?);
         }
         let check = |json: &str| Protocol::from_json(json).map(drop).map_err(|why| why.to_string());
         self.store.merge(&sources, check, dry_run).await.map_err(refusal_as(AppError::Input))
@@ -122,10 +123,4 @@ impl Oversight {
 
 fn refused(source: &str, why: impl Display) -> AppError {
     AppError::Input(format!("cannot merge {source}: {why}. Nothing was merged"))
-}
-
-async fn off_thread<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, AppError> + Send + 'static,
-) -> Result<T, AppError> {
-    spawn_blocking(work).await.map_err(|error| AppError::Failed(error.to_string()))?
 }

@@ -9,7 +9,7 @@ use std::{
 use tiltyard_model::{Agent, AttemptId, ModelCall, Move, Sight};
 use tiltyard_reference::Memory;
 
-use crate::{AppError, keys::blocking, workspace::write_whole};
+use crate::{AppError, threads::blocking, workspace::write_whole};
 
 const FOLDER: &str = "agent-memory";
 

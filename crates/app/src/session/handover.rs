@@ -12,7 +12,7 @@ use super::{
     Handover, HandoverForm, Kiosk, KioskUnlock, OpenCode, itinerary::stops_ahead, lock::Lock,
     no_session,
 };
-use crate::{App, AppError, Catalog, studies::Study};
+use crate::{App, AppError, Catalog, studies::Study, threads::blocking};
 
 impl App {
     pub async fn handover_form(&self, study: &str) -> Result<HandoverForm, AppError> {
@@ -40,7 +40,7 @@ impl App {
         let study = self.study(&handover.study).await?;
         let (participant, mut who) = self.admit(&study, &handover.code).await?;
         let (id, passphrase) = (study.id.clone(), handover.passphrase.clone());
-        let mut lock = slowly(move || Lock::new(id, &passphrase)).await??;
+        let mut lock = blocking(move || Lock::new(id, &passphrase)).await??;
 
         let catalog = self.study_catalog(&study).await?;
         self.store.recover().await?;
@@ -80,7 +80,7 @@ impl App {
             tracing::warn!(%error, "a guess at the passphrase was not counted on disk");
         }
         let tried = lock.clone();
-        if !slowly(move || tried.opens_with(&unlock.passphrase)).await? {
+        if !blocking(move || tried.opens_with(&unlock.passphrase)).await? {
             return Err(AppError::Input("That is not the passphrase.".into()));
         }
         if let Some(attempt) = self.stage.running()
@@ -166,11 +166,4 @@ impl App {
         known.retain(|it| !is_new(it) || trials.iter().all(|trial| trial.template != *it));
         Ok(known.into_iter().collect())
     }
-}
-
-/// Hashing a passphrase would hold up an async thread.
-async fn slowly<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, AppError> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| AppError::Failed(error.to_string()))
 }

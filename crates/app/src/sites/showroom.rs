@@ -4,7 +4,7 @@ use tiltyard_host::{Showroom, World};
 use tiltyard_world::all_sites;
 
 use super::open_in_browser;
-use crate::{App, AppError, views::BuiltinSiteCard};
+use crate::{App, AppError, threads::blocking, views::BuiltinSiteCard};
 
 /// With its seed. There is none until a site is first opened.
 pub(crate) type ShowroomSlot = tokio::sync::Mutex<Option<(u64, Showroom)>>;
@@ -31,9 +31,7 @@ impl App {
         let showroom = match slot.take().filter(|(shown, _)| *shown == seed) {
             Some((_, showroom)) => showroom,
             None => {
-                let world =
-                    tokio::task::spawn_blocking(move || World::generate(&all_sites(), seed));
-                let world = world.await.map_err(|panic| AppError::Failed(panic.to_string()))??;
+                let world = blocking(move || World::generate(&all_sites(), seed)).await??;
                 Showroom::start(&sites, &world).await?
             }
         };

@@ -2,7 +2,7 @@
 
 use super::Cast;
 use crate::{
-    App, AppError, Contender,
+    App, AppError, Contender, agent_named,
     views::{Stage, WatchRequest},
 };
 
@@ -11,7 +11,7 @@ impl App {
     pub async fn watch_reference(&self, request: &WatchRequest) -> Result<Stage, AppError> {
         let (catalog, reference) = (self.catalog(), self.reference_agent().await?);
         let (mut plan, terms) = self
-            .plan_stage(&catalog, &request.task, super::agent_named(reference.name()), request.mode)
+            .plan_stage(&catalog, &request.task, agent_named(reference.name()), request.mode)
             .await?;
         reference.adjust(&mut plan.setup);
         let briefed = reference.briefed(self, &plan.task, &terms, &plan.setup)?;

@@ -8,7 +8,7 @@ use tiltyard_model::{Actor, Agent, AgentProfile, AttemptId, Mode, Observation, W
 
 use super::{Script, WATCHED_PACE, stage_view};
 use crate::{
-    App, AppError, Catalog,
+    App, AppError, Catalog, agent_named,
     authoring::take::is_take,
     views::{ControlState, NextActionView, SharedControl, Stage, Steer},
 };
@@ -57,7 +57,7 @@ impl App {
         cast: Cast,
         mode: Mode,
     ) -> Result<Stage, AppError> {
-        let agent = super::agent_named(&cast.name);
+        let agent = agent_named(&cast.name);
         let (plan, terms) = self.plan_stage(catalog, task, agent, mode).await?;
         self.play_on_stage(catalog, &plan, &terms, cast).await
     }

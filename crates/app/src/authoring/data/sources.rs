@@ -16,6 +16,7 @@ use super::DataSite;
 use crate::{
     App, AppError,
     authoring::{Take, drafts::DraftInstance},
+    threads::blocking,
 };
 
 /// Handing a copy back may have it replaced, which must not happen for each page of rows.
@@ -73,14 +74,6 @@ impl WorldQuery for Limited {
         }
         self.0.query(sql, parameters)
     }
-}
-
-/// `work`'s error is one of the author's input.
-pub(crate) async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, String> + Send + 'static,
-) -> Result<T, AppError> {
-    let done = tokio::task::spawn_blocking(work).await;
-    done.map_err(|panic| AppError::Failed(panic.to_string()))?.map_err(AppError::Input)
 }
 
 impl App {
@@ -146,7 +139,9 @@ impl App {
             (world.tables()?, Box::new(world.copy()?))
         };
         let source = Limited(source, Instant::now());
-        blocking(move || work(&Data { tables: &tables, dialect, source: &source })).await
+        blocking(move || work(&Data { tables: &tables, dialect, source: &source }))
+            .await?
+            .map_err(AppError::Input)
     }
 
     async fn borrow(&self, instance: &DraftInstance, site: &str) -> Result<Arc<Lease>, AppError> {

@@ -7,8 +7,8 @@ use tiltyard_model::{Login, Task, WorldQuery};
 use tiltyard_task::{Place, Problem, slots::Variables};
 use tiltyard_world::all_sites;
 
-use super::{AuthorChoices, AuthorSite, AuthorSiteKind, store::blocking};
-use crate::{App, AppError, footing::Footing};
+use super::{AuthorChoices, AuthorSite, AuthorSiteKind};
+use crate::{App, AppError, footing::Footing, threads::try_blocking};
 
 /// The names that each built-in site's login takes.
 const ACCOUNTS: [(&str, &str); 4] = [
@@ -68,7 +68,7 @@ impl App {
         let instance = self.draft_instance(id).await?;
         let (sites, used) = (instance.catalog.sites.clone(), instance.task.sites.iter().cloned());
         let footing = Footing::of(&used.collect(), &sites, instance.seed).await?;
-        blocking(move || {
+        try_blocking(move || {
             let accounts = |site: &String| match sites.describing_pack(site) {
                 Some(pack) => pack.accounts.iter().map(|account| account.name.clone()).collect(),
                 None => builtin_accounts(site, &footing),

@@ -16,13 +16,12 @@ use tiltyard_task::{
 };
 use tokio::sync::OnceCell;
 
-use super::{
-    DraftInstance, choices::unknown_accounts, memo::Answers, record::Record, store::blocking,
-};
+use super::{DraftInstance, choices::unknown_accounts, memo::Answers, record::Record};
 use crate::{
     App, AppError, Catalog,
     footing::Footing,
     sites::{other_sites, require_readable_packs, sites_of_templates},
+    threads::try_blocking,
 };
 
 const READINGS_KEPT: usize = 24;
@@ -117,7 +116,7 @@ impl App {
     async fn read_draft(&self, question: Question) -> Result<Reading, AppError> {
         let file_name = format!("{}.toml", question.name);
         let (name, text) = (file_name.clone(), question.text.clone());
-        let ((strict, rough), mut warnings) = blocking(move || {
+        let ((strict, rough), mut warnings) = try_blocking(move || {
             let file = || TextFile::decode(name.clone(), text.as_bytes());
             let rough = || file().and_then(|file| RoughTemplate::read(&file));
             let (strict, warnings) = with_warnings(|| Templates::read(name.clone(), [file()]));
@@ -138,7 +137,7 @@ impl App {
         require_readable_packs(&used, &self.settings.lock(), &packs)?;
 
         let answers = self.authoring.readings.answers.clone();
-        blocking(move || {
+        try_blocking(move || {
             let plain = footing.ground();
             let world = plain.world.map(|(world, version)| (answers.of(world, version), version));
             let world = world.as_ref().map(|(world, version)| (world as _, *version));

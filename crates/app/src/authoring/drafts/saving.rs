@@ -14,9 +14,9 @@ use super::{
     folder::refuse_builtin,
     own_file::{OwnFile, namesakes, taken},
     record::{Link, Record},
-    store::{Held, blocking},
+    store::Held,
 };
-use crate::{App, AppError};
+use crate::{App, AppError, threads::try_blocking};
 
 /// A loop of links ends here.
 const MOST_LINKS: usize = 40;
@@ -41,7 +41,8 @@ impl App {
         if let Some(pinned) = Box::pin(self.pins_for_renaming(record, &checked)).await {
             held.kept.record.pinned = pinned;
         }
-        let kept = blocking(move || save(&mut held, new_name, wish.replace).map(|()| held.kept));
+        let kept =
+            try_blocking(move || save(&mut held, new_name, wish.replace).map(|()| held.kept));
         let kept = kept.await?;
         self.note_saved_draft(id).await;
         self.authoring.tell();

@@ -16,7 +16,7 @@ use super::{
     own_file::Standing,
     record::{FORMAT, Record},
 };
-use crate::{AppError, workspace::write_whole};
+use crate::{AppError, threads::try_blocking, workspace::write_whole};
 
 #[derive(Clone)]
 pub(super) struct DraftStore {
@@ -43,12 +43,6 @@ pub(super) fn drafts_folder(data: &Path) -> PathBuf {
     data.join("drafts")
 }
 
-pub(super) async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, AppError> + Send + 'static,
-) -> Result<T, AppError> {
-    tokio::task::spawn_blocking(work).await.map_err(|panic| AppError::Failed(panic.to_string()))?
-}
-
 impl DraftStore {
     pub fn new(data: &Path, author_folder: PathBuf) -> Self {
         Self { folder: drafts_folder(data), author_folder }
@@ -60,7 +54,7 @@ impl DraftStore {
 
     pub async fn hold(self, id: &str) -> Result<Held, AppError> {
         let id = checked(id)?;
-        blocking(move || {
+        try_blocking(move || {
             let lock = self.lock()?;
             let kept = self.load(&id)?;
             Ok(Held { stored: kept.record.clone(), kept, store: self, _lock: lock })
@@ -69,7 +63,7 @@ impl DraftStore {
     }
 
     pub async fn all(self) -> Result<(Vec<Kept>, Vec<DamagedDraft>), AppError> {
-        blocking(move || {
+        try_blocking(move || {
             let _lock = self.folder.exists().then(|| self.lock()).transpose()?;
             let (mut kept, mut damaged) = (Vec::new(), Vec::new());
             for id in self.ids() {
@@ -88,7 +82,7 @@ impl DraftStore {
 
     /// Gives the draft that its file has already, if there is one.
     pub async fn add(self, record: Record) -> Result<Kept, AppError> {
-        blocking(move || {
+        try_blocking(move || {
             let _lock = self.lock()?;
             let real = |record: &Record| record.file.as_ref()?.path.canonicalize().ok();
             let twin = real(&record).and_then(|file| {
@@ -105,7 +99,7 @@ impl DraftStore {
 
     pub async fn remove(self, id: &str) -> Result<(), AppError> {
         let id = checked(id)?;
-        blocking(move || {
+        try_blocking(move || {
             let (_lock, path) = (self.lock()?, self.path(&id));
             fs::remove_file(&path).map_err(|error| failure(&id, "remove", &path, &error))
         })
@@ -187,12 +181,12 @@ impl DraftStore {
 
 impl Held {
     pub async fn release(mut self) -> Result<Kept, AppError> {
-        blocking(move || self.commit().map(|()| self.kept)).await
+        try_blocking(move || self.commit().map(|()| self.kept)).await
     }
 
     /// Stores it, which also settles its name, and goes on holding it.
     pub async fn committed(mut self) -> Result<Self, AppError> {
-        blocking(move || self.commit().map(|()| self)).await
+        try_blocking(move || self.commit().map(|()| self)).await
     }
 
     pub fn commit(&mut self) -> Result<(), AppError> {

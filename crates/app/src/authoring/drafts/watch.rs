@@ -6,8 +6,8 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use super::store::{DraftStore, blocking};
-use crate::App;
+use super::store::DraftStore;
+use crate::{App, threads::blocking};
 
 const POLL: Duration = Duration::from_millis(500);
 
@@ -25,7 +25,7 @@ impl App {
         let mut seen: Option<Sight> = None;
         loop {
             let (store, before) = (self.draft_store(), seen.clone().unwrap_or_default());
-            if let Ok(now) = blocking(move || Ok(look(&store, before))).await
+            if let Ok(now) = blocking(move || look(&store, before)).await
                 && seen.replace(now.clone()).is_some_and(|before| before != now)
             {
                 self.authoring.tell();

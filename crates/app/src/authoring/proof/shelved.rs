@@ -11,7 +11,7 @@ use tiltyard_task::{Problems, Selection, TaskSet, Templates, reading::TextFile, 
 
 use crate::{
     App, AppError, Catalog,
-    catalog::{BUILTIN, Choice, instantiate},
+    catalog::{BUILTIN, Choice, instantiate, is_tasks_path},
     settings::Settings,
     sites::{Stamp, require_readable_packs, stamp},
     validate::{Edition, statement_of},
@@ -171,14 +171,12 @@ impl App {
 
 /// Where its files are, unless they ship with Tiltyard. A path that is there wins over a pack.
 fn place_of<'a>(source: &str, packs: &'a Packs) -> (Option<&'a Arc<Pack>>, Option<PathBuf>) {
-    let path = Path::new(source);
-    let is_there = path.exists() && !path.join("pack.toml").exists();
-    match packs.get(source).ok().filter(|_| !is_there) {
+    match packs.get(source).ok().filter(|_| !is_tasks_path(source)) {
         Some(pack) => {
             let folder = pack.path.as_ref().and_then(|file| Some(file.parent()?.join("tasks")));
             (Some(pack), folder.filter(|_| pack.tasks.is_some()))
         }
-        None => (None, path.canonicalize().ok().filter(|_| source != BUILTIN)),
+        None => (None, Path::new(source).canonicalize().ok().filter(|_| source != BUILTIN)),
     }
 }
 
