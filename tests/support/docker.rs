@@ -142,12 +142,26 @@ impl Guestbook {
             fs::create_dir_all(root.join(library).parent().unwrap()).unwrap();
             fs::copy(Path::new("/").join(library), root.join(library)).unwrap();
         }
-        let extras = self.folder.join("database");
+        Some(self.with_front("database", "[query."))
+    }
+
+    /// The same entries in a PostgreSQL server. It needs the base image, and installs a package.
+    pub fn with_postgresql(self) -> Self {
+        let base = self.folder.join("postgresql/base");
+        docker(&["build", "--quiet", "--tag=tiltyard-test-postgresql", base.to_str().unwrap()]);
+        fs::copy(self.folder.join("postgresql/Dockerfile"), self.folder.join("image/Dockerfile"))
+            .unwrap();
+        self.with_front("postgresql", "[[container]]")
+    }
+
+    /// Puts the program in the folder `extras` in front of the plain one, and its keys `before` those.
+    fn with_front(self, extras: &str, before: &str) -> Self {
+        let (root, extras) = (self.folder.join("image/root"), self.folder.join(extras));
         fs::rename(root.join("bin/guestbook"), root.join("bin/plain-guestbook")).unwrap();
         fs::copy(extras.join("guestbook"), root.join("bin/guestbook")).unwrap();
         let keys = fs::read_to_string(extras.join("keys.toml")).unwrap();
-        self.edit("[query.", &format!("{keys}\n[query."));
-        Some(self)
+        self.edit(before, &format!("{keys}\n{before}"));
+        self
     }
 
     pub fn address(&self) -> String {

@@ -1,5 +1,6 @@
 //! A person writes tasks by doing them, and types no locator and no SQL.
 
+mod databases;
 pub mod editor;
 mod files;
 mod official;
