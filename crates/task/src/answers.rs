@@ -41,6 +41,9 @@ pub(crate) fn read_entries<T>(
     let mut problems = Problems::default();
     let mut lines = Vec::new();
     for entry in json::entries(&file, &mut problems) {
+        if problems.is_full() {
+            break;
+        }
         let task = entry.value.get("task_id").and_then(id_text);
         let place = Place { task, ..file.place().at_line(entry.line) };
         let reader = Reader::new(place, BTreeMap::new());
@@ -56,9 +59,7 @@ pub(crate) fn read_entries<T>(
 }
 
 pub(crate) fn answer_line(table: &Table, entry: &Entry) -> Option<AnswerLine> {
-    let task_id = table.required("task_id", |id| {
-        id_text(id.value).or_else(|| id.must_be("a whole number or text"))
-    });
+    let task_id = table.required("task_id", Field::task_id);
     let answer = table.optional("answer", |answer| match answer.value {
         Value::Number(_) | Value::Bool(_) => as_written(entry, "answer"),
         _ => answer.text(),

@@ -10,6 +10,7 @@ use crate::{Place, Problem, Problems};
 
 pub(crate) const MEGABYTE: usize = 1 << 20;
 const LARGEST_FILE: usize = 64 * MEGABYTE;
+const SEARCHED_FOR_HINTS: usize = 4 << 10;
 
 /// Its text has no byte order mark, and its lines end in `\n`.
 #[derive(Debug)]
@@ -80,7 +81,10 @@ impl TextFile {
     /// A parser's complaint, with a hint if the line has something that pasting brings along.
     pub fn syntax_problem(&self, line: usize, message: String) -> Problem {
         let start = line.checked_sub(2).and_then(|index| self.line_starts.get(index));
-        let text = self.text[start.copied().unwrap_or(0)..].lines().next().unwrap_or_default();
+        let rest = &self.text[start.copied().unwrap_or(0)..];
+        // A whole file can be one line, with many problems.
+        let text = rest[..rest.floor_char_boundary(SEARCHED_FOR_HINTS)].lines().next();
+        let text = text.unwrap_or_default();
         let hints = [
             (text.starts_with("```"), "remove the Markdown fence"),
             (text.trim_start().starts_with("//"), "remove the comment"),

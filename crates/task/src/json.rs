@@ -6,6 +6,10 @@ use serde_json::value::RawValue;
 use crate::file::TextFile;
 use crate::{Problem, Problems};
 
+const MOST_ENTRIES: usize = 1_000_000;
+/// serde_json's own limit.
+const DEEPEST: usize = 127;
+
 pub(crate) struct Entry<'a> {
     pub line: usize,
     pub written: &'a str,
@@ -20,10 +24,16 @@ pub(crate) fn entries<'a>(file: &'a TextFile, problems: &mut Problems) -> Vec<En
         let parsed = serde_json::from_str(text).map_err(|error| syntax(file, 0, &error));
         raws = problems.keep(parsed).unwrap_or_default();
     } else {
-        let mut at = 0;
-        loop {
+        let (mut at, mut has_failed) = (0, false);
+        let mut end = 0;
+        while raws.len() <= MOST_ENTRIES && !problems.is_full() {
             at = text.len() - text[at..].trim_start().len();
-            let mut stream = serde_json::Deserializer::from_str(&text[at..]).into_iter();
+            if end <= at {
+                end = text[at..].find("\n{").map_or(text.len(), |next| at + next);
+            }
+            // Many entries that lack their ends would each be read to the file's end.
+            let ahead = if has_failed { &text[at..end] } else { &text[at..] };
+            let mut stream = serde_json::Deserializer::from_str(ahead).into_iter();
             match stream.next() {
                 None => break,
                 Some(Ok(raw)) => {
@@ -32,15 +42,22 @@ pub(crate) fn entries<'a>(file: &'a TextFile, problems: &mut Problems) -> Vec<En
                 }
                 Some(Err(error)) => {
                     // An entry that lacks its end must not be blamed on the one after it.
-                    let end = text[at..].find("\n{").map_or(text.len(), |next| at + next);
                     let alone = serde_json::from_str::<&RawValue>(text[at..end].trim_end()).err();
                     problems.0.push(syntax(file, at, &alone.unwrap_or(error)));
-                    at = end;
+                    (at, has_failed) = (end, true);
                 }
             }
         }
     }
+    if raws.len() > MOST_ENTRIES {
+        let problem = file.place().problem(format!("has more than {MOST_ENTRIES} entries"));
+        problems.0.push(problem.hint("split it into smaller files"));
+        return Vec::new();
+    }
     let entry = |raw: &'a RawValue| {
+        if problems.is_full() {
+            return None;
+        }
         let written = raw.get();
         let offset = written.as_ptr().addr() - text.as_ptr().addr();
         let value = serde_json::from_str(written).map_err(|error| syntax(file, offset, &error));
@@ -51,7 +68,10 @@ pub(crate) fn entries<'a>(file: &'a TextFile, problems: &mut Problems) -> Vec<En
 
 /// What is wrong, without where.
 pub(crate) fn cause(error: &serde_json::Error) -> String {
-    error.to_string().split(" at line ").next().unwrap_or_default().to_owned()
+    match error.to_string().split(" at line ").next().unwrap_or_default() {
+        "recursion limit exceeded" => format!("it is nested more than {DEEPEST} levels deep"),
+        cause => cause.to_owned(),
+    }
 }
 
 pub(crate) fn syntax(file: &TextFile, offset: usize, error: &serde_json::Error) -> Problem {

@@ -36,8 +36,10 @@ pub fn did_you_mean<'a>(
         return None;
     }
     let distance = |candidate: &str| strsim::damerau_levenshtein(&name, &candidate.to_lowercase());
-    let nearest = candidates.into_iter().min_by_key(|candidate| distance(candidate))?;
-    (distance(nearest) <= (length / 3).max(1)).then(|| format!("did you mean `{nearest}`?"))
+    let reach = (length / 3).max(1);
+    let may_be_near = |candidate: &&str| candidate.chars().count().abs_diff(length) <= reach;
+    let nearest = candidates.into_iter().filter(may_be_near).min_by_key(|it| distance(it))?;
+    (distance(nearest) <= reach).then(|| format!("did you mean `{nearest}`?"))
 }
 
 /// What `work` gives, with the warnings that it would have logged, each once.
@@ -58,6 +60,8 @@ thread_local! {
 
 const LONGEST_NAME: usize = 200;
 const MOST_SHOWN: usize = 100;
+/// The wrong file can have one on each of a million lines.
+const MOST_PROBLEMS: usize = 1000;
 
 impl Place {
     pub fn of_file(file: impl Into<String>) -> Self {
@@ -90,8 +94,11 @@ impl Problem {
     /// again, so each is logged once.
     pub fn warn(&self) {
         static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-        let catch =
-            |caught: &mut Vec<Self>| caught.extend((!caught.contains(self)).then(|| self.clone()));
+        let catch = |caught: &mut Vec<Self>| {
+            if caught.len() < MOST_PROBLEMS && !caught.contains(self) {
+                caught.push(self.clone());
+            }
+        };
         if CAUGHT.with_borrow_mut(|caught| caught.as_mut().map(catch)).is_some() {
             return;
         }
@@ -105,6 +112,11 @@ impl Problems {
     /// The value of a result, keeping its problems for later.
     pub(crate) fn keep<T>(&mut self, result: Result<T, impl Into<Self>>) -> Option<T> {
         result.map_err(|problems| self.0.extend(problems.into().0)).ok()
+    }
+
+    /// Whether to stop looking for more.
+    pub fn is_full(&self) -> bool {
+        self.0.len() >= MOST_PROBLEMS
     }
 
     pub(crate) fn or<T>(self, value: T) -> Result<T, Self> {
@@ -141,7 +153,8 @@ impl fmt::Display for Problems {
         if let [only] = &self.0[..] {
             return only.fmt(f);
         }
-        write!(f, "{} problems", self.0.len())?;
+        let least = if self.is_full() { "at least " } else { "" };
+        write!(f, "{least}{} problems", self.0.len())?;
         self.0.iter().take(MOST_SHOWN).try_for_each(|problem| write!(f, "\n{problem}"))?;
         if self.0.len() > MOST_SHOWN {
             write!(f, "\nand {} more", self.0.len() - MOST_SHOWN)?;

@@ -6,11 +6,16 @@ use regex::Regex;
 
 use crate::Problem;
 use crate::file::TextFile;
+use crate::toml_tree::too_deep;
 
 const LONG_QUOTE: &str = "\"\"\"";
 
 pub(crate) fn problem(file: &TextFile, error: &toml::de::Error) -> Problem {
     let span = error.span().unwrap_or_default();
+    if error.message().contains("recursion") {
+        let place = error.span().map_or_else(|| file.place(), |span| file.place_at(span.start));
+        return place.problem(too_deep());
+    }
     if let Some(at) = unclosed_long_text(&file.text).filter(|at| *at < span.start) {
         let problem = file.place_at(at).problem("is not valid TOML: this text never ends");
         return problem.hint(format!("close it with `{LONG_QUOTE}`"));

@@ -11,23 +11,56 @@ use crate::fields::{item_path, key_path, text_path};
 use crate::file::TextFile;
 use crate::{Problems, toml_slips};
 
+/// The parser's own limit, which it applies to brackets and to dotted keys apart.
+const DEEPEST: usize = 80;
+/// Every value is noted under its whole path.
+const LONGEST_PATH: usize = 1000;
+
 /// The lines are by field path.
 pub fn parse(file: &TextFile) -> Result<(Value, BTreeMap<String, usize>), Problems> {
     let (table, errors) = DeTable::parse_recoverable(&file.text);
+    let read = read(file, table.get_ref(), &errors);
+    dismantle(table.into_inner());
+    read
+}
+
+fn read(
+    file: &TextFile,
+    table: &DeTable,
+    errors: &[toml::de::Error],
+) -> Result<(Value, BTreeMap<String, usize>), Problems> {
     // The parser reports in passes, and an error on a later line often follows from the earliest.
     let line = |error: &&toml::de::Error| error.span().map(|span| file.line_at(span.start));
     if let Some(first) = errors.iter().min_by_key(|error| line(error).unwrap_or(usize::MAX)) {
         return Err(toml_slips::problem(file, first).into());
     }
-    let mut tree = Tree { file, lines: BTreeMap::new(), problems: Problems::default() };
-    let value = tree.table("", table.get_ref());
+    let mut tree = Tree { file, lines: BTreeMap::new(), problems: Problems::default(), depth: 0 };
+    let value = tree.table("", table);
+    tree.problems.0.dedup();
     tree.problems.or((value, tree.lines))
+}
+
+/// Dotted keys inside brackets can go thousands deep, and dropping them as usual would recurse.
+fn dismantle(table: DeTable) {
+    let mut values = vec![DeValue::Table(table)];
+    while let Some(value) = values.pop() {
+        match value {
+            DeValue::Table(table) => values.extend(table.into_iter().map(|it| it.1.into_inner())),
+            DeValue::Array(items) => values.extend(items.into_iter().map(Spanned::into_inner)),
+            _ => {}
+        }
+    }
+}
+
+pub(crate) fn too_deep() -> String {
+    format!("is nested more than {DEEPEST} levels deep")
 }
 
 struct Tree<'a> {
     file: &'a TextFile,
     lines: BTreeMap<String, usize>,
     problems: Problems,
+    depth: usize,
 }
 
 impl Tree<'_> {
@@ -53,6 +86,21 @@ impl Tree<'_> {
     }
 
     fn value(&mut self, path: String, spanned: &Spanned<DeValue>) -> Value {
+        let excess = if self.depth >= DEEPEST {
+            too_deep()
+        } else if path.len() > LONGEST_PATH {
+            format!("has a key that is longer than {LONGEST_PATH} bytes, with the keys above it")
+        } else {
+            self.depth += 1;
+            let value = self.admitted(path, spanned);
+            self.depth -= 1;
+            return value;
+        };
+        self.problems.0.push(self.file.place_at(spanned.span().start).problem(excess));
+        Value::Null
+    }
+
+    fn admitted(&mut self, path: String, spanned: &Spanned<DeValue>) -> Value {
         let start = spanned.span().start;
         self.lines.insert(path.clone(), self.file.line_at(start));
         let number = match spanned.get_ref() {

@@ -12,6 +12,9 @@ pub use self::table::Table;
 use crate::outline::Outline;
 use crate::{Place, Problem, Problems};
 
+/// Each of a task's problems names it.
+const LONGEST_ID: usize = 1000;
+
 /// One template, task, answer or pack being read.
 pub struct Reader {
     place: Place,
@@ -46,7 +49,9 @@ pub(crate) fn text_path(path: &str) -> String {
 pub(crate) fn id_text(value: &Value) -> Option<String> {
     match (whole_number(value), value) {
         (Some(number), _) => (number >= 0).then(|| number.to_string()),
-        (None, Value::String(text)) => Some(text.trim().to_owned()).filter(|id| !id.is_empty()),
+        (None, Value::String(text)) => {
+            Some(text.trim().to_owned()).filter(|id| (1..=LONGEST_ID).contains(&id.len()))
+        }
         _ => None,
     }
 }
@@ -99,7 +104,10 @@ impl<'a> Field<'a> {
     }
 
     pub fn note<T>(&self, problem: Problem) -> Option<T> {
-        self.reader.problems.borrow_mut().0.push(problem);
+        let mut problems = self.reader.problems.borrow_mut();
+        if !problems.is_full() {
+            problems.0.push(problem);
+        }
         None
     }
 
@@ -149,6 +157,16 @@ impl<'a> Field<'a> {
             Value::Number(number) => Some(number.to_string()),
             _ => self.text(),
         }
+    }
+
+    /// A number gives the same id as its text.
+    pub fn task_id(&self) -> Option<String> {
+        id_text(self.value).or_else(|| match self.value {
+            Value::String(text) if text.len() > LONGEST_ID => {
+                self.refuse(format!("is longer than {LONGEST_ID} bytes"))
+            }
+            _ => self.must_be("a whole number or text"),
+        })
     }
 
     pub fn flag(&self) -> Option<bool> {

@@ -1,17 +1,18 @@
 //! The filters and tests that expressions may use.
 
 use std::cmp::Ordering;
+use std::sync::{Mutex, PoisonError};
 
 use jiff::Span;
 use jiff::civil::Date;
-use minijinja::value::{Kwargs, ValueKind};
-use minijinja::{Environment, Error, ErrorKind, State, Value, filters, tests};
+use minijinja::value::{Kwargs, Rest, ValueKind};
+use minijinja::{Environment, Error, State, Value, filters, tests};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use regex::Regex;
 use rust_decimal::{Decimal, RoundingStrategy};
 
-use super::{TOO_LARGE, order};
-use crate::file::MEGABYTE;
+use super::budget::{admit, failure, spend};
+use super::order;
 
 type Outcome<T = Value> = Result<T, Error>;
 
@@ -22,7 +23,7 @@ macro_rules! filter_table {
         }
 
         fn add_filters(environment: &mut Environment<'static>) {
-            $(environment.add_filter($name, $filter);)*
+            $(add_counted(environment, $name, Value::from_function($filter));)*
         }
     };
 }
@@ -101,8 +102,11 @@ pub(super) fn add_to(environment: &mut Environment<'static>) {
     });
 }
 
-fn failure(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::InvalidOperation, message.into())
+fn add_counted(environment: &mut Environment<'static>, name: &'static str, filter: Value) {
+    environment.add_filter(name, move |state: &State, arguments: Rest<Value>| {
+        admit(state, name, &arguments)?;
+        filter.call(state, &arguments)
+    });
 }
 
 fn text(value: &Value) -> Outcome<String> {
@@ -198,7 +202,13 @@ fn add_days(text: &str, days: i64) -> Outcome<String> {
 }
 
 fn extract(text: &str, pattern: &str) -> Outcome<String> {
-    let regex = Regex::new(pattern).map_err(|error| failure(error.to_string()))?;
+    // `map` asks for the same pattern once an item, and compiling is most of the cost.
+    static LAST: Mutex<Option<Regex>> = Mutex::new(None);
+    let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = last().clone().filter(|regex| regex.as_str() == pattern);
+    let regex = known.map_or_else(|| Regex::new(pattern), Ok);
+    let regex = regex.map_err(|error| failure(error.to_string()))?;
+    *last() = Some(regex.clone());
     let found = regex.captures(text).and_then(|groups| groups.get(1).or(groups.get(0)));
     let found = found.ok_or_else(|| failure(format!("nothing in {text:?} matches")))?;
     Ok(found.as_str().to_owned())
@@ -229,11 +239,4 @@ fn join(state: &State, list: &Value, separator: Option<&str>) -> Outcome<String>
 fn replace(state: &State, text: &str, from: &str, to: &str) -> Outcome<String> {
     spend(state, text.len() + text.matches(from).count() * to.len())?;
     Ok(text.replace(from, to))
-}
-
-/// Counts the text that one evaluation makes, since `map` can repeat a filter.
-fn spend(state: &State, bytes: usize) -> Outcome<()> {
-    let spent = state.get_temp("spent").and_then(|spent| spent.as_usize()).unwrap_or(0) + bytes;
-    state.set_temp("spent", Value::from(spent));
-    if spent > MEGABYTE { Err(failure(TOO_LARGE)) } else { Ok(()) }
 }

@@ -1,14 +1,16 @@
 //! The `{{slots}}` and expressions of templates and their solutions.
 //!
 //! Task files are untrusted, so there are expressions only: with no statements, no `*` and a
-//! budget on the filters that can grow a text, every evaluation ends soon.
+//! budget on what filters read and make, an evaluation's work is bounded.
 
+mod budget;
 pub(crate) mod doubts;
 mod filters;
 mod order;
 mod syntax;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 
 use minijinja::{Environment, Expression, UndefinedBehavior};
@@ -18,6 +20,7 @@ use serde_json::{Map, Value};
 use self::syntax::names;
 pub use self::syntax::{Piece, pieces, uses_of};
 use crate::file::MEGABYTE;
+use crate::json;
 
 pub type Variables = Map<String, Value>;
 
@@ -37,9 +40,10 @@ pub fn render(text: &str, variables: &Variables, escape: Escape) -> Result<Strin
         match piece {
             Piece::Text(text) => rendered += text,
             Piece::Slot(source) => {
-                let value = run(source, variables)?;
-                let escape = if value.is_safe() { Escape::None } else { escape };
-                rendered += &escaped(source, &to_json(source, &value)?, escape)?;
+                rendered += &run(source, variables, |value| {
+                    let escape = if value.is_safe() { Escape::None } else { escape };
+                    escaped(source, &to_json(source, value)?, escape)
+                })?;
             }
         }
         if rendered.len() > MEGABYTE {
@@ -58,11 +62,11 @@ pub fn literal(text: &str) -> String {
 }
 
 pub fn evaluate(expression: &str, variables: &Variables) -> Result<Value, String> {
-    to_json(expression, &run(expression, variables)?)
+    run(expression, variables, |value| to_json(expression, value))
 }
 
 pub fn holds(expression: &str, variables: &Variables) -> Result<bool, String> {
-    Ok(run(expression, variables)?.is_true())
+    run(expression, variables, |value| Ok(value.is_true()))
 }
 
 /// Whether `part` is in `text` as whole words, whatever their case and spacing.
@@ -99,7 +103,7 @@ pub(crate) fn names_in_text(text: &str) -> Result<BTreeSet<String>, String> {
 }
 
 pub fn names_in_expression(source: &str) -> Result<BTreeSet<String>, String> {
-    compile(source).map(|_| names(source))
+    guarded(source, || compile(source)).map(|_| names(source))
 }
 
 /// The text with `filler` for each slot, to check what surrounds them.
@@ -136,18 +140,41 @@ fn compile(source: &str) -> Result<Expression<'static, 'static>, String> {
     compiled.map_err(|error| format!("{}; {example}", explain(source, &error)))
 }
 
-fn run(source: &str, variables: &Variables) -> Result<minijinja::Value, String> {
+/// A slice is not taken until it is read, so `read` is guarded too.
+fn run<T>(
+    source: &str,
+    variables: &Variables,
+    read: impl FnOnce(&minijinja::Value) -> Result<T, String>,
+) -> Result<T, String> {
+    guarded(source, || read(&value_of(source, variables)?))
+}
+
+/// MiniJinja panics on some values, as when it slices an empty list backwards.
+fn guarded<T>(source: &str, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        let hint = if source.contains(':') { "; to go backwards, use `| reverse`" } else { "" };
+        Err(format!("`{source}` cannot be computed for these values{hint}"))
+    })
+}
+
+fn value_of(source: &str, variables: &Variables) -> Result<minijinja::Value, String> {
     let expression = compile(source)?;
-    let names = names(source);
-    let used = names.iter().filter_map(|name| {
-        Some((name.as_str(), minijinja::Value::from_serialize(variables.get(name)?)))
-    });
+    let uses = syntax::variables(source);
+    let names = BTreeSet::from_iter(uses.iter().map(|at| &source[at.clone()]));
+    let used =
+        BTreeMap::from_iter(names.iter().filter_map(|name| {
+            Some((*name, minijinja::Value::from_serialize(variables.get(*name)?)))
+        }));
+    let each_use = uses.into_iter().filter_map(|at| used.get(&source[at]).cloned());
+    if budget::size(each_use) > budget::LARGEST_VALUES {
+        return Err(format!("`{source}`: {}", budget::too_much()));
+    }
     let failure = match expression.eval(minijinja::Value::from_iter(used)) {
         Ok(value) if !value.is_undefined() => return Ok(value),
         Ok(_) => format!("`{source}` has no value"),
         Err(error) => explain(source, &error),
     };
-    let unset = names.iter().find(|name| !variables.contains_key(*name));
+    let unset = names.iter().find(|name| !variables.contains_key(**name));
     Err(unset.map_or(failure.clone(), |name| format!("{failure}: `{name}` is not set")))
 }
 
@@ -158,11 +185,14 @@ fn explain(source: &str, error: &minijinja::Error) -> String {
 
 /// Also bounds what a loop can build up, in size and in depth.
 fn to_json(source: &str, value: &minijinja::Value) -> Result<Value, String> {
+    if budget::size([value.clone()]) > budget::LARGEST_VALUES {
+        return Err(format!("`{source}`: {TOO_LARGE}"));
+    }
     let written = serde_json::to_string(value).map_err(|error| format!("`{source}`: {error}"))?;
     if written.len() > MEGABYTE {
         return Err(format!("`{source}`: {TOO_LARGE}"));
     }
-    serde_json::from_str(&written).map_err(|error| format!("`{source}`: {error}"))
+    serde_json::from_str(&written).map_err(|error| format!("`{source}`: {}", json::cause(&error)))
 }
 
 fn escaped(source: &str, value: &Value, escape: Escape) -> Result<String, String> {

@@ -12,6 +12,8 @@ use crate::did_you_mean;
 const LONGEST_SOURCE: usize = 10_000;
 /// Chains of operators are compiled by recursion, so their length is what bounds the stack.
 const MOST_OPERATORS: usize = 60;
+/// `~` writes a list's texts with escapes, which can double them at each level.
+const DEEPEST_BRACKETS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub enum Piece<'a> {
@@ -74,6 +76,13 @@ pub(super) fn check(source: &str) -> Result<(), String> {
     if operators > MOST_OPERATORS {
         return Err(format!("an expression may have {MOST_OPERATORS} operators; split this one"));
     }
+    let mut depths = code.chars().scan(0_usize, |depth, c| {
+        *depth = (*depth + usize::from("[{".contains(c))).saturating_sub("]}".contains(c).into());
+        Some(*depth)
+    });
+    if depths.any(|depth| depth > DEEPEST_BRACKETS) {
+        return Err(format!("an expression may nest `[` and `{{` {DEEPEST_BRACKETS} deep"));
+    }
     for after_bar in code.split('|').skip(1) {
         let mut words = after_bar.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_');
         let name = words.next().unwrap_or_default();
@@ -105,7 +114,7 @@ pub fn uses_of(name: &str, source: &str) -> Vec<Range<usize>> {
     variables(source).into_iter().filter(|at| source[at.clone()] == *name).collect()
 }
 
-fn variables(source: &str) -> Vec<Range<usize>> {
+pub(super) fn variables(source: &str) -> Vec<Range<usize>> {
     let mut code = String::with_capacity(source.len());
     for (at, c) in outside_strings(source) {
         code.extend(std::iter::repeat_n(' ', at - code.len()).chain([c]));

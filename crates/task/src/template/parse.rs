@@ -1,5 +1,6 @@
 //! A template file's top level.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde_json::Value;
@@ -20,11 +21,30 @@ const KINDS: [(&str, TaskKind); 4] = [
     ("impossible", TaskKind::Impossible),
 ];
 
-pub(super) fn file(file: &TextFile) -> Result<Content, Problems> {
+/// Each of these is worked out anew for every draw that is tried.
+const PARTS: [&str; 7] = ["sites", "start", "draw", "require", "check", "asks", "checkpoint"];
+const MOST_OF_A_PART: usize = 200;
+
+/// The file's values and their lines, if it is within a template's limits.
+pub(super) fn tree(file: &TextFile) -> Result<(Value, BTreeMap<String, usize>), Problems> {
     if file.text.len() > MEGABYTE {
         return Err(file.place().problem("is larger than 1 MB, the limit for a template").into());
     }
     let (value, lines) = toml_tree::parse(file)?;
+    let links = value["task"].as_array().into_iter().flatten();
+    for task in links.chain([&value, &value["impossible"]]) {
+        let is_too_many = |key: &&str| task[key].as_array().map_or(0, Vec::len) > MOST_OF_A_PART;
+        if let Some(key) = PARTS.into_iter().find(is_too_many) {
+            let problem =
+                file.place().problem(format!("has more than {MOST_OF_A_PART} of `{key}`"));
+            return Err(problem.hint("split it into several templates").into());
+        }
+    }
+    Ok((value, lines))
+}
+
+pub(super) fn file(file: &TextFile) -> Result<Content, Problems> {
+    let (value, lines) = tree(file)?;
     if value.as_object().is_some_and(|keys| keys.is_empty()) {
         return Err(file.place().problem("holds no tasks").into());
     }

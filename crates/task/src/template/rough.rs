@@ -9,9 +9,9 @@ use super::check::CheckTemplate;
 use super::draw::Draw;
 use super::rubric::CheckpointTemplate;
 use super::{Content, Sql, Template, Text, official, parse};
+use crate::Problems;
 use crate::fields::{Field, Reader, Table};
 use crate::file::TextFile;
-use crate::{Problems, toml_tree};
 
 /// It needs only valid TOML and its sites.
 #[derive(Debug, Clone)]
@@ -39,7 +39,7 @@ pub(super) struct RoughTask {
 
 impl RoughTemplate {
     pub fn read(file: &TextFile) -> Result<Self, Problems> {
-        let (value, lines) = toml_tree::parse(file)?;
+        let (value, lines) = parse::tree(file)?;
         let (name, is_chain) = parse::name_of(file, &value);
         let reader = Reader::new(file.place(), lines);
         let table = reader.root(&value).table();

@@ -97,6 +97,9 @@ impl WebArenaTasks {
         let (mut tasks, mut written) = (Vec::new(), BTreeMap::new());
         let mut first_seen = BTreeMap::new();
         for (file, mut entry) in entries {
+            if problems.is_full() {
+                break;
+            }
             let id = entry.value.get("task_id").and_then(id_text);
             let place = Place { task: id.clone(), ..file.place().at_line(entry.line) };
             let here = format!("{}, line {}", file.name, entry.line);

@@ -6,14 +6,12 @@ use super::WEBARENA_SITES;
 use super::eval;
 use super::origin::Origin;
 use super::sites::site_names;
-use crate::fields::{Field, id_text};
+use crate::fields::Field;
 use crate::geolocation;
 
 pub(super) fn read(root: &Field) -> Option<Task> {
     let table = root.table()?;
-    let id = table.required("task_id", |id| {
-        id_text(id.value).or_else(|| id.must_be("a whole number or text"))
-    });
+    let id = table.required("task_id", Field::task_id);
     let origin = Origin::read(&table);
     let site = |site: &Field| match origin {
         Some(_) => site.filled_text(),

@@ -1,6 +1,8 @@
 //! The readers, through the crate's public functions.
 
 mod answers;
+mod limits;
+mod properties;
 mod rubrics;
 mod saved_answers;
 mod selection;

@@ -57,7 +57,7 @@ fn suite_at(path: PathBuf, version: &str, seed: u64, address: &str) -> Result<Su
     templates.instantiate(&world(), version, seed, &addresses.into())
 }
 
-fn suite(content: impl AsRef<[u8]>, seed: u64) -> Result<Suite, Problems> {
+pub fn suite(content: impl AsRef<[u8]>, seed: u64) -> Result<Suite, Problems> {
     let (_folder, path) = saved("t.toml", content);
     suite_at(path, "v1", seed, "http://shop.test/")
 }
@@ -66,7 +66,7 @@ fn tasks(content: &str) -> Vec<Task> {
     suite(content, 0).unwrap_or_else(|problems| panic!("{problems}")).tasks
 }
 
-const CHEAPEST: &str = r#"sites = ["shop"]
+pub const CHEAPEST: &str = r#"sites = ["shop"]
 kind = "find"
 intent = "What is {{brand}}'s cheapest item?"
 instances = 9
@@ -85,7 +85,7 @@ steps = [
 ]
 "#;
 
-const WISH: &str = r#"sites = ["shop", "forum"]
+pub const WISH: &str = r#"sites = ["shop", "forum"]
 kind = "change"
 intent = "Wish for {{name}} at {{price | money}}."
 start = ["/find?q={{name}}", "forum:/"]
