@@ -11,6 +11,7 @@ use tiltyard_task::{
 use crate::{Design, Method, Question, Sampling};
 
 pub(crate) const MOST_PARTICIPANTS: u32 = 1000;
+const LARGEST_FILE_BYTES: usize = 4 << 20;
 const MOST_TASKS: u32 = 10_000;
 const MOST_STEPS: u32 = 10_000;
 const MOST_QUESTIONS: usize = 50;
@@ -41,6 +42,11 @@ pub struct DesignFile {
 
 impl DesignFile {
     pub fn read(file: &TextFile) -> Result<Self, Problems> {
+        if file.text.len() > LARGEST_FILE_BYTES {
+            let message =
+                format!("is larger than {} MB, the limit for a study", LARGEST_FILE_BYTES >> 20);
+            return Err(file.place().problem(message).into());
+        }
         let (tree, lines) = parse_toml(file)?;
         Self::of_tree(&tree, Some(file.name.clone()), lines)
     }
@@ -151,7 +157,7 @@ fn questions(field: &Field) -> Option<Vec<Question>> {
         let table = question.table()?;
         let id = table.required("id", |id| once(id, name(id)?, &mut seen));
         let text = table.required("text", filled_prose);
-        let choices = table.optional("choices", ids).unwrap_or_default();
+        let choices = table.optional("choices", choices).unwrap_or_default();
         table.refuse_unknown_keys();
         Some(Question { id: id?, text: text?, choices })
     })?;
@@ -161,13 +167,17 @@ fn questions(field: &Field) -> Option<Vec<Question>> {
     }
 }
 
-/// Different words or numbers.
 fn ids(field: &Field) -> Option<Vec<String>> {
+    different(field, |id| id.task_id())
+}
+
+fn choices(field: &Field) -> Option<Vec<String>> {
+    different(field, |it| if it.value.is_number() { it.scalar_text() } else { trimmed(it) })
+}
+
+fn different(field: &Field, read: fn(&Field) -> Option<String>) -> Option<Vec<String>> {
     let mut seen = HashSet::new();
-    field.list(|item| {
-        let id = if item.value.is_number() { item.scalar_text() } else { trimmed(item) };
-        once(item, id?, &mut seen)
-    })
+    field.list(|item| once(item, read(item)?, &mut seen))
 }
 
 fn once(field: &Field, text: String, seen: &mut HashSet<String>) -> Option<String> {

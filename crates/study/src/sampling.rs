@@ -3,9 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use tiltyard_model::{Rubrics, Rules, Task};
-use tiltyard_task::{Problem, Problems};
+use tiltyard_task::{Place, Problem, Problems};
 
 use crate::{DesignFile, Method, Protocol, Sampling, StudyTask, lots::lot};
+
+/// A hint compares a name with every task's, and a list for another suite is wrong throughout.
+const MOST_HINTS: usize = 10;
 
 /// All of the suite that a design names.
 pub struct Population<'a> {
@@ -61,19 +64,18 @@ struct Draw<'a> {
 impl Draw<'_> {
     fn named(&mut self, field: &str, ids: &[String]) -> Vec<StudyTask> {
         let mut tasks = Vec::new();
+        let known = Vec::from_iter(self.all.iter().map(|task| task.id.as_str()));
+        let by_id: HashMap<_, _> = known.iter().copied().zip(&self.all).collect();
         for (index, id) in ids.iter().enumerate() {
             let place = self.file.place(&format!("{field}[{index}]"));
-            match self.all.iter().find(|task| task.id == *id) {
+            match by_id.get(id.as_str()).copied() {
                 Some(_) if self.chained.contains(id) => {
                     self.problems.push(place.problem(format!(
                         "`{id}` is part of a chain, and studies leave chains out"
                     )))
                 }
                 Some(task) => tasks.push(task.clone()),
-                None => {
-                    let known = Vec::from_iter(self.all.iter().map(|task| task.id.as_str()));
-                    self.problems.push(place.unknown("task", id, &known));
-                }
+                None => note_unknown_task(&mut self.problems, &place, id, &known),
             }
         }
         tasks
@@ -155,9 +157,10 @@ impl Draw<'_> {
     fn eligible(&mut self, practised: &HashSet<&str>) -> Vec<StudyTask> {
         let Sampling { sites, kinds, skip, .. } = &self.file.design.sampling;
         let names = Vec::from_iter(self.all.iter().map(|task| task.id.as_str()));
-        for (index, id) in skip.iter().enumerate().filter(|(_, id)| !names.contains(&id.as_str())) {
+        let ids: HashSet<_> = names.iter().copied().collect();
+        for (index, id) in skip.iter().enumerate().filter(|(_, id)| !ids.contains(id.as_str())) {
             let place = self.file.place(&format!("sampling.skip[{index}]"));
-            self.problems.push(place.unknown("task", id, &names));
+            note_unknown_task(&mut self.problems, &place, id, &names);
         }
         let known: BTreeSet<_> = self.all.iter().flat_map(|task| &task.sites).collect();
         for (index, site) in sites.iter().enumerate().filter(|(_, site)| !known.contains(site)) {
@@ -177,9 +180,15 @@ impl Draw<'_> {
             !sites.is_empty() && task.sites.iter().any(|site| !sites.contains(site))
                 || !kinds.is_empty() && !kinds.contains(&task.kind)
         });
+        let skip: HashSet<_> = skip.iter().collect();
         leave_out("by the researcher", &|task| skip.contains(&task.id));
         leave_out("as parts of chains", &|task| self.chained.contains(&task.id));
         leave_out("as their template is practised", &|task| practised.contains(&*task.template));
         pool
     }
+}
+
+fn note_unknown_task(problems: &mut Vec<Problem>, place: &Place, id: &str, known: &[&str]) {
+    let candidates = if problems.len() < MOST_HINTS { known } else { &[] };
+    problems.push(place.unknown("task", id, candidates));
 }

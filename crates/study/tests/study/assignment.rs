@@ -36,7 +36,7 @@ fn has_no_template_twice(tasks: &[&StudyTask]) -> bool {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(96))]
+    #![proptest_config(crate::seeded(96))]
 
     #[test]
     fn every_task_is_taken_equally_often_and_shares_are_even(protocol in protocols()) {

@@ -25,6 +25,27 @@ fn official_ids_need_no_quotes() {
 }
 
 #[test]
+fn ids_as_a_spreadsheet_writes_them_are_the_same_ids() {
+    let with = |ids| read(&format!("{LEAST}practice = [{ids}]")).unwrap();
+    assert_eq!(with("3.0, '7.0', ' 8 '"), with("3, 7, 8"));
+}
+
+#[test]
+fn a_study_file_has_a_limit() {
+    let of_size = |bytes: usize| read(&format!("{LEAST}{}", " ".repeat(bytes - LEAST.len())));
+    assert_eq!(of_size(4 << 20), Ok(design(4, 2)));
+    assert!(of_size((4 << 20) + 1).unwrap_err().contains("larger than 4 MB"));
+}
+
+#[test]
+fn a_list_for_another_suite_gets_hints_for_its_first_ids() {
+    let mut design = design(4, 2);
+    design.sampling.skip = (0..40).map(|n| format!("t{n}.x")).collect();
+    let problems = draw(&design, &suite(&[1; 40])).unwrap_err();
+    assert_eq!(["unknown task", "did you mean"].map(|it| problems.matches(it).count()), [40, 10]);
+}
+
+#[test]
 fn every_problem_is_told_with_its_line() {
     let toml = "name = 'Mugs'\nparticipants = 2\nattempts_per_task = 3\ntime_limit_secnds = 5\n\
                 practice = ['a', 'a']\n[sampling]\nmethod = 'stratified'\nids = ['b']\n";
@@ -50,6 +71,8 @@ fn a_stored_protocol_reads_back_unless_its_counts_are_wild() {
 }
 
 proptest! {
+    #![proptest_config(crate::seeded(256))]
+
     #[test]
     fn any_text_and_seed_outlast_being_written(text in "[\\PC\n\t\"'\\\\#]{0,60}", seed: u64) {
         let mut design = Design::example();

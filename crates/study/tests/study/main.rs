@@ -4,11 +4,16 @@ mod files;
 mod projection;
 mod sampling;
 
+use proptest::test_runner::{Config, RngSeed};
 use tiltyard_model::{Rubrics, Rules, Task, TaskKind};
 use tiltyard_study::{Design, DesignFile, Population, Protocol};
 
 const SITES: [&str; 3] = ["shop", "forum", "maps"];
 const KINDS: [TaskKind; 2] = [TaskKind::Find, TaskKind::Change];
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() }
+}
 
 /// Template `t{n}` has `sizes[n]` tasks. Sites and kinds take turns.
 fn suite(sizes: &[usize]) -> Vec<Task> {
