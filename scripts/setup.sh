@@ -11,24 +11,31 @@ fail() {
   exit 1
 }
 
+as_root() {
+  if [ "$(id -u)" = 0 ]; then
+    "$@"
+  else
+    command -v sudo >/dev/null || fail "this needs root; install sudo, or run it as root"
+    sudo --preserve-env=http_proxy,https_proxy,no_proxy "$@"
+  fi
+}
+
 # Installs those of the Debian packages that are missing.
 install_packages() {
   if ! command -v apt-get >/dev/null; then
     say "This system has no apt-get. If the next step fails, install the equivalents of: $*"
     return
   fi
-  local package missing=() as_root=()
+  local package missing=()
   for package in "$@"; do
     dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
-  if [ "$(id -u)" != 0 ]; then
-    command -v sudo >/dev/null || fail "install these packages as root, then try again: ${missing[*]}"
-    as_root=(sudo)
-  fi
+  [ "$(id -u)" = 0 ] || command -v sudo >/dev/null ||
+    fail "install these packages as root, then try again: ${missing[*]}"
   say "Installing ${missing[*]}"
-  "${as_root[@]}" apt-get update -qq >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
@@ -44,15 +51,19 @@ has_chromium() {
 
 # What it takes to build and run the app, and any more packages that are named.
 prepare() {
-  local packages=(build-essential pkg-config ca-certificates curl libgtk-3-dev libwebkit2gtk-4.1-dev
-    bubblewrap xdg-dbus-proxy fonts-dejavu-core fonts-liberation fonts-inter "$@")
-  install_packages "${packages[@]}"
+  prepare_compiler libgtk-3-dev libwebkit2gtk-4.1-dev bubblewrap xdg-dbus-proxy \
+    fonts-dejavu-core fonts-liberation fonts-inter "$@"
   # The headless shell is the quickest build, but not every distribution has it.
   if ! has_chromium && apt-cache show chromium-headless-shell >/dev/null 2>&1; then
     install_packages chromium-headless-shell
   fi
   has_chromium || install_packages chromium
   has_chromium || say "Chromium does not start, so agents cannot run on it. Set TILTYARD_CHROMIUM to one that does."
+}
+
+# What it takes to build Tiltyard with no window, and any more packages that are named.
+prepare_compiler() {
+  install_packages build-essential pkg-config ca-certificates curl "$@"
   has_rust || install_rust
 }
 
@@ -72,6 +83,17 @@ install_rust() {
   fi
   has_rust || fail "this needs Rust $RUST_NEEDED or later; run \`rustup update\`, or get it from https://rustup.rs"
 }
+
+# What debootstrap installs, and from where.
+DEBIAN_SUITE=bookworm
+DEBIAN_MIRROR=${DEBIAN_MIRROR:-http://deb.debian.org/debian}
+DEBIAN_SECURITY_MIRROR=${DEBIAN_SECURITY_MIRROR:-http://deb.debian.org/debian-security}
+
+# Mounts and processes end with these namespaces, so none is left when their folder is removed.
+UNSHARE=(unshare --mount --pid --fork --kill-child --mount-proc)
+
+# Not in /tmp, which is often mounted without the right to run programs or make devices.
+make_work_folder() { mktemp -d "${TMPDIR:-/var/tmp}/tiltyard-$1.XXXXXX"; }
 
 # What tests and measurements of container sites need, since they never pull an image.
 prepare_containers() {
