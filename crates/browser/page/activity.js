@@ -2,7 +2,7 @@
 
 import { lineageOf, onShadowRoot } from "./dom.js";
 import { askFrame, childFrames } from "./frames.js";
-import { listenTrusted, nextFrame, onDocument } from "./signals.js";
+import { listen, listenTrusted, nextFrame, onDocument } from "./signals.js";
 import {
   hasWorkBefore,
   isBackgroundRunning,
@@ -43,6 +43,8 @@ let stirredAt = 0;
 let arrivedAt = 0;
 let leftAt = 0;
 let framesOwed = 0;
+/** @type {Document | null} */
+let watchedDocument = null;
 
 const changes = new MutationObserver((records) => {
   const now = Date.now();
@@ -71,11 +73,23 @@ function watchRoot(root) {
   }
 }
 onDocument(() => {
-  watchRoot(document);
+  if (document.readyState !== "loading") watchDocument();
   arrivedAt = Date.now();
   leftAt = 0;
 });
 onShadowRoot(watchRoot);
+listen("readystatechange", watchDocument);
+
+/**
+ * Not while it is first parsed, since a record of every node slows a large page down. A page that
+ * is asked about, or used, before that is over is watched from then on.
+ */
+export function watchDocument() {
+  if (watchedDocument === document) return;
+  watchedDocument = document;
+  stirredAt = Date.now();
+  watchRoot(document);
+}
 
 listenTrusted("scroll", ({ target }) => target && noteChange(target, Date.now()));
 listenTrusted("beforeunload", () => {
@@ -104,6 +118,7 @@ for (const type of /** @type {const} */ (["click", "auxclick"])) {
 /** @param {(records: MutationRecord[]) => void} handler */
 export function onChanges(handler) {
   changeHandlers.push(handler);
+  onDocument(watchDocument);
 }
 
 /** False if nothing on the page can be in motion. */

@@ -13,8 +13,11 @@ listenForElement("click", (element) => clickListeners.add(element));
  * @param {boolean} inWidget
  */
 export function isScriptClickable(element, looksClickable, inWidget) {
-  const hasHandler = element.hasAttribute("onclick") || clickListeners.has(element);
+  const hasAttributes = element.hasAttributes();
+  const hasHandler =
+    clickListeners.has(element) || (hasAttributes && element.hasAttribute("onclick"));
   const isOffered =
+    hasAttributes &&
     !inWidget &&
     (Number(element.getAttribute("tabindex") ?? -1) >= 0 ||
       element.getAttribute("draggable") === "true");

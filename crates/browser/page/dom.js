@@ -36,6 +36,24 @@ export function onShadowRoot(handler) {
 }
 onShadowRoot((root) => shadowRoots.set(root.host, root));
 
+/**
+ * Quicker than `instanceof`, which tells in a walk of the whole page.
+ * @param {Node} node
+ * @returns {node is Element}
+ */
+export function isElement(node) {
+  return node.nodeType === 1;
+}
+
+/**
+ * @param {Node} node
+ * @returns {node is Text}
+ */
+export function isText(node) {
+  const type = node.nodeType;
+  return type === 3 || type === 4;
+}
+
 /** @param {Element} element */
 export function shadowOf(element) {
   return element.shadowRoot ?? shadowRoots.get(element);
@@ -43,10 +61,11 @@ export function shadowOf(element) {
 
 /**
  * @param {Element} element
+ * @param {string} [tag] Its local name, where that is at hand.
  * @returns {Node[]}
  */
-export function childrenOf(element) {
-  if (element instanceof HTMLSlotElement) {
+export function childrenOf(element, tag = element.localName) {
+  if (tag === "slot" && element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
@@ -59,12 +78,25 @@ export function childrenOf(element) {
 
 /**
  * @param {Element} element
+ * @param {string} [tag]
  * @returns {Node[]} Its children, less those that it keeps from being drawn.
  */
-export function drawnChildrenOf(element) {
-  const children = childrenOf(element);
-  if (!(element instanceof HTMLDetailsElement) || element.open) return children;
+export function drawnChildrenOf(element, tag = element.localName) {
+  const children = childrenOf(element, tag);
+  if (tag !== "details" || !(element instanceof HTMLDetailsElement) || element.open)
+    return children;
   return children.filter((child) => child.nodeName === "SUMMARY").slice(0, 1);
+}
+
+/**
+ * @param {Element} element
+ * @returns {Text | null} Its content, if that is one text, as it is for most links and cells.
+ */
+export function soleTextOf(element) {
+  const first = element.firstChild;
+  if (!first || first.nextSibling || !isText(first) || shadowOf(element)) return null;
+  const tag = element.localName;
+  return tag === "slot" || tag === "details" ? null : first;
 }
 
 /**
@@ -159,6 +191,8 @@ export function controlOf(element) {
  * @returns {HTMLLabelElement[]}
  */
 export function labelsOf(element) {
+  // The browser searches the whole document for them, once for each control.
+  if (!("labels" in element) || !(element.id || element.closest("label"))) return [];
   const { labels } = /** @type {HTMLInputElement} */ (element);
   return labels instanceof NodeList && element.localName !== "form" ? [...labels] : [];
 }
@@ -178,7 +212,12 @@ export function textIn(field) {
 
 /** @param {string} text */
 export function squeeze(text) {
-  return text.replace(/\s+/g, " ").trim();
+  return text && singleSpaced(text).trim();
+}
+
+/** @param {string} text */
+export function singleSpaced(text) {
+  return /[^\S ]| {2}/.test(text) ? text.replace(/\s+/g, " ") : text;
 }
 
 const measuringRange = new Range();

@@ -1,25 +1,32 @@
 // Node ids. They depend on the page's address and its markup alone, and not on what happens to be
 // shown, so that a person and an agent on the same page get the same ones.
 
-import { childrenOf, UNDRAWN } from "./dom.js";
+import { childrenOf, isElement, isText, onShadowRoot, shadowOf, UNDRAWN } from "./dom.js";
 import { onDocument } from "./signals.js";
 
 /** Each frame has a block of this many ids. The top frame's is block 0. */
 export const BLOCK_SIZE = 1_000_000;
 
 /** @type {WeakMap<Node, number>} */
-const numbers = new WeakMap();
+let numbers = new WeakMap();
 /** @type {WeakRef<Element | Text>[]} */
 const numbered = [];
 /** @type {WeakMap<Node, number>} */
 const lastTextNumbers = new WeakMap();
 let ownBlock = 0;
 let firstNumber = 0;
+/** Nothing has come into the document since it was last numbered. */
+let isNumbered = false;
+const additions = new MutationObserver(doubtNumbering);
+const ADDITIONS = { subtree: true, childList: true, characterData: true };
+onShadowRoot(doubtNumbering);
 
 // Pages start at different numbers, so that an id from another page seldom names anything here.
 onDocument(() => {
   firstNumber = 1000 * (10 + (hashOf(location.pathname + location.search) % 79));
   numbered.length = 0;
+  numbers = new WeakMap();
+  doubtNumbering();
 });
 
 /** @param {number} block */
@@ -30,9 +37,8 @@ export function useBlock(block) {
 /** @param {Element | Text} node */
 export function idOf(node) {
   let number = numbers.get(node);
-  // Text that comes back may have lost its number to what replaced it.
-  if (number === undefined || numbered[number - firstNumber]?.deref() !== node) {
-    number = node instanceof Text ? numberForText(node) : firstNumber + numbered.length;
+  if (number === undefined) {
+    number = isText(node) ? numberForText(node) : firstNumber + numbered.length;
     numbers.set(node, number);
     numbered[number - firstNumber] = new WeakRef(node);
   }
@@ -52,16 +58,29 @@ export function nodeWith(id) {
 
 /** Numbers what is new in the document, hidden or not, in document order. */
 export function numberDocument() {
+  if (isNumbered && additions.takeRecords().length === 0) return;
+  additions.observe(document, ADDITIONS);
+  isNumbered = true;
   /** @type {Node[]} */
   const waiting = document.documentElement ? [document.documentElement] : [];
   for (let node = waiting.pop(); node; node = waiting.pop()) {
-    if (node instanceof Text) {
-      if (/\S/.test(node.data)) idOf(node);
-    } else if (node instanceof Element && !UNDRAWN.has(node.localName)) {
+    if (isElement(node)) {
+      const tag = node.localName;
+      if (UNDRAWN.has(tag)) continue;
       idOf(node);
-      for (const child of childrenOf(node).reverse()) waiting.push(child);
+      // What a slot shows can change with no record.
+      if (shadowOf(node)) isNumbered = false;
+      const children = childrenOf(node, tag);
+      for (let at = children.length - 1; at >= 0; at--) waiting.push(children[at]);
+    } else if (!numbers.has(node) && isText(node) && /\S/.test(node.data)) {
+      idOf(node);
     }
   }
+}
+
+function doubtNumbering() {
+  isNumbered = false;
+  additions.disconnect();
 }
 
 /**
@@ -72,7 +91,12 @@ export function numberDocument() {
 function numberForText(text) {
   const parent = text.parentNode ?? text;
   const previous = lastTextNumbers.get(parent);
-  if (previous && !numbered[previous - firstNumber]?.deref()?.isConnected) return previous;
+  const replaced = previous ? numbered[previous - firstNumber]?.deref() : undefined;
+  if (previous && !replaced?.isConnected) {
+    // If it comes back, it is new.
+    if (replaced) numbers.delete(replaced);
+    return previous;
+  }
   lastTextNumbers.set(parent, firstNumber + numbered.length);
   return firstNumber + numbered.length;
 }

@@ -1,6 +1,6 @@
 // The entry point in the isolated world: the requests that the session, or a parent frame, can make.
 
-import { activityOf, activityOverAFrame, restsFor } from "./activity.js";
+import { activityOf, activityOverAFrame, restsFor, watchDocument } from "./activity.js";
 import { replaceClipboard } from "./clipboard.js";
 import { AUTHOR, GUESTS, PERSON, WATCHED } from "./config.js";
 import { connectFrames } from "./frames.js";
@@ -68,6 +68,7 @@ function scrollPage(pages) {
  */
 function serve(method, argument) {
   noticeNewDocument();
+  watchDocument();
   return METHODS[method](argument);
 }
 

@@ -1,6 +1,6 @@
 // Accessible names, computed in the order that Chromium tries their sources.
 
-import { drawnChildrenOf, isSecret, labelsOf, squeeze, UNDRAWN } from "./dom.js";
+import { drawnChildrenOf, isElement, isSecret, isText, labelsOf, squeeze, UNDRAWN } from "./dom.js";
 import { CELLS, NAMED_BY_CONTENT } from "./roles.js";
 import { isShown } from "./visibility.js";
 
@@ -15,6 +15,8 @@ import { isShown } from "./visibility.js";
 /** @type {Record<string, string>} */
 const BUTTON_DEFAULTS = { submit: "Submit", reset: "Reset", image: "Submit", file: "Choose File" };
 
+const FIELDS = new Set(["input", "select", "textarea"]);
+
 /** @type {Map<string, string>} */
 const CAPTION_TAGS = new Map([
   ["fieldset", "legend"],
@@ -25,30 +27,34 @@ const CAPTION_TAGS = new Map([
 /**
  * @param {Element} element
  * @param {string} role
+ * @param {CSSStyleDeclaration} [style] Its own, where that is at hand.
  * @returns {{name: string, fromContent: boolean}}
  */
-export function nameOf(element, role) {
+export function nameOf(element, role, style) {
   const given = squeeze(givenName(element, { subject: element }));
   if (given) return { name: given, fromContent: false };
   const isCell = CELLS.has(role);
   // A cell that lays out a whole table would repeat all of it.
-  if (NAMED_BY_CONTENT.has(role) && !(isCell && element.querySelector("table"))) {
-    const name = contentNameOf(element, isCell);
+  const holdsTable = isCell && element.firstElementChild && element.querySelector("table");
+  if (NAMED_BY_CONTENT.has(role) && !holdsTable) {
+    const name = contentNameOf(element, isCell, style);
     if (name) return { name, fromContent: true };
   }
   const hint =
-    element.getAttribute("title") ||
-    element.getAttribute("placeholder") ||
-    element.getAttribute("aria-placeholder");
+    element.hasAttributes() &&
+    (element.getAttribute("title") ||
+      element.getAttribute("placeholder") ||
+      element.getAttribute("aria-placeholder"));
   return { name: hint ? squeeze(hint) : "", fromContent: false };
 }
 
 /**
  * @param {Element} element
  * @param {boolean} [plain]
+ * @param {CSSStyleDeclaration} [style]
  */
-export function contentNameOf(element, plain) {
-  return squeeze(contentText(element, getComputedStyle(element), { subject: element, plain }));
+export function contentNameOf(element, plain, style = getComputedStyle(element)) {
+  return squeeze(contentText(element, style, { subject: element, plain }));
 }
 
 /**
@@ -95,6 +101,7 @@ export function generatedText(element, pseudo) {
  * @returns {string}
  */
 function givenName(element, reading) {
+  if (!element.hasAttributes()) return nativeName(element, reading);
   const references = reading.referred ? null : element.getAttribute("aria-labelledby");
   if (references) {
     const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
@@ -118,14 +125,14 @@ function givenName(element, reading) {
 function nativeName(element, reading) {
   if (element === reading.subject && !reading.referred) {
     const texts = labelsOf(element).map((label) => textOf(label, reading, true));
-    if (texts.join("").trim()) return texts.join(" ");
+    if (texts.some((text) => text.trim())) return texts.join(" ");
   }
   const tag = element.localName;
   if (tag === "img") return element.getAttribute("alt") ?? "";
   if (tag === "option" || tag === "optgroup") {
     return /** @type {HTMLOptionElement} */ (element).label;
   }
-  if (element instanceof HTMLInputElement) {
+  if (tag === "input" && element instanceof HTMLInputElement) {
     const { type, alt, value } = element;
     if (type === "image") return alt || value || element.title || BUTTON_DEFAULTS.image;
     if (type === "button" || type === "submit" || type === "reset") {
@@ -156,7 +163,7 @@ function textOf(element, reading, asLabel) {
     if (!asLabel && element.getAttribute("aria-hidden") === "true") return "";
   }
   if (tag === "br") return " ";
-  const given = embeddedValue(element) || givenName(element, reading);
+  const given = (FIELDS.has(tag) && embeddedValue(element)) || givenName(element, reading);
   if (given) return reading.hiddenToo || style.visibility === "visible" ? ` ${given} ` : "";
   const isLeaf = tag === "select" || tag === "textarea" || tag === "iframe";
   const content = isLeaf ? "" : contentText(element, style, reading);
@@ -173,9 +180,9 @@ function textOf(element, reading, asLabel) {
 function contentText(element, style, reading) {
   let text = "";
   for (const child of drawnChildrenOf(element)) {
-    if (child instanceof Element) {
+    if (isElement(child)) {
       text += textOf(child, reading);
-    } else if (child instanceof Text && (reading.hiddenToo || style.visibility === "visible")) {
+    } else if (isText(child) && (reading.hiddenToo || style.visibility === "visible")) {
       text += transformed(child.data, style);
     }
   }

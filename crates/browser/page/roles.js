@@ -114,7 +114,9 @@ const INPUT_ROLES = {
  * @returns {string}
  */
 export function roleOf(element) {
-  for (const role of element.getAttribute("role")?.toLowerCase().split(/\s+/) ?? []) {
+  const given = element.getAttribute("role");
+  if (given === null) return nativeRoleOf(element);
+  for (const role of given.toLowerCase().split(/\s+/)) {
     if (role === "img") return "image";
     if (ARIA_ROLES.has(role)) return role;
     if (role === "none" || role === "presentation") {
@@ -130,7 +132,8 @@ export function roleOf(element) {
  * @returns {HTMLInputElement | null} The hidden input that this label is drawn in place of.
  */
 export function inputBehind(element) {
-  const control = element instanceof HTMLLabelElement ? element.control : null;
+  if (element.localName !== "label") return null;
+  const { control } = /** @type {HTMLLabelElement} */ (element);
   if (!(control instanceof HTMLInputElement) || isShown(control)) return null;
   return ["checkbox", "radio", "file"].includes(control.type) ? control : null;
 }

@@ -1,6 +1,6 @@
 // Observations in the form that the session reads: the tree with its frames, and the HTML.
 
-import { focusedElement, isSecret, rangeOver } from "./dom.js";
+import { focusedElement, isSecret, isText, rangeOver } from "./dom.js";
 import { askFrame, placementOf } from "./frames.js";
 import { idOf, numberDocument } from "./ids.js";
 import { buildTree } from "./tree.js";
@@ -17,8 +17,8 @@ import { buildTree } from "./tree.js";
 export async function snapshotRows() {
   const rows = [];
   for (const part of rowParts(true)) {
-    if (part instanceof Promise) for (const row of await part) rows.push(row);
-    else rows.push(part);
+    if (Array.isArray(part)) rows.push(part);
+    else for (const row of await part) rows.push(row);
   }
   return rows;
 }
@@ -70,7 +70,7 @@ export function snapshotHtml() {
  * @returns {Box | null}
  */
 export function boxOf({ source, last }) {
-  const measured = source instanceof Text ? rangeOver(source, last ?? source) : source;
+  const measured = isText(source) ? rangeOver(source, last ?? source) : source;
   const { x, y, width, height } = measured.getBoundingClientRect();
   if (width === 0 && height === 0) return null;
   return [Math.round(x), Math.round(y), Math.round(width), Math.round(height)];
@@ -82,8 +82,11 @@ export function boxOf({ source, last }) {
  */
 function overlap(one, other) {
   if (!one || !other) return false;
-  return [0, 1].every(
-    (axis) => one[axis] < other[axis] + other[axis + 2] && other[axis] < one[axis] + one[axis + 2],
+  return (
+    one[1] < other[1] + other[3] &&
+    other[1] < one[1] + one[3] &&
+    one[0] < other[0] + other[2] &&
+    other[0] < one[0] + one[2]
   );
 }
 

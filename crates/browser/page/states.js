@@ -6,6 +6,10 @@ import { listen } from "./signals.js";
 
 /** @typedef {[key: string, value: string]} Property */
 
+const STATEFUL = new Set(["dialog", "meter", "progressbar"]);
+const ARIA_STATES =
+  "[aria-selected], [aria-expanded], [aria-haspopup], [aria-modal], [aria-current], [aria-sort]";
+
 /**
  * Fields that the browser has complained about, in a bubble that no observation shows.
  * @type {WeakSet<EventTarget>}
@@ -21,6 +25,9 @@ listen("invalid", (event) => refusedFields.add(event.target));
  */
 export function propertiesOf(shown, role, focused) {
   const element = inputBehind(shown) ?? shown;
+  const isWidget = WIDGETS.has(role);
+  const mayHaveState = isWidget || element === focused || STATEFUL.has(role);
+  if (!mayHaveState && !hasAriaState(element)) return [];
   /** @type {Property[]} */
   const properties = [];
   /** @type {(key: string, value: string | boolean | null | undefined) => void} */
@@ -28,12 +35,12 @@ export function propertiesOf(shown, role, focused) {
     if (typeof value === "boolean") properties.push([key, value ? "True" : "False"]);
     else if (value) properties.push([key, value]);
   };
+  const hasAria = element.getAttributeNames().some((name) => name.startsWith("aria-"));
   /** @param {string} name */
-  const aria = (name) => element.getAttribute(`aria-${name}`);
+  const aria = (name) => (hasAria ? element.getAttribute(`aria-${name}`) : null);
   /** @param {string} name */
   const ariaFlag = (name) => (aria(name) ? aria(name) === "true" : null);
 
-  const isWidget = WIDGETS.has(role);
   if (isWidget || role === "progressbar" || role === "meter") add("value", valueIn(element));
   if (element === focused && role !== "Iframe") add("focused", true);
   if (!isWidget && role !== "dialog" && !hasAriaState(element)) return properties;
@@ -74,9 +81,7 @@ export function checkedStateOf(element) {
 
 /** @param {Element} element */
 function hasAriaState(element) {
-  return element.matches(
-    "[aria-selected], [aria-expanded], [aria-haspopup], [aria-modal], [aria-current], [aria-sort]",
-  );
+  return element.hasAttributes() && element.matches(ARIA_STATES);
 }
 
 /** @param {Element} element */

@@ -5,9 +5,13 @@ import {
   drawnChildrenOf,
   elementAt,
   focusedElement,
+  isElement,
   isSecret,
+  isText,
   lineageOf,
   parentOf,
+  singleSpaced,
+  soleTextOf,
   squeeze,
   UNDRAWN,
 } from "./dom.js";
@@ -36,6 +40,7 @@ import { clipperOf, hasArea, isShown } from "./visibility.js";
  * @property {Entry[]} into
  * @property {string} said The name that the content follows, and need not repeat.
  * @property {boolean} saidInParts That name was made from the content.
+ * @property {Element | null} namedByText The element, if its name is its one text.
  * @property {boolean} textOnly Hidden from assistive technology, yet there for the eye.
  * @property {boolean} inWidget
  * @property {boolean} pointer The cursor is already a hand.
@@ -45,6 +50,7 @@ import { clipperOf, hasArea, isShown } from "./visibility.js";
 /** @typedef {{id: number, role: string, name: string, secret: boolean}} Target */
 
 const LEAVES = new Set("audio canvas frame iframe img input textarea video".split(" "));
+const NAMED = "[aria-label], [aria-labelledby], [title]";
 const LONGEST_CLICKABLE_NAME = 200;
 
 /**
@@ -89,16 +95,17 @@ function rootEntry() {
  * @param {Element | Text} source
  * @param {string} role
  * @param {string} name
+ * @param {Text} [last]
  * @returns {Entry}
  */
-function entryFor(source, role, name) {
-  return { source, role, name, properties: [], children: [], operable: WIDGETS.has(role) };
+function entryFor(source, role, name, last) {
+  return { source, last, role, name, properties: [], children: [], operable: WIDGETS.has(role) };
 }
 
 /** While a modal dialog is open, nothing outside it can be used. */
 function topModal() {
   const near = [...lineageOf(focusedElement()), ...lineageOf(elementAt([0, 0]))];
-  const modals = [...near, ...document.querySelectorAll("dialog")];
+  const modals = [...near, ...document.getElementsByTagName("dialog")];
   return modals.find((element) => element.matches("dialog:modal"));
 }
 
@@ -122,6 +129,7 @@ class TreeBuilder {
       into: [],
       said: "",
       saidInParts: false,
+      namedByText: null,
       textOnly: false,
       inWidget: false,
       pointer: false,
@@ -147,13 +155,15 @@ class TreeBuilder {
     if (tag === "br") return this.#endText(outer);
 
     const isInline = display.startsWith("inline") || display === "contents";
-    const scope = { ...outer, pointer: style.cursor === "pointer" };
-    scope.textOnly ||= element.getAttribute("aria-hidden") === "true";
-    scope.textOnly ||= element.hasAttribute("inert");
+    const scope = { ...outer };
+    scope.pointer = style.cursor === "pointer";
+    scope.textOnly ||=
+      element.hasAttributes() &&
+      (element.getAttribute("aria-hidden") === "true" || element.hasAttribute("inert"));
     if (outer.clipper || display !== "inline")
       scope.clipper = clipperOf(element, style, outer.clipper);
     const visible = !scope.clipper && style.visibility === "visible";
-    const entry = visible && !scope.textOnly ? this.#entryOf(element, scope, outer) : null;
+    const entry = visible && !scope.textOnly ? this.#entryOf(element, style, scope, outer) : null;
 
     const separate =
       entry !== null || !isInline || scope.said !== outer.said || scope.textOnly !== outer.textOnly;
@@ -161,9 +171,10 @@ class TreeBuilder {
     else this.#keepGap(style, "left");
     if (entry) scope.into = entry.children;
     const operablesBefore = this.#operables;
-    if (element instanceof HTMLSelectElement) {
+    const hasContent = !LEAVES.has(tag) && scope.namedByText !== element;
+    if (tag === "select" && element instanceof HTMLSelectElement) {
       if (entry) entry.children = optionEntriesOf(element);
-    } else if (!LEAVES.has(tag) && (isInline || style.contentVisibility !== "hidden")) {
+    } else if (hasContent && (isInline || style.contentVisibility !== "hidden")) {
       this.#visitContent(element, style, scope, visible);
     }
     if (separate) this.#endText(scope);
@@ -180,8 +191,8 @@ class TreeBuilder {
   #visitContent(element, style, scope, visible) {
     const children = drawnChildrenOf(element);
     for (const child of children) {
-      if (child instanceof Element) this.#visit(child, scope);
-      else if (visible && child instanceof Text) this.#addText(child, child.data, style);
+      if (isElement(child)) this.#visit(child, scope);
+      else if (visible && isText(child)) this.#addText(child, child.data, style);
     }
     if (visible && children.length === 0 && element.hasAttributes()) {
       const text = generatedText(element, "::before") + generatedText(element, "::after");
@@ -192,11 +203,12 @@ class TreeBuilder {
   /**
    * Also fills in what the element passes down.
    * @param {Element} element
+   * @param {CSSStyleDeclaration} style
    * @param {Scope} scope
    * @param {Scope} outer
    * @returns {Entry | null} Null if the element is only there for layout.
    */
-  #entryOf(element, scope, outer) {
+  #entryOf(element, style, scope, outer) {
     const role = roleOf(element);
     if (role === "LabelText") {
       const { control } = /** @type {HTMLLabelElement} */ (element);
@@ -210,11 +222,9 @@ class TreeBuilder {
     const looksClickable = scope.pointer && !outer.pointer && !outer.inWidget;
     const clickable = !isWidget && isScriptClickable(element, looksClickable, outer.inWidget);
     const isBare = role === "generic" || role === "LabelText";
-    if (isBare && !clickable && !element.matches("[aria-label], [aria-labelledby], [title]")) {
-      return null;
-    }
+    if (isBare && !clickable && !(element.hasAttributes() && element.matches(NAMED))) return null;
     const isScriptLink = clickable && isBare && element.localName === "a";
-    const { name, fromContent } = nameOf(element, isScriptLink ? "link" : role);
+    const { name, fromContent } = nameOf(element, isScriptLink ? "link" : role, style);
     const entry = entryFor(element, isScriptLink ? "link" : role, name);
     entry.properties = propertiesOf(element, role, this.#focused);
     entry.operable ||= clickable;
@@ -229,6 +239,7 @@ class TreeBuilder {
     } else if (name || !outer.saidInParts) {
       scope.said = name;
       scope.saidInParts = fromContent || role === "image" || isWidget;
+      if (fromContent && soleTextOf(element)) scope.namedByText = element;
     }
     return entry;
   }
@@ -266,8 +277,8 @@ class TreeBuilder {
       return;
     }
     this.#first ??= source;
-    if (source instanceof Text) this.#last = source;
-    this.#text += transformed(keepsLines(data, style) ? data : data.replace(/\s+/g, " "), style);
+    if (isText(source)) this.#last = source;
+    this.#text += transformed(keepsLines(data, style) ? data : singleSpaced(data), style);
   }
 
   /**
@@ -284,16 +295,18 @@ class TreeBuilder {
 
   /** @param {Scope} scope */
   #endText(scope) {
-    const [first, last, text] = [this.#first, this.#last, this.#text];
+    const first = this.#first;
+    if (!first) return;
+    const last = this.#last;
+    const text = this.#text;
     this.#first = null;
     this.#last = undefined;
     this.#text = "";
-    if (!first) return;
     const flat = squeeze(text);
     if (scope.saidInParts ? scope.said.includes(flat) : scope.said === flat) return;
     if ((scope.textOnly || (scope.inWidget && scope.said)) && !hasWords(flat)) return;
     const name = text.includes("\n") ? text.trim() : flat;
-    scope.into.push({ ...entryFor(first, "StaticText", name), last });
+    scope.into.push(entryFor(first, "StaticText", name, last));
   }
 }
 
