@@ -52,13 +52,26 @@ fn each_broken_part_is_named() {
     }
 }
 
+/// What bash offers for the last of the words, which may be empty.
+fn offered(words: &[&str]) -> Vec<String> {
+    let script = r#"source <("$0" completions bash); COMP_WORDS=(tiltyard "$@"); COMP_CWORD=$#
+        _tiltyard tiltyard "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}""#;
+    let mut bash = Command::new("bash");
+    let output = bash.args(["-c", script, env!("CARGO_BIN_EXE_tiltyard")]).args(words).output();
+    String::from_utf8_lossy(&output.unwrap().stdout).split_whitespace().map(Into::into).collect()
+}
+
 #[test]
 fn bash_completes_commands() {
-    let script = format!(
-        "source <({} completions bash); COMP_WORDS=(tiltyard tasks va); COMP_CWORD=2; \
-         _tiltyard tiltyard va tasks; echo \"${{COMPREPLY[*]}}\"",
-        env!("CARGO_BIN_EXE_tiltyard")
-    );
-    let output = Command::new("bash").args(["-c", &script]).output().unwrap();
-    assert_eq!(String::from_utf8_lossy(&output.stdout), "validate\n");
+    assert_eq!(offered(&["tasks", "va"]), ["validate"]);
+}
+
+#[test]
+fn bash_offers_the_words_that_a_flag_takes() {
+    for [command, flag] in [["run", "--agent"], ["run", "--kind"], ["score", "--rules"]] {
+        let refusal = Ran::of(&mut Tiltyard::new().command(&[command, flag, "other"])).stderr;
+        let taken = Vec::from_iter(refusal.split('`').skip(1).step_by(2));
+        assert!(taken.len() > 2, "{refusal}");
+        assert_eq!(offered(&[command, flag, ""]), taken);
+    }
 }
