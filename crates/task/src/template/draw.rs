@@ -1,6 +1,10 @@
 //! Choosing parameters. Choices come from SHA-256, so they are the same on every machine and do
 //! not change with a library's random numbers.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -24,7 +28,11 @@ pub(super) struct Dice<'a> {
     /// Shuffled, and dealt in order so that tasks differ in it.
     first_rows: Vec<Variables>,
     draws: &'a [Draw],
+    /// What each later draw was last given, by its index, and its rows then.
+    latest: RefCell<BTreeMap<usize, (Variables, SortedRows)>>,
 }
+
+type SortedRows = Rc<[Variables]>;
 
 impl Draw {
     pub fn read(field: &Field) -> Option<Self> {
@@ -103,7 +111,7 @@ impl<'a> Dice<'a> {
             None => Vec::new(),
         };
         first_rows.sort_by_cached_key(|row| roll(&salt, &written(row)));
-        Ok(Self { world, salt, first_rows, draws })
+        Ok(Self { world, salt, first_rows, draws, latest: RefCell::default() })
     }
 
     /// Whether turns from this one on could give parameters that earlier ones did not.
@@ -127,8 +135,7 @@ impl<'a> Dice<'a> {
             let row = if index == 0 {
                 nearest(&self.first_rows, pinned).or_else(|| pick(&self.first_rows, turn as u64))
             } else {
-                let mut rows = draw.rows(self.world, &parameters)?;
-                rows.sort_by_cached_key(written);
+                let rows = self.later_rows(index, &parameters)?;
                 nearest(&rows, pinned)
                     .or_else(|| pick(&rows, self.roll(&format!("{turn} {index}"))))
             };
@@ -146,6 +153,21 @@ impl<'a> Dice<'a> {
             }
         }
         Ok(parameters)
+    }
+
+    /// Many queries ask the same at every turn.
+    fn later_rows(&self, index: usize, so_far: &Variables) -> Result<SortedRows, Problems> {
+        let draw = &self.draws[index];
+        if let (Draw::Query(sql), Some((given, rows))) = (draw, self.latest.borrow().get(&index))
+            && sql.is_same_with(given, so_far)
+        {
+            return Ok(rows.clone());
+        }
+        let mut rows = draw.rows(self.world, so_far)?;
+        rows.sort_by_cached_key(written);
+        let rows = SortedRows::from(rows);
+        self.latest.borrow_mut().insert(index, (so_far.clone(), rows.clone()));
+        Ok(rows)
     }
 }
 

@@ -19,6 +19,7 @@ mod sql_slips;
 mod state;
 mod steps;
 mod text;
+mod threads;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -73,10 +74,8 @@ impl Templates {
     pub fn instantiate_with_rubrics(&self, ground: &Ground) -> Result<(Suite, Rubrics), Problems> {
         let mut problems = Problems::default();
         let (mut tasks, mut rubrics) = (Vec::new(), Rubrics::new());
-        for content in &self.files {
-            for Made { task, mut rubric, .. } in
-                problems.keep(content.tasks(ground)).unwrap_or_default()
-            {
+        for made in threads::map(&self.files, |content| content.tasks(ground)) {
+            for Made { task, mut rubric, .. } in problems.keep(made).unwrap_or_default() {
                 rubric.asks.take_if(|_| ground.without_database(&task.sites).is_some());
                 if rubric != Rubric::default() {
                     rubrics.insert(task.id.clone(), rubric);

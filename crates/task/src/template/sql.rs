@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::Regex;
 use serde_json::Value;
 use tiltyard_data::{DatabaseKind, Statement, check_statement};
 use tiltyard_model::Rows;
@@ -26,16 +26,27 @@ pub(super) struct Sql {
 /// Quoted text comes first, so that nothing inside it is taken for one of the others.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let quoted = r#"'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]"#;
-    Regex::new(&format!(r"{quoted}|(?<gap>(?:\s|--[^\n]*|/\*(?s:.*?)\*/)+)|:(?<name>\w+)"))
-        .expect("the pattern is valid")
+    let gap = r"(?:\s|--[^\n]*|/\*(?s:.*?)\*/)+";
+    Regex::new(&format!(r"{quoted}|{gap}|:\w+")).expect("the pattern is valid")
 });
+
+/// The text with each token for which `replacement` gives another.
+fn rewrite(text: &str, mut replacement: impl FnMut(&str) -> Option<String>) -> String {
+    let (mut rewritten, mut copied) = (String::new(), 0);
+    for token in TOKEN.find_iter(text) {
+        if let Some(other) = replacement(token.as_str()) {
+            rewritten.extend([&text[copied..token.start()], &other]);
+            copied = token.end();
+        }
+    }
+    rewritten + &text[copied..]
+}
 
 impl Sql {
     pub fn read(field: &Field) -> Option<Self> {
         let written = field.filled_text()?;
-        let text = TOKEN.replace_all(&written, |token: &Captures| {
-            if token.name("gap").is_some() { " ".to_owned() } else { token[0].to_owned() }
-        });
+        let is_gap = |token: &str| !token.starts_with(['\'', '"', '`', '[', ':']);
+        let text = rewrite(&written, |token| is_gap(token).then(|| " ".to_owned()));
         let text = text.trim().trim_end_matches([';', ' ']).to_owned();
         let sql = Self { text, written, first_line: field.first_text_line(), place: field.place() };
         let Some((_, slot)) = sql.written.split_once("{{") else { return Some(sql) };
@@ -66,17 +77,29 @@ impl Sql {
         }
     }
 
+    fn tokens(&self) -> impl Iterator<Item = &str> {
+        TOKEN.find_iter(&self.text).map(|token| token.as_str())
+    }
+
+    /// Whether it asks the same with either set of parameters.
+    pub fn is_same_with(&self, one: &Variables, other: &Variables) -> bool {
+        // As text, since 0.0 equals -0.0.
+        let written = |set: &Variables, name: &str| set.get(name).map(Value::to_string);
+        let mut names = self.tokens().filter_map(|token| token.strip_prefix(':'));
+        names.all(|name| written(one, name) == written(other, name))
+    }
+
     pub fn run(&self, world: World, parameters: &Variables) -> Result<Rows, Problems> {
         let world = world.ok_or_else(|| {
             let problem = self.place.problem("SQL here reads only the built-in sites");
             problem.hint("on a container site, write the values out, as `values` or `value`")
         })?;
         let mut used = Variables::new();
-        for token in TOKEN.captures_iter(&self.text) {
-            if let Some(name) = token.name("name").map(|name| name.as_str()) {
+        for token in self.tokens() {
+            if let Some(name) = token.strip_prefix(':') {
                 used.insert(name.to_owned(), self.parameter(name, parameters)?.clone());
-            } else if token[0].starts_with('\'') {
-                self.warn_of_quoted_parameters(&token[0], parameters);
+            } else if token.starts_with('\'') {
+                self.warn_of_quoted_parameters(token, parameters);
             }
         }
         world.query(&self.text, &used).map_err(|error| {
@@ -102,8 +125,8 @@ impl Sql {
         names: &[String],
         parameters: &Variables,
     ) -> Result<Variables, Problems> {
-        for token in TOKEN.find_iter(&self.text).filter(|token| token.as_str().starts_with('\'')) {
-            self.warn_of_quoted_parameters(token.as_str(), parameters);
+        for token in self.tokens().filter(|token| token.starts_with('\'')) {
+            self.warn_of_quoted_parameters(token, parameters);
         }
         names
             .iter()
@@ -135,14 +158,10 @@ impl Sql {
     /// The statement with each parameter as a quoted literal, to be stored in a check.
     pub fn with_literals(&self, parameters: &Variables) -> Result<String, Problems> {
         let mut problems = Problems::default();
-        let text = TOKEN.replace_all(&self.text, |token: &Captures| match token.name("name") {
-            Some(name) => problems
-                .keep(self.parameter(name.as_str(), parameters))
-                .map(literal)
-                .unwrap_or_default(),
-            None => token[0].to_owned(),
+        let text = rewrite(&self.text, |token| {
+            problems.keep(self.parameter(token.strip_prefix(':')?, parameters)).map(literal)
         });
-        problems.or(text.into_owned())
+        problems.or(text)
     }
 
     fn parameter<'a>(&self, name: &str, parameters: &'a Variables) -> Result<&'a Value, Problems> {
