@@ -60,6 +60,7 @@ impl Tiltyard {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tiltyard"));
         command.arg("--json").arg("--data").arg(self.data()).args(args).stdin(Stdio::null());
         command.env("TILTYARD_DOCKER_SCOPE", &self.scope).env("TILTYARD_OFFLINE", "1");
+        command.env("TILTYARD_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"));
         for site in &tiltyard_task::WEBARENA_SITES {
             command.env_remove(site.variable);
         }

@@ -15,6 +15,7 @@ use tiltyard_task::{Selection, TaskSet, TaskSource, Templates, WEBARENA_SITES};
 use crate::{
     AppError, Options, SiteOptions,
     authoring::sites::consent,
+    builtin_suite,
     chains::{Chains, select},
     fetch::{fetched_verified, verified_source, webarena_path},
     footing::Footing,
@@ -85,8 +86,12 @@ impl Catalog {
     }
 
     pub(crate) async fn choose(data: &Path, choice: Choice<'_>) -> Result<Self, AppError> {
-        if !choice.with_tasks && choice.source == BUILTIN {
-            return Self::unread(choice);
+        if choice.source == BUILTIN {
+            return if choice.with_tasks {
+                Self::builtin(choice).await
+            } else {
+                Self::unread(choice)
+            };
         }
         let packs = choice.packs.clone();
         let (pack, set) = locate(data, choice.source, &packs)?;
@@ -129,12 +134,30 @@ impl Catalog {
                 instantiate(&templates, &sites, choice.seed).await?
             }
         };
-        let (tasks, brought_along) = select(&suite, &rubrics, choice.selection)?;
+        let catalog = Self { file, written, ..Self::selected(&choice, suite, rubrics, sites)? };
         if is_official && choice.pools.is_some() {
-            let used = tasks.iter().flat_map(|task| &task.sites);
+            let used = catalog.tasks.iter().flat_map(|task| &task.sites);
             require_readable_packs(used, choice.settings, &choice.packs)?;
-            require_sites_in_place(&tasks, &written, &sites.addresses())?;
+            require_sites_in_place(&catalog.tasks, &catalog.written, &catalog.sites.addresses())?;
         }
+        Ok(catalog)
+    }
+
+    async fn builtin(choice: Choice<'_>) -> Result<Self, AppError> {
+        let others = other_sites(choice.settings, &choice.packs, None, choice.pools.clone())?;
+        let sites = sites_of_templates(&builtin_suite::site_names(), true, others, &choice.packs)?;
+        let sites = Arc::new(sites.with_consent(consent(choice.settings)));
+        let (suite, rubrics) = builtin_suite::open(&sites, choice.seed).await?;
+        Self::selected(&choice, suite, rubrics, sites)
+    }
+
+    fn selected(
+        choice: &Choice,
+        suite: Suite,
+        rubrics: Rubrics,
+        sites: Arc<Sites>,
+    ) -> Result<Self, AppError> {
+        let (tasks, brought_along) = select(&suite, &rubrics, choice.selection)?;
         Ok(Self {
             source: choice.source.to_owned(),
             id: suite.id,
@@ -145,10 +168,10 @@ impl Catalog {
             whole_suite: suite.tasks,
             rubrics,
             sites,
-            packs: choice.packs,
+            packs: choice.packs.clone(),
             has_tasks_read: true,
-            file,
-            written,
+            file: None,
+            written: BTreeMap::new(),
             study: None,
         })
     }

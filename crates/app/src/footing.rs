@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tiltyard_host::{Sites, WorldCopy};
+use tiltyard_host::{Sites, WorldCopy, WorldReader};
 use tiltyard_model::WorldQuery;
 use tiltyard_task::{ContainerSite, Ground, WEBARENA_SITES};
 
@@ -10,7 +10,7 @@ use crate::AppError;
 
 pub(crate) struct Footing {
     /// With its version.
-    world: Option<(WorldCopy, String)>,
+    world: Option<(WorldCopy, WorldReader, String)>,
     seed: u64,
     addresses: BTreeMap<String, String>,
     containers: BTreeMap<String, ContainerSite>,
@@ -36,19 +36,21 @@ impl Footing {
         let mut world = None;
         if containers.len() < used.len() {
             let original = sites.world(seed).await?;
-            world = Some((original.copy()?, original.version()));
+            let (copy, version) = (original.copy()?, original.version());
+            world = Some((copy, WorldReader::new(original), version));
         }
         Ok(Self { world, seed, addresses, containers })
     }
 
     pub fn ground(&self) -> Ground<'_> {
         let Self { world, seed, addresses, containers } = self;
-        let world =
-            world.as_ref().map(|(copy, version)| (copy as &dyn WorldQuery, version.as_str()));
+        let world = world
+            .as_ref()
+            .map(|(_, reader, version)| (reader as &dyn WorldQuery, version.as_str()));
         Ground { world, seed: *seed, addresses, containers }
     }
 
     pub fn world(&self) -> Option<&WorldCopy> {
-        self.world.as_ref().map(|(copy, _)| copy)
+        self.world.as_ref().map(|(copy, ..)| copy)
     }
 }

@@ -23,4 +23,4 @@ pub use reset::Reset;
 pub use showroom::Showroom;
 pub use site::HomePages;
 pub use sites::{OtherSites, Sites};
-pub use world::{Footstep, World, WorldCopy};
+pub use world::{Footstep, World, WorldCopy, WorldReader, stop_counting_sqlite_memory};

@@ -201,6 +201,12 @@ impl Sites {
         self.worlds.get(seed).await
     }
 
+    /// Spares generating the world of `seed`. `database` must be from [`World::append_database`], of
+    /// this very program with the same sites and seed.
+    pub fn restore_world(&self, seed: u64, database: &[u8]) -> Result<(), HostError> {
+        self.worlds.restore(seed, database)
+    }
+
     /// The versions of those of the task's sites that are built in.
     pub async fn builtin_versions(
         &self,

@@ -36,6 +36,12 @@ impl Worlds {
         generating.await.map_err(|panic| HostError::World(panic.to_string()))?
     }
 
+    pub fn restore(&self, seed: u64, database: &[u8]) -> Result<(), HostError> {
+        let world = World::restore(&self.sites, seed, database)?;
+        *self.slot(seed).lock() = Some(Arc::new(world));
+        Ok(())
+    }
+
     fn slot(&self, seed: u64) -> Slot {
         let mut slots = self.slots.lock();
         let kept = slots.iter().position(|(kept, _)| *kept == seed);

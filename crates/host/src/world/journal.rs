@@ -19,6 +19,15 @@ impl Journal {
     pub fn install(connection: &Connection) -> Result<Self, HostError> {
         // It has no constraint, since a statement's `OR REPLACE` also governs its triggers.
         connection.execute_batch("CREATE TABLE _journal (name TEXT, row INTEGER, old TEXT)")?;
+        let journal = Self::of(connection)?;
+        for (table, columns) in &journal.tables {
+            connection.execute_batch(&triggers(table, columns))?;
+        }
+        Ok(journal)
+    }
+
+    /// For a database that has it installed.
+    pub fn of(connection: &Connection) -> Result<Self, HostError> {
         let mut list = connection.prepare(
             "SELECT name, wr FROM pragma_table_list WHERE schema = 'main' AND type = 'table'
              AND name NOT GLOB '_*' AND name NOT GLOB 'sqlite_*' ORDER BY name",
@@ -35,7 +44,6 @@ impl Journal {
                      blobs, or start its name with `_`"
                 )));
             }
-            connection.execute_batch(&triggers(&table, &columns))?;
             tables.insert(table, columns);
         }
         Ok(Self { tables })

@@ -6,6 +6,7 @@ pub(crate) mod effects;
 mod image;
 mod journal;
 pub(crate) mod query;
+mod reader;
 mod tables;
 
 use std::sync::{
@@ -13,18 +14,18 @@ use std::sync::{
     atomic::{AtomicU64, Ordering},
 };
 
-use rusqlite::Connection;
+use rusqlite::{Connection, MAIN_DB, ffi};
 use serde_json::{Map, Value};
 use tiltyard_data::DataTable;
 use tiltyard_kit::{BuiltinSite, Db};
 use tiltyard_model::{QueryError, RowChange, Rows, WorldQuery};
 
-pub use self::conduct::Footstep;
 pub(crate) use self::{
     cache::Worlds,
     conduct::{conduct_by_address, side_effects},
     effects::Rule,
 };
+pub use self::{conduct::Footstep, reader::WorldReader};
 use self::{image::Image, journal::Journal};
 use crate::HostError;
 
@@ -49,18 +50,44 @@ pub struct WorldCopy {
 impl World {
     pub fn generate(sites: &[Arc<dyn BuiltinSite>], seed: u64) -> Result<Self, HostError> {
         let mut connection = Connection::open_in_memory()?;
-        let mut version = format!("seed {seed}");
-        let mut rules = Vec::new();
         for site in in_building_order(sites) {
             site.generate(&connection, seed)
                 .map_err(|cause| HostError::Generate { site: site.name().to_owned(), cause })?;
+        }
+        let journal = Journal::install(&connection)?;
+        Self::of(sites, seed, Image::of(&connection.serialize(MAIN_DB)?)?, journal)
+    }
+
+    /// `database` is that of a world which this program generated from the same sites and seed.
+    pub(crate) fn restore(
+        sites: &[Arc<dyn BuiltinSite>],
+        seed: u64,
+        database: &[u8],
+    ) -> Result<Self, HostError> {
+        let image = Image::of(database)?;
+        let journal = Journal::of(&image.open()?)?;
+        Self::of(sites, seed, image, journal)
+    }
+
+    fn of(
+        sites: &[Arc<dyn BuiltinSite>],
+        seed: u64,
+        image: Image,
+        journal: Journal,
+    ) -> Result<Self, HostError> {
+        let mut version = format!("seed {seed}");
+        let mut rules = Vec::new();
+        for site in in_building_order(sites) {
             rules.extend(Rule::all_of(site.as_ref())?);
             version.push_str(&format!(", {} r{}", site.name(), site.revision()));
         }
-        let journal = Arc::new(Journal::install(&connection)?);
         let sites = sites.iter().map(|site| site.name()).collect();
-        let (image, tables) = (Image::of(&mut connection)?, OnceLock::new());
-        Ok(Self { image, version, sites, rules, journal, tables })
+        Ok(Self { image, version, sites, rules, journal: journal.into(), tables: OnceLock::new() })
+    }
+
+    /// What [`Sites::restore_world`](crate::Sites::restore_world) takes.
+    pub fn append_database(&self, bytes: &mut Vec<u8>) -> std::io::Result<()> {
+        self.image.append_to(bytes)
     }
 
     /// The seed and each site's revision, which together fix the data.
@@ -109,6 +136,16 @@ impl WorldQuery for WorldCopy {
     fn query(&self, sql: &str, parameters: &Map<String, Value>) -> Result<Rows, QueryError> {
         query::run(&mut self.db.lock(), sql, parameters)
     }
+}
+
+/// Nothing reads the count, and it makes all threads take one lock for each allocation. Once SQLite
+/// has been used, this does nothing.
+///
+/// # Safety
+/// No other thread may be using SQLite.
+pub unsafe fn stop_counting_sqlite_memory() {
+    // SAFETY: the caller's promise, and this setting takes one integer.
+    unsafe { ffi::sqlite3_config(ffi::SQLITE_CONFIG_MEMSTATUS, 0) };
 }
 
 /// A site that builds on others comes after them. Otherwise the order is kept.
