@@ -64,6 +64,12 @@ impl Desktop {
         opened.map_err(|error| format!("the window could not be opened: {error}"))
     }
 
+    /// Says in a dialog why the window cannot open. Resolves when that is dismissed.
+    pub async fn show_refusal(&self, cause: &str) {
+        window::hide(&self.app);
+        platform::show_refusal(cause.to_owned()).await;
+    }
+
     /// Resolves when the person closes the window. Its pages live on until the process exits, so
     /// that evidence can still be read from them.
     pub async fn window_closed(&self) {

@@ -8,7 +8,10 @@ fn main() -> ExitCode {
     let cli = Cli::from_arguments();
     let cli = if cfg!(feature = "desktop") { cli } else { cli.headless() };
     // SAFETY: nothing has started a thread yet.
-    unsafe { cli.hide_keys() };
+    unsafe {
+        cli.hide_keys();
+        tiltyard_cli::stop_counting_sqlite_memory();
+    }
     ExitCode::from(if cli.needs_desktop() { desktop::run(cli) } else { cli.run(None) })
 }
 
@@ -38,6 +41,10 @@ mod desktop {
 
         async fn window_closed(&self) {
             self.0.window_closed().await;
+        }
+
+        async fn show_refusal(&self, cause: &str) {
+            self.0.show_refusal(cause).await;
         }
     }
 }

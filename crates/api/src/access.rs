@@ -1,6 +1,6 @@
 //! Who may do what. An agent has a bearer token; the operator has a cookie, from a one-time link.
 
-use std::net::SocketAddr;
+use std::{net::SocketAddr, sync::Arc};
 
 use axum::{
     extract::{Request, State},
@@ -132,10 +132,7 @@ pub(crate) struct Link {
 }
 
 /// A key that was used leads to the pages all the same, and they say what to do.
-pub(crate) async fn enter(
-    State(Api { access, .. }): State<Api>,
-    Query(link): Query<Link>,
-) -> Response {
+pub(crate) async fn enter(State(access): State<Arc<Access>>, Query(link): Query<Link>) -> Response {
     let mut keys = access.unused_keys.lock();
     let Some(index) = keys.iter().position(|key| same(key, &link.key)) else {
         return Redirect::to("/").into_response();

@@ -7,7 +7,7 @@ mod profile;
 use axum::{Extension, Json, extract::State};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tiltyard_app::{Assignment, AttemptExtras, AttemptRequest, Outcome, views::ChainPlace};
+use tiltyard_app::{Assignment, AttemptExtras, AttemptRequest, Hangup, Outcome, views::ChainPlace};
 use tiltyard_model::{
     AttemptId, Ending, Found, Lookup, ModelCall, RunId, SideEffect, Turn, Verdict,
 };
@@ -134,12 +134,13 @@ struct BegunAttempt {
 async fn begin_attempt(
     State(api): State<Api>,
     assigned: Option<Extension<Assignment>>,
+    Extension(hangup): Extension<Hangup>,
     Body(new): Body<NewAttempt>,
 ) -> Result<Json<BegunAttempt>, Failure> {
     let (observe, structure) = Part::wanted(new.observe.as_deref());
     let mut extras = AttemptExtras::default();
     extras.profile = Some(profile(new.way.unwrap_or_default(), new.settings.unwrap_or_default())?);
-    extras.structure = structure;
+    (extras.structure, extras.hangup) = (structure, hangup);
     extras.cdp = new.cdp.unwrap_or_default();
     let request = AttemptRequest {
         task: match new.task {

@@ -2,13 +2,16 @@
 
 use axum::{
     Json,
-    http::{Method, StatusCode},
+    http::{Method, StatusCode, header},
     response::{IntoResponse, Response},
 };
 use serde::Serialize;
 use tiltyard_app::AppError;
 use ts_rs::TS;
 use utoipa::ToSchema;
+
+/// A place may come free at any moment, and a refusal costs next to nothing.
+const RETRY_AFTER_SECONDS: &str = "1";
 
 #[derive(Serialize, TS, ToSchema)]
 pub(crate) struct ApiError {
@@ -65,6 +68,8 @@ impl From<AppError> for Failure {
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        (self.0, Json(ApiError { error: self.1 })).into_response()
+        let is_busy = self.0 == StatusCode::TOO_MANY_REQUESTS;
+        let advice = is_busy.then_some([(header::RETRY_AFTER, RETRY_AFTER_SECONDS)]);
+        (self.0, advice, Json(ApiError { error: self.1 })).into_response()
     }
 }

@@ -7,9 +7,11 @@ mod control;
 mod error;
 mod extract;
 mod importing;
+mod lobby;
 mod operator;
 mod oversight;
 mod pages;
+mod rates;
 mod reference;
 mod replay;
 mod reports;
@@ -20,7 +22,7 @@ mod spec;
 mod studies;
 mod tour;
 
-use std::{io, net::Ipv4Addr, sync::Arc};
+use std::{io, sync::Arc};
 
 use axum::{
     Json, Router,
@@ -30,9 +32,10 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
+pub use lobby::Lobby;
 pub use spec::typescript;
-use tiltyard_app::App;
-use tokio::{net::TcpListener, task::JoinHandle};
+use tiltyard_app::{App, Hangup};
+use tokio::task::JoinHandle;
 
 use crate::{access::Access, error::Failure};
 
@@ -51,18 +54,7 @@ struct Api {
 impl Server {
     /// Port 0 picks a free one.
     pub async fn start(app: Arc<App>, port: u16) -> io::Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
-        tiltyard_app::authoring::sites::reserve_port(listener.local_addr()?.port());
-        let access = Arc::new(Access::new(listener.local_addr()?));
-        let router = router(Api { app, access: access.clone() });
-        let listener =
-            axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
-        let serving = tokio::spawn(async move {
-            if let Err(error) = axum::serve(listener, router).await {
-                tracing::error!(%error, "the API stopped");
-            }
-        });
-        Ok(Self { access, serving })
+        Ok(Lobby::start(port).await?.admit(app))
     }
 
     pub fn url(&self) -> &str {
@@ -88,6 +80,7 @@ impl Drop for Server {
 
 fn router(api: Api) -> Router {
     let agent = agent::routes()
+        .route_layer(middleware::from_fn_with_state(Arc::default(), rates::within_rates))
         .route_layer(middleware::from_fn_with_state(api.clone(), access::agent_only));
     let operator = operator::routes()
         .merge(authoring::routes())
@@ -111,12 +104,9 @@ fn router(api: Api) -> Router {
         spec::base().merge(agent).nest("/v1/operator", operator).split_for_parts();
     router
         .route("/openapi.json", get(Json(spec::complete(description))))
-        .route("/enter", get(access::enter))
-        .fallback(pages::serve)
+        .fallback(pages::not_found)
         .method_not_allowed_fallback(Failure::wrong_method)
-        .layer(middleware::map_response(never_cached))
         .layer(middleware::from_fn(see_through))
-        .layer(middleware::from_fn(access::own_origin_only))
         .with_state(api)
 }
 
@@ -127,7 +117,12 @@ async fn never_cached(mut response: Response) -> Response {
 }
 
 /// A client that hangs up must not leave an operation half done.
-async fn see_through(request: Request, next: middleware::Next) -> Response {
+async fn see_through(mut request: Request, next: middleware::Next) -> Response {
+    let hangup = Hangup::new();
+    request.extensions_mut().insert(hangup.clone());
+    // The server drops this future when the connection closes.
+    let waiting = hangup.drop_guard();
     let handled = tokio::spawn(next.run(request)).await;
+    waiting.disarm();
     handled.unwrap_or_else(|_| Failure::internal().into_response())
 }

@@ -19,17 +19,11 @@ struct Pages;
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; \
     connect-src 'self' ipc: http://ipc.localhost; base-uri 'none'; frame-ancestors 'none'";
 
-pub(crate) async fn serve(uri: Uri) -> Result<Response, Failure> {
+pub(crate) fn find(uri: &Uri) -> Option<Response> {
     let name = Some(uri.path().trim_start_matches('/'))
         .filter(|name| !name.is_empty())
         .unwrap_or("index.html");
-    let bytes = read(name).ok_or_else(|| {
-        Failure::new(
-            StatusCode::NOT_FOUND,
-            "not_found",
-            format!("there is no route {}; see /openapi.json", uri.path()),
-        )
-    })?;
+    let bytes = read(name)?;
     let kind = mime_guess::from_path(name).first_or_octet_stream();
     let headers = [
         (header::CONTENT_TYPE, kind.as_ref()),
@@ -37,7 +31,12 @@ pub(crate) async fn serve(uri: Uri) -> Result<Response, Failure> {
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::CACHE_CONTROL, "no-store"),
     ];
-    Ok((headers, bytes).into_response())
+    Some((headers, bytes).into_response())
+}
+
+pub(crate) async fn not_found(uri: Uri) -> Failure {
+    let message = format!("there is no route {}; see /openapi.json", uri.path());
+    Failure::new(StatusCode::NOT_FOUND, "not_found", message)
 }
 
 /// `TILTYARD_UI_DIR` serves the pages from a folder, so that working on them needs no rebuild.

@@ -1,6 +1,7 @@
 //! Attempts by agents that call in from outside. Nothing here gives a check, a solution or a
 //! reference answer away, and nothing reaches an attempt that was not started here.
 
+mod admission;
 mod claims;
 mod extras;
 mod known;
@@ -12,15 +13,18 @@ use tiltyard_engine::{
     Account, AttemptPlan, EngineError, Outcome, StepReply, now_ms, wants_response,
 };
 use tiltyard_model::{
-    ActorName, AgentProfile, AttemptId, Conduct, Found, Lookup, ModelCall, Observation, Observe,
-    PageReader, Run, RunId, Turn, WayIn,
+    ActorName, AgentProfile, AttemptId, Conduct, Ending, Found, Lookup, ModelCall, Observation,
+    Observe, PageReader, Run, RunId, Turn, WayIn,
 };
 use tiltyard_store::Lineage;
 use tokio::time::timeout;
 
-pub use self::extras::{AttemptExtras, Structure};
 pub(crate) use self::known::AgentAttempts;
-use self::known::{Known, MAX_RUNNING};
+use self::known::Known;
+pub use self::{
+    admission::Admission,
+    extras::{AttemptExtras, Hangup, Structure},
+};
 use crate::{
     App, AppError, Catalog, agent_named,
     briefing::{RESPONSE_FORMAT, intent_for_agent},
@@ -76,22 +80,22 @@ impl App {
         claims::check_profile(&profile)?;
         let catalog = self.agent_catalog();
         let task = catalog.task(&request.task)?.clone();
+        // Before any wait, so that the refusal is quick.
+        let room = self.agents.room.lock().clone();
+        room.require_place()?;
         self.require_sites(&catalog, &task).await?;
         let name = check_name(&request.actor).map_err(AppError::Input)?;
         // A refusal must come before the slot, which the run would go on owing.
-        timeout(TURN_DEADLINE, catalog.sites.wait_for_turn(&task)).await.map_err(|_| {
+        let turn = timeout(TURN_DEADLINE, catalog.sites.wait_for_turn(&task));
+        extras.hangup.run_until_cancelled(turn).await.ok_or(EngineError::Ended)?.map_err(|_| {
             AppError::Busy(
                 "another attempt has had this task's attached site for five minutes, and they take \
                  turns on it; end that attempt, then try again"
                     .into(),
             )
         })?;
-        let room = self.agents.room.clone().try_acquire_owned().map_err(|_| {
-            AppError::Busy(format!(
-                "{MAX_RUNNING} attempts are running; end or delete one, then try again"
-            ))
-        })?;
-        let cdp_room = extras.cdp.then(|| self.admit_cdp(request.watch)).transpose()?;
+        let mut places = vec![room.take_place()?];
+        places.extend(extras.cdp.then(|| self.admit_cdp(request.watch)).transpose()?);
         let presence = if request.watch { Presence::Watched } else { Presence::Offscreen };
         let mut setup = self.setup(&catalog, &name, presence).await?;
         if extras.cdp {
@@ -134,20 +138,21 @@ impl App {
         self.store.add_slot(run.id, &task.id).await?;
         let (attempt, observation) = match request.watch {
             true => self.start_on_stage(&catalog, &plan, &terms).await?,
-            false => self.engine(&catalog).start_with(&plan, &terms).await?,
+            false => self.engine(&catalog).start_unless(&plan, &terms, &extras.hangup).await?,
         };
         match attempt.describe_agent(profile).await {
             // The reply to its first step tells the agent of such an end.
             Ok(()) | Err(EngineError::Ended) => {}
             Err(error) => return Err(error.into()),
         }
+        if extras.hangup.is_cancelled() {
+            attempt.interrupt("Its client went away before the attempt had begun.").await?;
+            return Err(EngineError::Ended.into());
+        }
         self.agents.add(attempt.clone(), request.observe);
         let id = attempt.id();
         self.set_agent_structure(id, extras.structure);
-        tokio::spawn(async move {
-            let _ = attempt.outcome().await;
-            drop((room, cdp_room));
-        });
+        self.agents.look_after(id, places);
         Ok(AgentAttempt { id, run: run.id, intent: intent_for_agent(&task, told), observation })
     }
 
@@ -175,7 +180,7 @@ impl App {
         calls: Vec<ModelCall>,
         unusable: Option<String>,
     ) -> Result<(StepReply, Observe), AppError> {
-        let Known { attempt, observe, .. } = self.agents.get(id)?;
+        let (Known { attempt, observe, .. }, _visit) = self.agents.visit(id)?;
         claims::check_calls(&calls)?;
         let mut account = Account::default();
         (account.calls, account.unusable) = (calls, unusable);
@@ -187,11 +192,16 @@ impl App {
                 reply
             }
             // Its time ran out, or a person stopped it, while the agent was thinking.
-            Err(EngineError::Ended) if self.agents.tell_of_end(id) => StepReply {
-                observation: Arc::default(),
-                error: Some("the attempt had already ended, so this action was not taken".into()),
-                outcome: Some(attempt.outcome().await?),
-            },
+            Err(EngineError::Ended) if self.agents.tell_of_end(id) => {
+                let outcome = attempt.outcome().await?;
+                let why = outcome.detail.iter().filter(|_| outcome.ending == Ending::Interrupted);
+                let late = "the attempt had already ended, so this action was not taken";
+                StepReply {
+                    observation: Arc::default(),
+                    error: Some(why.fold(late.into(), |late, why| format!("{late}. {why}"))),
+                    outcome: Some(outcome),
+                }
+            }
             Err(error) => return Err(error.into()),
         };
         Ok((reply, observe))
@@ -201,13 +211,13 @@ impl App {
         &self,
         id: AttemptId,
     ) -> Result<(Arc<Observation>, Observe), AppError> {
-        let known = self.agents.get(id)?;
+        let (known, _visit) = self.agents.visit(id)?;
         Ok((known.attempt.observe().await?, known.observe))
     }
 
     /// Reads the page through its DOM, which is not a step.
     pub async fn agent_lookup(&self, id: AttemptId, lookup: &Lookup) -> Result<Found, AppError> {
-        let Known { attempt, .. } = self.agents.get(id)?;
+        let (Known { attempt, .. }, _visit) = self.agents.visit(id)?;
         attempt.look_up(lookup).await.map_err(|problem| match attempt.has_ended() {
             true => EngineError::Ended.into(),
             false => AppError::Input(problem),

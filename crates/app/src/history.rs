@@ -90,6 +90,8 @@ impl App {
 
     /// The same, with its conduct and its chain.
     pub async fn attempt_report(&self, id: AttemptId) -> Result<AttemptReport, AppError> {
+        // One whose end could not be saved must not seem to run.
+        self.store.recover().await?;
         let stored = self.readable_attempt(id).await?;
         let catalog = self.catalog();
         let suite_hash = stored.start.suite.hash;

@@ -6,6 +6,8 @@ mod answers;
 pub mod audit;
 pub mod authoring;
 mod briefing;
+mod builtin_suite;
+mod cache;
 mod catalog;
 mod cdp;
 mod chains;
@@ -47,7 +49,7 @@ mod workspace;
 
 use std::sync::Arc;
 
-pub use agents::{AgentAttempt, AttemptExtras, AttemptRequest, Structure};
+pub use agents::{Admission, AgentAttempt, AttemptExtras, AttemptRequest, Hangup, Structure};
 pub use answers::{AnswerResult, ScoredAnswer, score_answers, score_saved_answers};
 pub use briefing::tells_of_impossible;
 pub use catalog::{Catalog, score_label};
@@ -66,6 +68,7 @@ pub use tiltyard_browser::{Browser, DomNode};
 use tiltyard_browser::{Chromium, driver::Presence};
 use tiltyard_engine::{Engine, Setup};
 pub use tiltyard_engine::{Finished, Outcome, Reporter, StepReply};
+pub use tiltyard_host::stop_counting_sqlite_memory;
 use tiltyard_model::{ActorKind, ActorName, Mode, Observe};
 use tiltyard_store::Store;
 pub use tiltyard_store::{
@@ -99,7 +102,7 @@ pub struct App {
     session: KioskSlot,
     studies: Workbench,
     authoring: authoring::Authoring,
-    agents: AgentAttempts,
+    agents: Arc<AgentAttempts>,
     cdp_room: cdp::CdpRoom,
     programs: programs::Programs,
     containers: Containers,
@@ -160,7 +163,7 @@ impl App {
             session,
             studies: Workbench::default(),
             authoring: Default::default(),
-            agents: AgentAttempts::default(),
+            agents: Arc::default(),
             cdp_room: Default::default(),
             programs: Default::default(),
             containers,

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use serde::de::{DeserializeOwned, IntoDeserializer, value::StrDeserializer};
 use tiltyard_app::{
-    AppError, Backend, Options, Selection, SiteOptions, default_data_folder, parse_viewport,
-    scoring::Scorer, sites_from_environment,
+    Admission, AppError, Backend, Options, Selection, SiteOptions, default_data_folder,
+    parse_viewport, scoring::Scorer, sites_from_environment,
 };
 use tiltyard_model::{Limits, RunId, TaskKind, Viewport};
 
@@ -266,6 +266,14 @@ pub(crate) struct AttemptArgs {
     #[arg(long, global = true, value_name = "N")]
     max_repeats: Option<u32>,
 
+    /// Attempts that outside agents may run at once; past it, the API answers "busy" [default: 64]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
+    max_attempts: Option<u16>,
+
+    /// Reclaim an outside agent's attempt after so long with no request; 0 for never [default: 3600]
+    #[arg(long, global = true, value_name = "N")]
+    max_idle_seconds: Option<u32>,
+
     /// Tell agents that some tasks are impossible, and how to say so [default: the setting, or false]
     #[arg(long, global = true, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub tell_impossible: Option<bool>,
@@ -387,6 +395,13 @@ impl Cli {
 }
 
 impl AttemptArgs {
+    pub(crate) fn admission(&self) -> Admission {
+        let mut admission = Admission::DEFAULT;
+        admission.max_attempts = self.max_attempts.unwrap_or(admission.max_attempts);
+        admission.max_idle_seconds = instead(self.max_idle_seconds, admission.max_idle_seconds);
+        admission
+    }
+
     fn limits(&self) -> Limits {
         let preset = match self.limits {
             LimitsPreset::Standard => Limits::STANDARD,

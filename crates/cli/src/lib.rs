@@ -10,6 +10,7 @@ mod completions;
 mod demonstrations;
 mod doctor;
 mod export;
+mod help;
 mod import;
 mod judge;
 mod key;
@@ -37,6 +38,7 @@ use args::{BrowserChoice, Command, TasksCommand};
 use output::Output;
 use sites::SitesCommand;
 use study::{DesignCommand, StudyCommand};
+pub use tiltyard_app::stop_counting_sqlite_memory;
 use tiltyard_app::{App, AppError, Browser, Options, Webview, scoring::Scorer};
 use tracing_subscriber::EnvFilter;
 
@@ -46,6 +48,9 @@ pub trait Desktop: Send + Sync {
     fn browser(&self) -> Arc<dyn Browser>;
     async fn open_window(&self, url: &str) -> Result<(), String>;
     async fn window_closed(&self);
+
+    /// Says why the window cannot open, and waits until that has been read.
+    async fn show_refusal(&self, _cause: &str) {}
 }
 
 const EXIT_FAILED: u8 = 1;
@@ -62,7 +67,7 @@ impl Cli {
             .with_ansi(colour)
             .with_writer(std::io::stderr)
             .init();
-        <Self as clap::Parser>::parse()
+        help::parse_arguments()
     }
 
     /// Takes model keys out of the environment, where browsers and other children would find them.
@@ -101,14 +106,24 @@ impl Cli {
 
     /// Gives the exit code.
     pub fn run(self, desktop: Option<&dyn Desktop>) -> u8 {
-        let runtime = tokio::runtime::Runtime::new();
-        let runtime =
-            runtime.map_err(|error| AppError::Failed(format!("could not start: {error}")));
-        match runtime.and_then(|runtime| runtime.block_on(self.dispatch(desktop))) {
-            Ok(()) => 0,
-            Err(error @ AppError::Input(_)) => fail(&error.to_string(), EXIT_WRONG_INPUT),
-            Err(error) => fail(&error.to_string(), EXIT_FAILED),
+        let runtime = match tokio::runtime::Runtime::new() {
+            Ok(runtime) => runtime,
+            Err(error) => return fail(&format!("could not start: {error}"), EXIT_FAILED),
+        };
+        let Err(error) = runtime.block_on(self.dispatch(desktop)) else { return 0 };
+        let code = if matches!(error, AppError::Input(_)) { EXIT_WRONG_INPUT } else { EXIT_FAILED };
+        let code = fail(&error.to_string(), code);
+        // Whoever starts the app from a menu sees no standard error.
+        let is_unheard = self.command.is_none() && !self.json && !std::io::stderr().is_terminal();
+        if let Some(desktop) = desktop.filter(|_| is_unheard) {
+            runtime.block_on(async {
+                tokio::select! {
+                    () = stop_signal() => {}
+                    () = async { desktop.show_refusal(&error.to_string()).await } => {}
+                }
+            });
         }
+        code
     }
 
     /// Says why a command that needs a desktop cannot run, and gives the exit code.
@@ -156,6 +171,7 @@ impl Cli {
                 _ => App::open_with(options.clone(), &sites, webview).await?,
             };
             app.score_with(scorer);
+            app.admit_agents(self.attempts.admission());
             if self.scripted {
                 app.mark_participants_scripted();
             }
@@ -171,8 +187,7 @@ impl Cli {
             None | Some(Command::Serve { .. }) => {
                 let tied =
                     matches!(self.command, Some(Command::Serve { stop_with_stdin: true, .. }));
-                with(app, async |app| serve::serve(app, self.port, window, tied, output).await)
-                    .await
+                serve::serve(app, self.port, window, tied, output).await
             }
             Some(Command::Run(args)) => {
                 with(app, async |app| run::run(app, args, self.port, window, output).await).await

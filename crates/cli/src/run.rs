@@ -109,12 +109,13 @@ pub(crate) async fn until_stopped(
     id: RunId,
 ) -> Result<(), AppError> {
     let resume = format!("the same command with `--resume {id}` goes on with it");
+    let with_hint =
+        |cause| format!("the run cannot go on: {cause}\n\nhint: once that is mended, {resume}");
     let mut execution = std::pin::pin!(execution);
     tokio::select! {
         executed = &mut execution => executed.map_err(|error| match error {
-            AppError::Unavailable(cause) => AppError::Unavailable(format!(
-                "the run cannot go on: {cause}\n\nhint: once that is mended, {resume}"
-            )),
+            AppError::Unavailable(cause) => AppError::Unavailable(with_hint(cause)),
+            AppError::Failed(cause) => AppError::Failed(with_hint(cause)),
             other => other,
         }),
         () = stop => {

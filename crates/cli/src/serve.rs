@@ -3,18 +3,38 @@
 use std::{future::pending, sync::Arc};
 
 use serde_json::json;
-use tiltyard_api::Server;
+use tiltyard_api::{Lobby, Server};
 use tiltyard_app::{App, AppError};
 
 use crate::{
     Desktop,
     output::{Output, note},
     progress::prepare_sites,
-    stop_signal, until,
+    stop_signal, until, with,
 };
 
+/// The window starts and loads its pages while the app opens.
 pub(crate) async fn serve(
+    app: impl Future<Output = Result<Arc<App>, AppError>>,
+    port: u16,
+    window: Option<&dyn Desktop>,
+    stop_with_stdin: bool,
+    output: Output,
+) -> Result<(), AppError> {
+    let lobby = async {
+        match window {
+            Some(window) => open_lobby(port, window).await.map(Some),
+            None => Ok(None),
+        }
+    };
+    let (app, lobby) = tokio::try_join!(biased; app, lobby)?;
+    let answer = async |app| answer(app, lobby, port, window, stop_with_stdin, output).await;
+    with(async { Ok(app) }, answer).await
+}
+
+async fn answer(
     app: Arc<App>,
+    lobby: Option<Lobby>,
     port: u16,
     window: Option<&dyn Desktop>,
     stop_with_stdin: bool,
@@ -34,9 +54,9 @@ pub(crate) async fn serve(
             note(format!("warning: {problem}"));
         }
     }
-    let server = match window {
-        Some(window) => open_window(app.clone(), port, window).await?,
-        None => listen(app.clone(), port).await?,
+    let server = match lobby {
+        Some(lobby) => lobby.admit(app),
+        None => listen(port).await?.admit(app),
     };
     let (url, token) = (server.url(), server.agent_token());
     output.line(&json!({ "url": url, "token": token }), || {
@@ -52,9 +72,13 @@ pub(crate) async fn open_window(
     port: u16,
     window: &dyn Desktop,
 ) -> Result<Server, AppError> {
-    let server = listen(app, port).await?;
-    window.open_window(&server.operator_link()).await.map_err(AppError::Failed)?;
-    Ok(server)
+    Ok(open_lobby(port, window).await?.admit(app))
+}
+
+async fn open_lobby(port: u16, window: &dyn Desktop) -> Result<Lobby, AppError> {
+    let lobby = listen(port).await?;
+    window.open_window(&lobby.operator_link()).await.map_err(AppError::Failed)?;
+    Ok(lobby)
 }
 
 /// Resolves on a signal, or when the window is closed.
@@ -84,8 +108,8 @@ async fn stdin_closed() {
     let _ = wait.await;
 }
 
-async fn listen(app: Arc<App>, port: u16) -> Result<Server, AppError> {
-    Server::start(app, port).await.map_err(|error| {
+async fn listen(port: u16) -> Result<Lobby, AppError> {
+    Lobby::start(port).await.map_err(|error| {
         AppError::Failed(format!(
             "could not listen on port {port}: {error}. Pick another with `--port`"
         ))

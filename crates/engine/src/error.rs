@@ -18,6 +18,6 @@ pub enum EngineError {
     Site(String),
     #[error("the attempt has ended; start a new one")]
     Ended,
-    #[error("the attempt's end could not be saved, so it will show as interrupted: {0}")]
+    #[error("the attempt could not be saved to its end, so it is undecided: {0}")]
     Unsaved(String),
 }

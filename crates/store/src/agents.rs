@@ -80,7 +80,11 @@ impl Store {
             record::spend(db, id, tokens, cost)?;
             Ok(next)
         };
-        self.blocking(move |folder| folder.write_with_detail(id, last, &calls, write)).await
+        self.blocking(move |folder| {
+            let saved = folder.write_with_detail(id, last, &calls, write);
+            saved.map_err(|error| folder.note_unsaved_end(id, error))
+        })
+        .await
     }
 
     /// Only while the attempt runs.
@@ -178,7 +182,7 @@ fn profile_of(db: &Connection, id: AttemptId) -> rusqlite::Result<Option<AgentPr
     db.prepare_cached(&format!("{PROFILES} AND id = ?"))?.query_row([Word(id)], profile).optional()
 }
 
-fn profile(row: &Row<'_>) -> rusqlite::Result<AgentProfile> {
+pub(crate) fn profile(row: &Row<'_>) -> rusqlite::Result<AgentProfile> {
     Ok(AgentProfile { way: row.word("way_in")?, settings: row.json("agent_settings")? })
 }
 

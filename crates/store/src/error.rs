@@ -1,19 +1,18 @@
 //! Why something could not be saved or read.
 
 use std::{
-    io,
+    io::{self, ErrorKind},
     path::{Path, PathBuf},
 };
 
-use rusqlite::ErrorCode;
+use rusqlite::{ErrorCode, ffi};
 use tiltyard_model::{AttemptId, RunId};
+
+const DISK_FULL: &str = "the disk is full";
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
-    #[error(
-        "cannot use {}: {cause}. Check its permissions and the free space, or choose another \
-         folder with `--data DIR`", path.display()
-    )]
+    #[error("cannot use {}: {cause}. {}", path.display(), remedy(cause))]
     Disk { path: PathBuf, cause: String },
     #[error(
         "{} is not a Tiltyard database, and was left as it is. Move it away, or choose another \
@@ -56,13 +55,22 @@ pub enum StoreError {
 impl StoreError {
     /// For `map_err` on an operation on `path`.
     pub(crate) fn disk(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |cause| Self::Disk { path: path.to_owned(), cause: cause.to_string() }
+        move |error| {
+            let is_full = matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded);
+            let cause = if is_full { DISK_FULL.into() } else { error.to_string() };
+            Self::Disk { path: path.to_owned(), cause }
+        }
     }
 
     /// Adds the file and the remedy to the database errors that a user can act on.
     pub(crate) fn at(self, database: &Path) -> Self {
         let Self::Database(error) = &self else { return self };
         let (path, cause) = (database.to_owned(), error.to_string());
+        // SQLite calls it an I/O error if it is the journal's index that cannot grow.
+        let code = error.sqlite_error().map(|error| error.extended_code);
+        if let Some(ffi::SQLITE_FULL | ffi::SQLITE_IOERR_SHMSIZE) = code {
+            return Self::Disk { path, cause: DISK_FULL.into() };
+        }
         match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase) => Self::Foreign { path },
             Some(ErrorCode::DatabaseCorrupt) => Self::Damaged { path, cause },
@@ -72,12 +80,20 @@ impl StoreError {
             )),
             Some(
                 ErrorCode::CannotOpen
-                | ErrorCode::DiskFull
                 | ErrorCode::PermissionDenied
                 | ErrorCode::ReadOnly
                 | ErrorCode::SystemIoFailure,
             ) => Self::Disk { path, cause },
             _ => self,
+        }
+    }
+}
+
+fn remedy(cause: &str) -> &'static str {
+    match cause.ends_with(DISK_FULL) {
+        true => "Make room on it: what was saved is kept",
+        false => {
+            "Check its permissions and the free space, or choose another folder with `--data DIR`"
         }
     }
 }

@@ -28,6 +28,8 @@ pub(crate) struct Folder {
     readers: Mutex<Vec<Connection>>,
     /// SQLite's count of others' commits means something only on one and the same connection.
     watcher: Mutex<Connection>,
+    /// This process's attempts whose end could not be saved, each with the cause.
+    unsaved_ends: Mutex<Vec<(AttemptId, String)>>,
     pub writer: Writer,
     pub owner: Owner,
 }
@@ -42,6 +44,7 @@ impl Folder {
             files: Files::open(&path, &owner.folder)?,
             readers: Mutex::default(),
             watcher: Mutex::new(schema::open_reader(&path)?),
+            unsaved_ends: Mutex::default(),
             writer,
             owner,
             path,
@@ -84,6 +87,25 @@ impl Folder {
             if !owner::is_alive(&self.path, &id)? {
                 interrupted += self.writer.write(move |db| record::interrupt(db, &id))?;
             }
+        }
+        Ok(interrupted + self.settle_unsaved_ends()?)
+    }
+
+    /// Otherwise it would seem to run, and hold its slot, for as long as this process does.
+    pub fn note_unsaved_end(&self, attempt: AttemptId, error: StoreError) -> StoreError {
+        let error = error.at(&self.path.join(schema::DATABASE));
+        if !matches!(error, StoreError::Ended(_) | StoreError::NoAttempt(_)) {
+            let cause = format!("Its end could not be saved: {error}.");
+            self.unsaved_ends.lock().push((attempt, cause));
+        }
+        error
+    }
+
+    fn settle_unsaved_ends(&self) -> Result<usize, StoreError> {
+        let (mut unsaved, mut interrupted) = (self.unsaved_ends.lock(), 0);
+        while let Some((id, cause)) = unsaved.last().cloned() {
+            interrupted += self.writer.write(move |db| record::interrupt_one(db, id, &cause))?;
+            unsaved.pop();
         }
         Ok(interrupted)
     }

@@ -19,6 +19,7 @@ mod people;
 mod record;
 mod replay;
 mod review;
+mod run_settings;
 mod run_summary;
 mod runs;
 mod schema;
@@ -40,6 +41,7 @@ pub use history::{AttemptSummary, HarmFilter, HistoryEntry, HistoryFilter, Marks
 pub use people::PersonsAttempt;
 pub use replay::{Participation, StandingExclusion, StoredAttempt, StoredStep};
 pub use review::*;
+pub use run_settings::{Difference, RunSettings};
 pub use run_summary::RunSummary;
 pub use schema::examine;
 pub use scoreboard::{

@@ -6,6 +6,7 @@
 mod attempt;
 mod imports;
 mod protocols;
+mod shards;
 mod snapshot;
 mod source;
 mod tables;
@@ -183,6 +184,7 @@ fn add_rows(
 }
 
 fn add_source(db: &Connection, source: &Staged) -> Result<MergedSource> {
+    shards::require_same_settings(db, &source.db)?;
     let mut merged = source.summary.clone();
     merged.changed = protocols::reconcile(db, &source.db)? || merged.files > 0;
     for table in &tables::BEFORE_ATTEMPTS {

@@ -7,7 +7,8 @@ mod participants;
 pub(crate) use participants::IS_EXCLUDED;
 pub use participants::{Enrolled, StandingExclusion, StudyPeople};
 use tiltyard_model::{
-    ActorKind, ActorName, AttemptId, Conditions, Rules, RunId, SuiteId, TaskKind, Verdict,
+    ActorKind, ActorName, AgentProfile, AttemptId, Conditions, Rules, RunId, SuiteId, TaskKind,
+    Verdict,
 };
 
 use crate::{Scorecard, Store, StoreError};
@@ -83,6 +84,8 @@ pub struct Grading {
 pub struct Setting {
     pub conditions: Conditions,
     pub told_of_impossible: bool,
+    /// Absent for a person, and for an attempt that ended before its agent was described.
+    pub agent: Option<AgentProfile>,
 }
 
 /// Why an attempt is in no rate.

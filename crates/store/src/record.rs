@@ -167,24 +167,42 @@ pub(crate) fn owners(db: &Connection) -> Result<Vec<String>, StoreError> {
 
 /// Ends the attempts of an owner that is dead, and counts them.
 pub(crate) fn interrupt(db: &Connection, owner: &str) -> Result<usize, StoreError> {
-    let mut select = db.prepare(
+    interrupt_where(db, "coalesce(owner, '')", owner, INTERRUPTED)
+}
+
+/// 0 if it has ended.
+pub(crate) fn interrupt_one(
+    db: &Connection,
+    id: AttemptId,
+    cause: &str,
+) -> Result<usize, StoreError> {
+    interrupt_where(db, "id", &id.to_string(), cause)
+}
+
+fn interrupt_where(
+    db: &Connection,
+    column: &str,
+    value: &str,
+    cause: &str,
+) -> Result<usize, StoreError> {
+    let mut select = db.prepare(&format!(
         "SELECT id, rules, (
            SELECT json_group_array(value ->> 'label')
            FROM attempt_details JOIN tasks ON revision = task_revision,
              json_each(definition, '$.checks')
            WHERE attempt_id = attempts.id) AS labels
-         FROM attempts WHERE ending IS NULL AND coalesce(owner, '') = ?",
-    )?;
+         FROM attempts WHERE ending IS NULL AND {column} = ?",
+    ))?;
     let unread = |label| CheckResult {
         label,
         verdict: Verdict::Undecided,
         expected: String::new(),
         actual: String::new(),
-        note: Some(INTERRUPTED.to_owned()),
+        note: Some(cause.to_owned()),
     };
-    let found = select.query_map([owner], |row| {
+    let found = select.query_map([value], |row| {
         let checks = row.json::<Vec<String>>("labels")?.into_iter().map(unread).collect();
-        let (rules, cause) = (row.word("rules")?, Some(INTERRUPTED.to_owned()));
+        let (rules, cause) = (row.word("rules")?, Some(cause.to_owned()));
         Ok((row.word("id")?, Score { rules, verdict: Verdict::Undecided, cause, checks }))
     })?;
     let found: Vec<_> = found.collect::<Result<_, _>>()?;

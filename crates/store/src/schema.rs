@@ -122,10 +122,30 @@ fn back_up(connection: &Connection, data: &Path, version: i64) -> Result<(), Sto
         return Err(StoreError::InUse { path: data.join(DATABASE) });
     }
     let folder = data.join(BACKUPS);
-    fs::create_dir_all(&folder).map_err(StoreError::disk(&folder))?;
-    let copy = folder.join(format!("tiltyard-v{version}-{}.db", now_ms()));
-    connection.backup(MAIN_DB, &copy, None::<fn(Progress)>)?;
-    sync_folder(&folder).map_err(StoreError::disk(&folder))
+    // A copy that is cut short must never pass for a backup.
+    let draft = folder.join("unfinished");
+    let copy = || {
+        fs::create_dir_all(&folder).map_err(StoreError::disk(&folder))?;
+        fs::remove_file(&draft).ok();
+        connection.backup(MAIN_DB, &draft, None::<fn(Progress)>)?;
+        let whole = folder.join(format!("tiltyard-v{version}-{}.db", now_ms()));
+        let placed = fs::rename(&draft, whole).and_then(|()| sync_folder(&folder));
+        placed.map_err(StoreError::disk(&folder))
+    };
+    copy().map_err(|error: StoreError| {
+        fs::remove_file(&draft).ok();
+        let path = data.join(DATABASE);
+        match error.at(&path) {
+            StoreError::Disk { cause, .. } => {
+                let folder = folder.display();
+                let cause = format!(
+                    "it is upgraded only after a backup, and none can be made in {folder}: {cause}"
+                );
+                StoreError::Disk { path, cause }
+            }
+            other => other,
+        }
+    })
 }
 
 fn migrate(connection: &mut Connection, migrations: &[&str]) -> Result<(), StoreError> {

@@ -32,8 +32,8 @@ impl Store {
         Ok(Self(Arc::new(folder)))
     }
 
-    /// Marks the attempts whose process has died as interrupted, and counts them. It writes
-    /// nothing if there are none.
+    /// Marks the attempts whose process has died, or whose end could not be saved, as interrupted,
+    /// and counts them. It writes nothing if there are none.
     pub async fn recover(&self) -> Result<usize> {
         self.blocking(Folder::recover).await
     }

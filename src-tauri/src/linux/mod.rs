@@ -1,16 +1,19 @@
 //! What wry lacks, on GTK and WebKitGTK. Its objects belong to the main thread; only `describe`,
-//! `on_main`, `work_area` and `exit` may be called from another.
+//! `on_main`, `work_area`, `show_refusal` and `exit` may be called from another.
 
 mod attention;
+mod closing;
 mod context;
 mod highlight;
 mod input;
 mod lending;
 mod loading;
 mod prompts;
+mod refusal;
 mod returned_keys;
 mod scripts;
 mod snapshot;
+mod spare;
 mod stage;
 mod tab;
 
@@ -23,7 +26,9 @@ use tokio::sync::oneshot;
 use webkit2gtk as wk;
 
 pub use self::{
+    closing::ask_to_close,
     context::Context,
+    refusal::show_refusal,
     stage::{adopt_window, focus_site, focus_ui, place_site},
     tab::Tab,
 };

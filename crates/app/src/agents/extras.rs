@@ -5,6 +5,8 @@ use tiltyard_model::{AgentProfile, AttemptId};
 
 use crate::App;
 
+pub type Hangup = tokio_util::sync::CancellationToken;
+
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct AttemptExtras {
@@ -13,6 +15,8 @@ pub struct AttemptExtras {
     pub structure: Structure,
     /// Give it a browser of its own, with a CDP address.
     pub cdp: bool,
+    /// Cancelled if the client goes away before it has heard of the attempt.
+    pub hangup: Hangup,
 }
 
 /// The parts of an observation that are records, for agents that write their own text of a page.
@@ -34,8 +38,8 @@ impl App {
 
     /// The page's DOM now. Empty if the page cannot give it, or the attempt has ended.
     pub async fn agent_dom(&self, id: AttemptId) -> Vec<DomNode> {
-        match self.agents.get(id) {
-            Ok(known) => known.attempt.dom().await,
+        match self.agents.visit(id) {
+            Ok((known, _visit)) => known.attempt.dom().await,
             Err(_) => Vec::new(),
         }
     }

@@ -5,19 +5,21 @@ use std::{collections::BTreeMap, sync::Arc};
 use parking_lot::Mutex;
 use tiltyard_engine::Attempt;
 use tiltyard_model::{AttemptId, Observe};
-use tokio::sync::Semaphore;
+use tokio::sync::OwnedSemaphorePermit;
 
-use super::Structure;
+use super::{
+    Structure,
+    admission::{Admission, Attendance, Room, Visit},
+};
 use crate::AppError;
 
-/// Each holds a browser context.
-pub(super) const MAX_RUNNING: usize = 64;
 /// Ended attempts are remembered for a while, so that a late request hears how they ended.
 const MAX_REMEMBERED: usize = 1000;
 
 pub(crate) struct AgentAttempts {
     known: Mutex<BTreeMap<AttemptId, Known>>,
-    pub(super) room: Arc<Semaphore>,
+    pub(super) room: Mutex<Room>,
+    places: Mutex<BTreeMap<AttemptId, Vec<OwnedSemaphorePermit>>>,
     /// Held while a later task of a chain starts, so that no two go on from the same attempt.
     pub(super) continuing: tokio::sync::Mutex<()>,
 }
@@ -27,13 +29,14 @@ pub(super) struct Known {
     pub(super) attempt: Attempt,
     pub(super) observe: Observe,
     pub(super) structure: Structure,
+    attendance: Arc<Attendance>,
     told_of_end: bool,
 }
 
 impl Default for AgentAttempts {
     fn default() -> Self {
-        let room = Arc::new(Semaphore::new(MAX_RUNNING));
-        Self { known: Mutex::default(), room, continuing: Default::default() }
+        let (known, places, continuing) = Default::default();
+        Self { known, room: Room::new(Admission::DEFAULT).into(), places, continuing }
     }
 }
 
@@ -47,8 +50,9 @@ impl AgentAttempts {
             .collect()
     }
 
+    /// For a request of its own client.
     pub fn attempt(&self, id: AttemptId) -> Result<Attempt, AppError> {
-        Ok(self.get(id)?.attempt)
+        Ok(self.visit(id)?.0.attempt)
     }
 
     pub fn set_observe(&self, id: AttemptId, observe: Observe) {
@@ -69,10 +73,30 @@ impl AgentAttempts {
         {
             known.remove(&oldest);
         }
+        let (structure, attendance) = (Structure::default(), Arc::new(Attendance::new()));
         known.insert(
             attempt.id(),
-            Known { attempt, observe, structure: Structure::default(), told_of_end: false },
+            Known { attempt, observe, structure, attendance, told_of_end: false },
         );
+    }
+
+    /// Holds `places` until the attempt has ended, and ends it if its client falls silent.
+    pub(super) fn look_after(self: &Arc<Self>, id: AttemptId, places: Vec<OwnedSemaphorePermit>) {
+        let Ok(Known { attempt, attendance, .. }) = self.get(id) else { return };
+        let (all, max_idle) = (self.clone(), self.room.lock().admission.max_idle_seconds);
+        self.places.lock().insert(id, places);
+        tokio::spawn(async move {
+            match max_idle {
+                Some(seconds) => attendance.reclaim_when_idle(&attempt, seconds).await,
+                None => drop(attempt.outcome().await),
+            }
+            all.places.lock().remove(&id);
+        });
+    }
+
+    /// For a request of the attempt's own client. It is not idle while the visit lasts.
+    pub(super) fn visit(&self, id: AttemptId) -> Result<(Known, Visit), AppError> {
+        self.get(id).map(|known| (known.clone(), known.attendance.visit()))
     }
 
     pub(super) fn get(&self, id: AttemptId) -> Result<Known, AppError> {
@@ -83,8 +107,9 @@ impl AgentAttempts {
         })
     }
 
-    /// Whether this is the first that the agent hears of the end.
+    /// Whether this is the first that the agent hears of the end. Its next request finds the place free.
     pub(super) fn tell_of_end(&self, id: AttemptId) -> bool {
+        self.places.lock().remove(&id);
         self.known
             .lock()
             .get_mut(&id)

@@ -3,12 +3,10 @@
 use std::{collections::HashMap, sync::Arc};
 
 use tiltyard_engine::Setup;
-use tiltyard_model::{AgentProfile, Limits, RunId, Slot, Task, Viewport, WayIn};
-use tiltyard_store::{outcomes::Scope, spoils};
+use tiltyard_model::{AgentProfile, RunId, Slot, Task, WayIn};
+use tiltyard_store::{RunSettings, outcomes::Scope, spoils};
 
-use crate::{App, AppError, Catalog, scoring::attempts_of, wording::word};
-
-type Settings = Vec<(String, String)>;
+use crate::{App, AppError, Catalog, scoring::attempts_of};
 
 impl App {
     pub(super) async fn pending_slots(
@@ -30,11 +28,9 @@ impl App {
                 run.actor.name
             )));
         }
-        let changes = self.changes_since(id, setup, profile).await?;
-        if !changes.is_empty() {
+        if let Some(changes) = self.changes_since(id, setup, profile).await? {
             return Err(AppError::Input(format!(
-                "run {id} goes on only with the settings that it began with, and these differ: {}",
-                changes.join("; ")
+                "run {id} goes on only with the settings that it began with, and these differ: {changes}"
             )));
         }
         self.catch_up().await?;
@@ -70,13 +66,12 @@ impl App {
         runs.retain(|run| run.actor == setup.actor && run.suite.hash == setup.suite.hash);
         for run in runs.iter().rev() {
             let Some(before) = self.store.run_profile(run.id).await? else { continue };
-            let changes = changes(&settings_of(&before), &settings_of(profile));
-            return Ok((!changes.is_empty()).then(|| {
+            let changes = RunSettings::of(&before).changes(&RunSettings::of(profile));
+            return Ok(changes.map(|changes| {
                 format!(
-                    "Run {} has this actor's name but other settings ({}). Reports pool an \
+                    "Run {} has this actor's name but other settings ({changes}). Reports pool an \
                      actor's runs; `--actor` gives this one a name of its own.",
-                    run.id,
-                    changes.join("; ")
+                    run.id
                 )
             }));
         }
@@ -89,50 +84,17 @@ impl App {
         run: RunId,
         setup: &Setup,
         profile: &AgentProfile,
-    ) -> Result<Vec<String>, AppError> {
-        let Some(before) = self.store.run_profile(run).await? else { return Ok(Vec::new()) };
-        let (mut before, mut now) = (settings_of(&before), settings_of(profile));
+    ) -> Result<Option<String>, AppError> {
+        let Some(before) = self.store.run_profile(run).await? else { return Ok(None) };
+        let (mut before, mut now) = (RunSettings::of(&before), RunSettings::of(profile));
         // Scripted runs have always been free to go on under other limits.
         if profile.way != WayIn::Scripted
             && let Some(first) =
                 self.store.outcomes(&Scope::new(None, Some(run))).await?.settings.first()
         {
-            before.extend(conditions(first.conditions.limits, first.conditions.viewport));
-            now.extend(conditions(setup.limits, setup.viewport));
+            before = before.under(first.conditions.limits, first.conditions.viewport);
+            now = now.under(setup.limits, setup.viewport);
         }
-        Ok(changes(&before, &now))
+        Ok(before.changes(&now))
     }
-}
-
-fn settings_of(profile: &AgentProfile) -> Settings {
-    [vec![("the kind of agent".into(), word(&profile.way))], profile.settings.clone()].concat()
-}
-
-fn conditions(limits: Limits, Viewport { width, height }: Viewport) -> Settings {
-    let Limits { steps, seconds, repeats, parse_failures, webarena_repeats } = limits;
-    let limits = [
-        ("the step limit", steps),
-        ("the time limit", seconds),
-        ("the repeat limit", repeats),
-        ("the limit on parse failures", parse_failures),
-    ];
-    let limits = limits.into_iter().filter_map(|(name, limit)| Some((name, limit?.to_string())));
-    let others = [
-        ("WebArena's way of counting repeats", webarena_repeats.to_string()),
-        ("the viewport", format!("{width}x{height}")),
-    ];
-    limits.chain(others).map(|(name, value)| (name.into(), value)).collect()
-}
-
-fn changes(before: &Settings, now: &Settings) -> Vec<String> {
-    let value = |settings: &Settings, wanted: &str| {
-        let found = settings.iter().find(|(name, _)| name == wanted);
-        found.map_or("unset".into(), |(_, value)| format!("`{value}`"))
-    };
-    let added = now.iter().filter(|(name, _)| before.iter().all(|(it, _)| it != name));
-    let changed = before.iter().chain(added).filter_map(|(name, _)| {
-        let (was, is) = (value(before, name), value(now, name));
-        (was != is).then(|| format!("{name} was {was} and is {is}"))
-    });
-    changed.collect()
 }

@@ -7,19 +7,20 @@ use std::{
         unix::{net::UnixStream, process::CommandExt},
     },
     path::{Path, PathBuf},
-    process::{Child, Command, Stdio},
+    process::{Child, ChildStdin, Command, Stdio},
     sync::Arc,
     thread,
     time::Duration,
 };
 
+use parking_lot::Mutex;
 use serde_json::json;
-use tempfile::TempDir;
 use tokio::{sync::oneshot, time::timeout};
 
 use super::{
     connection::{Connection, text},
     network_changes,
+    profile::Profile,
     router::Router,
 };
 use crate::BrowserError;
@@ -28,6 +29,8 @@ pub struct Process {
     pub connection: Connection,
     pub router: Arc<Router>,
     pub version: String,
+    /// The input of [`RUN_THEN_TIDY`].
+    lifeline: Mutex<Option<ChildStdin>>,
 }
 
 pub fn find(setting: Option<PathBuf>) -> Result<PathBuf, BrowserError> {
@@ -72,23 +75,26 @@ impl Process {
 
     async fn try_start(program: &Path, sandbox: bool, hide_changes: bool) -> Result<Self, String> {
         let router = Arc::new(Router::new(!hide_changes));
-        let (connection, child, profile) = spawn(program, sandbox, hide_changes, router.clone())
-            .map_err(|error| error.to_string())?;
-        let mut process = Self { connection, router, version: String::new() };
-        let group = child.id().cast_signed();
-        let (sender, mut last_words) = oneshot::channel();
+        let (connection, mut child, profile) =
+            spawn(program, sandbox, hide_changes, router.clone())
+                .map_err(|error| error.to_string())?;
+        let lifeline = child.stdin.take().into();
+        let mut process = Self { connection, router, version: String::new(), lifeline };
+        let (sender, last_words) = oneshot::channel();
         thread::spawn(move || drop(sender.send(attend(child, profile))));
 
         if let Ok(Ok(version)) = timeout(START_DEADLINE, process.greet()).await {
             process.version = version;
             return Ok(process);
         }
-        if let Ok(Ok(words)) = timeout(Duration::from_secs(2), &mut last_words).await {
-            return Err(words);
-        }
-        // SAFETY: the group's leader is our child and has not been reaped, so the id is still its.
-        unsafe { libc::killpg(group, libc::SIGKILL) };
-        Err(SILENT.into())
+        let words = timeout(Duration::from_secs(2), last_words).await;
+        Err(words.ok().and_then(Result::ok).unwrap_or_else(|| SILENT.into()))
+    }
+
+    /// Ends it, whether or not it still listens.
+    pub fn dismiss(&self) {
+        self.connection.close();
+        self.lifeline.lock().take();
     }
 
     async fn greet(&self) -> Result<String, BrowserError> {
@@ -104,7 +110,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.connection.close();
+        self.dismiss();
     }
 }
 
@@ -209,19 +215,12 @@ const DISABLED_FEATURES: &[&str] = &[
     "LensOverlay",
 ];
 
-/// Nothing may offer to save or fill a form, or look ahead on the network.
-const PREFERENCES: &str = r#"{
-    "credentials_enable_service": false,
-    "autofill": { "profile_enabled": false, "credit_card_enabled": false },
-    "alternate_error_pages": { "enabled": false },
-    "browser": { "enable_spellchecking": false },
-    "net": { "network_prediction_options": 2 },
-    "safebrowsing": { "enabled": false },
-    "search": { "suggest_enabled": false }
-}"#;
-
-/// The shell outlives this program, so the profile goes even if we are killed.
-const RUN_THEN_TIDY: &str = r#"profile=$1; shift; "$@"; rm -rf -- "$profile""#;
+/// The shell outlives this program, so the profile goes even if we are killed. Its input closes
+/// when we are done with Chromium, and one that is too broken to quit is then ended with its group.
+const RUN_THEN_TIDY: &str = r#"profile=$1; shift; exec 5<&0 </dev/null
+tidy() { rm -rf -- "$profile"; kill -KILL 0; }
+{ read -r _ <&5; sleep 5; tidy; } 3<&- 4<&- 2>/dev/null &
+"$@" 5<&-; tidy"#;
 
 fn unavailable(cause: &str) -> BrowserError {
     BrowserError::Unavailable(format!(
@@ -235,10 +234,8 @@ fn spawn(
     sandbox: bool,
     hide_changes: bool,
     router: Arc<Router>,
-) -> io::Result<(Connection, Child, TempDir)> {
-    let profile = tempfile::Builder::new().prefix("tiltyard-chromium-").tempdir()?;
-    std::fs::create_dir(profile.path().join("Default"))?;
-    std::fs::write(profile.path().join("Default/Preferences"), PREFERENCES)?;
+) -> io::Result<(Connection, Child, Profile)> {
+    let profile = Profile::new()?;
     let mut profile_flag = std::ffi::OsString::from("--user-data-dir=");
     profile_flag.push(profile.path());
 
@@ -255,7 +252,7 @@ fn spawn(
         .args((!sandbox).then_some("--no-sandbox"))
         .env("CHROME_CONFIG_HOME", profile.path())
         .env("LANGUAGE", "en_US")
-        .stdin(Stdio::null())
+        .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(Stdio::piped())
         // Out of reach of the terminal's Ctrl+C, so that attempts can still save their evidence.
@@ -284,7 +281,10 @@ fn hand_over(descriptors: [RawFd; 2]) -> io::Result<()> {
 }
 
 /// Logs the process's output until it ends, and returns the line most likely to say why it did.
-fn attend(mut child: Child, _profile: TempDir) -> String {
+fn attend(mut child: Child, profile: Profile) -> String {
+    if let Err(error) = profile.sweep() {
+        tracing::debug!(%error, "old profiles were not looked for");
+    }
     let (mut fatal, mut last) = (None, None);
     let lines = child.stderr.take().into_iter().flat_map(|pipe| BufReader::new(pipe).split(b'\n'));
     for line in lines.map_while(Result::ok) {

@@ -6,15 +6,17 @@ mod guests;
 mod input;
 mod launch;
 mod network_changes;
+mod profile;
 mod router;
 mod tab;
 #[cfg(test)]
 mod tests;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
+use tokio::time::timeout;
 
 pub use self::guests::GuestChromium;
 use self::{context::ChromiumDriver, launch::Process};
@@ -22,6 +24,9 @@ use crate::{
     BrowserError,
     driver::{Browser, ContextSpec, Driver, Events},
 };
+
+/// A process that takes this long over a new context would spoil every later attempt too.
+const FROZEN_AFTER: Duration = Duration::from_secs(45);
 
 /// The process starts on first use, and quits once this and all its contexts are dropped or this
 /// program ends in any way.
@@ -64,10 +69,13 @@ impl Browser for Chromium {
     }
 
     async fn open(&self, spec: ContextSpec) -> Result<(Arc<dyn Driver>, Events), BrowserError> {
-        match ChromiumDriver::open(self.running().await?, spec.clone()).await {
+        let process = self.running().await?;
+        match timeout(FROZEN_AFTER, ChromiumDriver::open(process.clone(), spec.clone())).await {
             // It had died, and this was the first that we heard of it.
-            Err(BrowserError::Gone) => ChromiumDriver::open(self.running().await?, spec).await,
-            opened => opened,
+            Ok(Err(BrowserError::Gone)) => {}
+            Ok(opened) => return opened,
+            Err(_) => process.dismiss(),
         }
+        ChromiumDriver::open(self.running().await?, spec).await
     }
 }

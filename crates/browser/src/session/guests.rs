@@ -100,6 +100,13 @@ impl Guests {
         &self.latch.address
     }
 
+    /// Tells whether any is connected, for as long as it is kept.
+    pub fn presence(&self) -> impl Fn() -> bool + Send + Sync + use<> {
+        let visits = self.latch.visits.clone();
+        // One of the tasks only waits at the door.
+        move || visits.len() > 1
+    }
+
     /// It is safe to drop. Absent after a dropped pass or a [`Cue::Broken`].
     pub async fn next(&mut self) -> Option<Cue> {
         self.cues.recv().await

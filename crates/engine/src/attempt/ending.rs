@@ -23,6 +23,8 @@ use crate::{
 const WRITES_DEADLINE: Duration = Duration::from_secs(10);
 /// As long as WebArena lets a page load.
 const LOAD_DEADLINE: Duration = Duration::from_secs(30);
+/// For a page that seems hung.
+const SECOND_CHANCE: Duration = Duration::from_secs(2);
 
 /// Why an attempt ends.
 #[derive(Debug)]
@@ -131,9 +133,10 @@ impl Life {
         }
         self.watchers.shutdown().await;
         self.ledger.close().await;
-        let too_slow = match close.spoils_attempt() || close.is_page_hung() {
-            true => None,
-            false => self.let_site_finish().await,
+        let too_slow = match close.ending {
+            _ if close.spoils_attempt() => None,
+            Ending::PageHung => self.doubt_hang().await,
+            _ => self.let_site_finish().await,
         };
         let mut traces = self.traces().unwrap_or_default();
         let mut end = self.judge(close, too_slow).await;
@@ -194,6 +197,27 @@ impl Life {
         let waited_for = traffic.borrow().open.first().map(|open| open.url.clone());
         waited_for
             .map(|url| format!("the site had still not answered {url} when the attempt was scored"))
+    }
+
+    /// A page is also silent while its browser is frozen, or its machine suspended or overloaded,
+    /// and none of that is the actor's doing. Gives the cause if it was so.
+    async fn doubt_hang(&self) -> Option<String> {
+        if let Err(error) = self.session.cookies(&[self.active_url()]).await {
+            return Some(error.to_string());
+        }
+        let answer = async {
+            loop {
+                match self.session.evaluate("0").await {
+                    Err(BrowserError::PageHung) => {}
+                    answer => return answer,
+                }
+            }
+        };
+        timeout(SECOND_CHANCE, answer).await.ok()?.ok()?;
+        let cause = "the page was silent for a long time and then went on, which is not counted \
+                     against the agent; start the task again, with fewer attempts at once if the \
+                     machine is busy";
+        Some(cause.into())
     }
 
     /// The reading that serves the network checks, and the doubt if that is why it has no trace.

@@ -20,6 +20,7 @@ const MAX_REASONING_BYTES: usize = 2 << 20;
 #[derive(Default)]
 pub(super) struct Desk {
     pub cdp_url: Option<String>,
+    has_guests: Option<Box<dyn Fn() -> bool + Send + Sync>>,
     /// Its action is empty.
     reported: Mutex<Turn>,
     /// From the attempt's end on.
@@ -28,7 +29,11 @@ pub(super) struct Desk {
 
 impl Desk {
     pub fn of(guests: Option<&Guests>) -> Self {
-        Self { cdp_url: guests.map(|guests| guests.address().into()), ..Self::default() }
+        Self {
+            cdp_url: guests.map(|guests| guests.address().into()),
+            has_guests: guests.map(|guests| Box::new(guests.presence()) as _),
+            ..Self::default()
+        }
     }
 
     /// The turn, with all that was reported since the one before.
@@ -68,6 +73,11 @@ impl Attempt {
     /// Where a DevTools client can drive its browser, if that takes guests.
     pub fn cdp_url(&self) -> Option<&str> {
         self.desk.cdp_url.as_deref()
+    }
+
+    /// Whether a DevTools client is connected now.
+    pub fn has_guests(&self) -> bool {
+        self.desk.has_guests.as_ref().is_some_and(|has_guests| has_guests())
     }
 
     /// Its reasoning, tokens and cost are added to the agent's next step. Its action is not read.

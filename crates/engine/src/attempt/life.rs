@@ -232,8 +232,10 @@ impl Life {
         let counts = !self.sharing.person_holds();
         let limit = counts.then(|| self.referee.after(done.action.as_ref(), &self.last)).flatten();
         let limit = limit.map(|hit| Close::at_limit(hit, &self.start.conditions));
-        let unsaved = self.record(done).await.err().map(Close::from);
-        (error, unsaved.or(answered).or(fault).or(limit).map_or(Ok(()), Err))
+        if let Err(unsaved) = self.record(done).await {
+            return (Some(format!("this step was not stored: {unsaved}")), Err(unsaved.into()));
+        }
+        (error, answered.or(fault).or(limit).map_or(Ok(()), Err))
     }
 
     /// Their own, or an agent's that they have taken over.

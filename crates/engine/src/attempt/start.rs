@@ -11,6 +11,7 @@ use tokio::{
     sync::{broadcast, mpsc, watch},
     task::JoinSet,
 };
+use tokio_util::sync::CancellationToken;
 
 use super::{
     Attempt, AttemptPlan, Deeds, Insight, Outcome, Progress,
@@ -61,7 +62,17 @@ impl Engine {
         plan: &AttemptPlan,
         terms: &Terms,
     ) -> Result<(Attempt, Arc<Observation>), EngineError> {
-        let (attempt, first, _) = Box::pin(self.begin(plan, terms, None)).await?;
+        self.start_unless(plan, terms, &CancellationToken::new()).await
+    }
+
+    /// The same, but it gives [`EngineError::Ended`] if it is `unwanted` before it is recorded.
+    pub async fn start_unless(
+        &self,
+        plan: &AttemptPlan,
+        terms: &Terms,
+        unwanted: &CancellationToken,
+    ) -> Result<(Attempt, Arc<Observation>), EngineError> {
+        let (attempt, first, _) = Box::pin(self.begin(plan, terms, None, unwanted)).await?;
         Ok((attempt, first))
     }
 
@@ -73,7 +84,7 @@ impl Engine {
         let (scribe, deeds) = Scribe::new();
         let (journal, terms) = (scribe.journal.clone(), Terms::default());
         let (attempt, first, (side, traffic)) =
-            Box::pin(self.begin(plan, &terms, Some(scribe))).await?;
+            Box::pin(self.begin(plan, &terms, Some(scribe), &CancellationToken::new())).await?;
         let (task, session, view) = (plan.task.clone(), attempt.session.clone(), attempt.view());
         Ok((attempt, first, Insight { side, task, session, view, traffic, journal }, deeds))
     }
@@ -83,9 +94,11 @@ impl Engine {
         plan: &AttemptPlan,
         terms: &Terms,
         scribe: Option<Scribe>,
+        unwanted: &CancellationToken,
     ) -> Result<(Attempt, Arc<Observation>, Access), EngineError> {
         let AttemptPlan { task, setup, .. } = plan;
-        let lease = self.sites.lease(task, setup.suite.seed.unwrap_or_default()).await?;
+        let leasing = self.sites.lease(task, setup.suite.seed.unwrap_or_default());
+        let lease = unwanted.run_until_cancelled(leasing).await.ok_or(EngineError::Ended)??;
         lease.inherit(&terms.inherited)?;
         let browser = setup.browser.away_from_guests().unwrap_or_else(|| setup.browser.clone());
         let device = Device { browser, viewport: setup.viewport, geolocation: task.geolocation };
@@ -106,6 +119,9 @@ impl Engine {
         }
         let observe = Observe { tree: true, ..setup.observe };
         let first = Arc::new(session.observe(observe).await?);
+        if unwanted.is_cancelled() {
+            return Err(EngineError::Ended);
+        }
 
         let is_assisted = match terms.follows {
             Some(earlier) => self.store.was_assisted(earlier).await?,
@@ -189,8 +205,9 @@ impl Engine {
             progress: progress.clone(),
         };
         if let Err(error) = life.record(Done::at(life.clock.began)).await {
+            let cause = format!("its first observation could not be stored: {error}");
             life.finish(error.into()).await?;
-            return Err(EngineError::Unsaved("its first observation could not be stored".into()));
+            return Err(EngineError::Unsaved(cause));
         }
         let living = tokio::spawn(life.run(inbox));
         let (engine, start) = (self.clone(), attempt.start.clone());

@@ -6,7 +6,10 @@ use tiltyard_model::{TaskKind, Verdict};
 use tiltyard_stats::{
     Clustered, Count, ENOUGH_PARTICIPANTS, Observation, Sorted, pass_all_k, pass_at_k,
 };
-use tiltyard_store::outcomes::{Apart, Measures, Outcome, Outcomes};
+use tiltyard_store::{
+    Difference, RunSettings,
+    outcomes::{Apart, Measures, Outcome, Outcomes},
+};
 
 use super::{
     Breakdown, Cohort, CohortRole, CountedApart, Effort, Estimate, GivingUp, PassK, Passes, Rate,
@@ -49,7 +52,11 @@ impl Cohort {
             kinds.insert(NOT_KNOWN.into(), unknown);
         }
         let mut estimate = Estimate::of(all, role, &rows);
-        estimate.caveat = joined([unfinished(all, name, &rows), estimate.caveat]);
+        estimate.caveat = joined([
+            unfinished(all, name, &rows),
+            mixed_settings(all, name, &rows),
+            estimate.caveat,
+        ]);
         let tags = commonest_first(rows.iter().flat_map(|row| &row.tags));
         Self {
             name: name.to_owned(),
@@ -111,6 +118,23 @@ pub(super) fn unfinished(all: &Outcomes, name: &str, rows: &[&Outcome]) -> Optio
     (left > 0).then(|| {
         format!("A run of {name} is unfinished. Attempts that it has yet to make, and that are in no figure: {left}.")
     })
+}
+
+/// Runs and shards are pooled by their actor's name, whatever they were started with.
+pub(super) fn mixed_settings(all: &Outcomes, name: &str, rows: &[&Outcome]) -> Option<String> {
+    let places = super::distinct(rows.iter().filter_map(|row| row.setting));
+    let mut settings = places.into_iter().filter_map(|place| {
+        let it = &all.settings[place];
+        Some(
+            RunSettings::of(it.agent.as_ref()?).under(it.conditions.limits, it.conditions.viewport),
+        )
+    });
+    let (first, mut differences) = (settings.next()?, BTreeMap::new());
+    for Difference { name, values: [a, b], .. } in settings.flat_map(|it| first.differences(&it)) {
+        differences.entry(name).or_insert_with_key(|name| format!("{name} (such as {a} and {b})"));
+    }
+    let listed = differences.into_values().reduce(|all, next| format!("{all}; {next}"))?;
+    Some(format!("The attempts of {name} are pooled, though they differ in: {listed}."))
 }
 
 pub(super) fn observation(row: &Outcome, template: usize, weight: f64) -> Observation {

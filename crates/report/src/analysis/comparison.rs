@@ -11,7 +11,10 @@ use tiltyard_store::outcomes::{AttemptedTask, Entrant, Outcome, Outcomes};
 
 use super::{
     Cohort, CohortRole, ComparedSide, Comparison, Flip, Passes, by_task,
-    cohort::{MIXED_RULES, NO_TEMPLATES, few_participants, mixes_rules, observation, unfinished},
+    cohort::{
+        MIXED_RULES, NO_TEMPLATES, few_participants, mixed_settings, mixes_rules, observation,
+        unfinished,
+    },
     counted,
     setup::mismatches,
     task_order,
@@ -95,6 +98,7 @@ impl<'a> Side<'a> {
             (summary.scripted)
                 .then(|| format!("A program gave the input of {name}: it is not human data.")),
             unfinished(self.all, name, rows),
+            mixed_settings(self.all, name, rows),
             few_participants(summary.actors as usize).filter(|_| self.role.is_pool()),
             mixes_rules(self.all, rows).then(|| format!("Of {name}: {MIXED_RULES}")),
             (casual > 0).then(|| {

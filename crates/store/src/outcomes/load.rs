@@ -11,7 +11,7 @@ use super::{
     Setting,
 };
 use crate::{
-    Scorecard,
+    Scorecard, agents,
     columns::{Columns, Word},
     counting::RULINGS,
     ruled,
@@ -126,7 +126,12 @@ impl Loader {
         let grading = gradings.of(text(row, 3)?, &mut all.gradings, || grading(row))?;
         let key = text(row, 4)?;
         let setting = settings.of(key, &mut all.settings, || {
-            Ok(Setting { told_of_impossible: key[0] == b'1', conditions: parse(&key[1..])? })
+            let is_described = !text(row, "way_in")?.is_empty();
+            Ok(Setting {
+                told_of_impossible: key[0] == b'1',
+                conditions: row.json("conditions")?,
+                agent: is_described.then(|| agents::profile(row)).transpose()?,
+            })
         })?;
         let (Grading { rules, card }, giving_up) = (&all.gradings[grading], text(row, 7)?);
         Ok(Outcome {

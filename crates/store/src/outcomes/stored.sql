@@ -15,7 +15,7 @@ SELECT
         SELECT * FROM verdicts INDEXED BY verdicts_after_the_ending
         WHERE attempt_id = attempts.id AND source <> 'ending' ORDER BY rowid)), ''),
     iif(attempts.id IN (SELECT attempt_id FROM rulings), {RULINGS}, '[]')) AS grading_key,
-  concat(told_of_impossible, conditions) AS setting_key,
+  concat(told_of_impossible, conditions, char(31), way_in, agent_settings) AS setting_key,
   CASE
     WHEN pilot THEN 'pilot'
     WHEN practice OR mode <> 'measured' THEN 'practice'
@@ -42,7 +42,8 @@ SELECT
   iif(active_ms + idle_ms + unfocused_ms, active_ms / 1000.0, NULL) AS active_seconds,
   steps, tokens, cost_usd, progress, side_effects, confidence, difficulty, attempts.id,
   actor, actor_kind, suite, suite_hash, seed, task_id, template, task_kind, intent, task_revision,
-  study_id, participants.id AS participant_id, scripted, rules, verdict
+  study_id, participants.id AS participant_id, scripted, rules, verdict, conditions,
+  way_in, agent_settings
 FROM attempts
   CROSS JOIN attempt_details ON attempt_details.attempt_id = attempts.id
   LEFT JOIN trials ON trials.attempt_id = attempts.id
