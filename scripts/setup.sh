@@ -39,15 +39,17 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-has_chromium() {
+find_chromium() {
   local name
   for name in "${TILTYARD_CHROMIUM:-chromium-headless-shell}" chrome-headless-shell chromium \
     chromium-browser google-chrome google-chrome-stable; do
     # Ubuntu's package can be a stub that only says to install a snap.
-    "$name" --version >/dev/null 2>&1 && return
+    "$name" --version >/dev/null 2>&1 && echo "$name" && return
   done
   return 1
 }
+
+has_chromium() { find_chromium >/dev/null; }
 
 # What it takes to build and run the app, and any more packages that are named.
 prepare() {
