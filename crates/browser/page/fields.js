@@ -48,7 +48,7 @@ export function choose(select, chosen) {
  * @returns {{error?: object}}
  */
 export function pick(input, text, id) {
-  const value = input.type === "date" ? isoDateOf(text.trim()) : text.trim();
+  const value = isoFormOf(text.trim());
   // The browser replaces a value that it does not accept, so a copy tries it first.
   const trial = /** @type {HTMLInputElement} */ (input.cloneNode());
   trial.value = value;
@@ -85,10 +85,16 @@ export function moveCaretToEnd(field) {
   }
 }
 
-/** @param {string} text A date field shows month, day and year, so agents also write it so. */
-function isoDateOf(text) {
-  const [, month, day, year] = /^(\d\d?)\/(\d\d?)\/(\d{4})$/.exec(text) ?? [];
-  return year ? `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}` : text;
+/** @param {string} text A field shows `3/14/2024, 9:30 PM`, so agents also write its parts so. */
+function isoFormOf(text) {
+  const padded = (/** @type {string | number} */ number) => String(number).padStart(2, "0");
+  return text
+    .replace(/^(\d\d?)\/(\d\d?)\/(\d{4})\b/, (_, m, d, year) => `${year}-${padded(m)}-${padded(d)}`)
+    .replace(
+      /\b(0?[1-9]|1[0-2])((?::\d\d){1,2})\s*([ap])m$/i,
+      (_, hour, rest, half) => padded((hour % 12) + (/p/i.test(half) ? 12 : 0)) + rest,
+    )
+    .replace(/^(\d{4}-\d\d-\d\d),?\s+/, "$1T");
 }
 
 /** @param {Element} field */

@@ -77,12 +77,14 @@ export function transformed(text, style) {
 /**
  * @param {Element} element
  * @param {"::before" | "::after"} pseudo
+ * @param {boolean} [hiddenToo]
  * @returns {string} The text that a style sheet puts there.
  */
-export function generatedText(element, pseudo) {
+export function generatedText(element, pseudo, hiddenToo) {
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
   if (content === "none" || content === "normal" || style.display === "none") return "";
+  if (!hiddenToo && style.visibility !== "visible") return "";
   let text = "";
   const parts = /url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)\)|(\/)/g;
   for (const [, quoted, attribute, slash] of content.matchAll(parts)) {
@@ -187,7 +189,8 @@ function contentText(element, style, reading) {
     }
   }
   if (reading.plain) return text;
-  return generatedText(element, "::before") + text + generatedText(element, "::after");
+  const before = generatedText(element, "::before", reading.hiddenToo);
+  return before + text + generatedText(element, "::after", reading.hiddenToo);
 }
 
 /** @param {Element} element A field inside a label reads as its value. */

@@ -1,6 +1,11 @@
 // This frame's accessibility tree: which nodes get a line, and how text is joined between them.
 
-import { isMeantForClicks, isScriptClickable } from "./clickable.js";
+import {
+  invitesTheMouse,
+  isHiddenControl,
+  isMeantForClicks,
+  isScriptClickable,
+} from "./clickable.js";
 import {
   drawnChildrenOf,
   elementAt,
@@ -15,6 +20,7 @@ import {
   squeeze,
   UNDRAWN,
 } from "./dom.js";
+import { hintOf, tellsNothing } from "./hints.js";
 import { idOf } from "./ids.js";
 import { contentNameOf, generatedText, nameOf, transformed } from "./names.js";
 import { QUIET, roleOf, WIDGETS } from "./roles.js";
@@ -43,7 +49,7 @@ import { clipperOf, hasArea, isShown } from "./visibility.js";
  * @property {Element | null} namedByText The element, if its name is its one text.
  * @property {boolean} textOnly Hidden from assistive technology, yet there for the eye.
  * @property {boolean} inWidget
- * @property {boolean} pointer The cursor is already a hand.
+ * @property {string} cursor
  * @property {Element | null} clipper An ancestor that has shrunk to nothing and hides its overflow.
  */
 
@@ -51,6 +57,7 @@ import { clipperOf, hasArea, isShown } from "./visibility.js";
 
 const LEAVES = new Set("audio canvas frame iframe img input textarea video".split(" "));
 const NAMED = "[aria-label], [aria-labelledby], [title]";
+const PICTURED = new Set("button generic image link listitem menuitem option tab".split(" "));
 const LONGEST_CLICKABLE_NAME = 200;
 
 /**
@@ -132,7 +139,7 @@ class TreeBuilder {
       namedByText: null,
       textOnly: false,
       inWidget: false,
-      pointer: false,
+      cursor: "auto",
       clipper: null,
     };
     const parent = parentOf(node);
@@ -156,14 +163,19 @@ class TreeBuilder {
 
     const isInline = display.startsWith("inline") || display === "contents";
     const scope = { ...outer };
-    scope.pointer = style.cursor === "pointer";
+    scope.cursor = style.cursor;
     scope.textOnly ||=
       element.hasAttributes() &&
       (element.getAttribute("aria-hidden") === "true" || element.hasAttribute("inert"));
     if (outer.clipper || display !== "inline")
       scope.clipper = clipperOf(element, style, outer.clipper);
     const visible = !scope.clipper && style.visibility === "visible";
-    const entry = visible && !scope.textOnly ? this.#entryOf(element, style, scope, outer) : null;
+    let entry = null;
+    if (visible && !outer.textOnly) {
+      entry = scope.textOnly
+        ? hiddenEntryOf(element, outer)
+        : this.#entryOf(element, style, scope, outer);
+    }
 
     const separate =
       entry !== null || !isInline || scope.said !== outer.said || scope.textOnly !== outer.textOnly;
@@ -219,7 +231,8 @@ class TreeBuilder {
       }
     }
     const isWidget = WIDGETS.has(role);
-    const looksClickable = scope.pointer && !outer.pointer && !outer.inWidget;
+    const looksClickable =
+      scope.cursor !== outer.cursor && !outer.inWidget && invitesTheMouse(element, scope.cursor);
     const clickable = !isWidget && isScriptClickable(element, looksClickable, outer.inWidget);
     const isBare = role === "generic" || role === "LabelText";
     if (isBare && !clickable && !(element.hasAttributes() && element.matches(NAMED))) return null;
@@ -253,11 +266,15 @@ class TreeBuilder {
   #place(entry, element, outer, holdsOperables) {
     if (entry.operable && !WIDGETS.has(entry.role)) {
       // A listener on a container is most likely there for the controls inside it.
-      const delegates = holdsOperables && !isMeantForClicks(element, outer.pointer);
+      const isMeant = isMeantForClicks(element, outer.cursor === "pointer");
+      const delegates = holdsOperables && !isMeant;
       entry.operable = !delegates && (entry.children.length > 0 || hasArea(element));
-      if (entry.operable) markClickable(entry, element, holdsOperables);
+      if (entry.operable) markClickable(entry, element, holdsOperables, isMeant);
     }
-    if (entry.operable) this.#operables++;
+    if (entry.operable) {
+      this.#operables++;
+      addHint(entry, element);
+    }
     const isBlank = !entry.operable && !entry.name && entry.properties.length === 0;
     if (isBlank && (QUIET.has(entry.role) || entry.role === "LabelText")) {
       for (const child of entry.children) outer.into.push(child);
@@ -324,16 +341,39 @@ function hasWords(text) {
 }
 
 /**
+ * @param {Element} element The outermost that is hidden from assistive technology.
+ * @param {Scope} outer
+ * @returns {Entry | null}
+ */
+function hiddenEntryOf(element, outer) {
+  if (outer.inWidget || !isHiddenControl(element, outer.cursor === "pointer")) return null;
+  return { ...entryFor(element, "generic", ""), operable: true };
+}
+
+/**
+ * @param {Entry} entry
+ * @param {Element} element
+ */
+function addHint(entry, element) {
+  if (entry.children.length > 0 || !tellsNothing(entry.name) || !PICTURED.has(entry.role)) return;
+  const hint = hintOf(element);
+  if (hint) entry.properties.push(["hint", hint]);
+}
+
+/**
  * @param {Entry} entry
  * @param {Element} element
  * @param {boolean} holdsOperables
+ * @param {boolean} isMeant For clicks on itself.
  */
-function markClickable(entry, element, holdsOperables) {
+function markClickable(entry, element, holdsOperables, isMeant) {
   entry.properties.push(["clickable", "True"]);
   if (entry.name || holdsOperables || entry.role === "row" || entry.children.length > 8) return;
   const name = contentNameOf(element);
   if (name.length > LONGEST_CLICKABLE_NAME) return;
   entry.name = name;
+  // The listener may be there for each of its items, as in a list that is sorted by dragging.
+  if (!isMeant && entry.children.length > 1) return;
   entry.children = entry.children.filter(
     (child) => child.role !== "StaticText" || !name.includes(squeeze(child.name)),
   );

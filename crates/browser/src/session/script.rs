@@ -41,7 +41,7 @@ macro_rules! modules {
 /// Each comes after those that it imports.
 #[rustfmt::skip]
 const MODULES: &[&str] = modules![
-    "signals", "dom", "visibility", "ids", "roles", "clickable", "names", "states", "tree",
+    "signals", "dom", "visibility", "ids", "roles", "clickable", "names", "states", "hints", "tree",
     "frames", "holder", "scroll-places", "snapshot", "work", "activity", "aim", "fields", "open-list", "prepare", "input", "clipboard",
     "scene", "record", "reveal", "record-mouse", "record-guests", "reading", "tables", "lookup", "snapshot-dom",
     "locator", "passage", "pick", "main"

@@ -30,12 +30,14 @@ mod observing;
 mod picking;
 mod recording;
 mod settling;
+mod widgets;
 
 pub fn all() -> Vec<&'static Case> {
     let subjects = [
         observing::CASES,
         acting::CASES,
         forms::CASES,
+        widgets::CASES,
         lookups::CASES,
         frames::CASES,
         navigation::CASES,

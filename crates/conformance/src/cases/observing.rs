@@ -16,6 +16,7 @@ cases![
     tree_of_a_form,
     tree_leaves_hidden_things_out,
     tree_has_what_scripts_make_clickable,
+    tree_hints_at_what_icons_show,
     tree_enters_shadow_roots,
     tree_enters_frames,
     tree_holds_the_whole_of_a_large_page,
@@ -56,6 +57,10 @@ async fn tree_leaves_hidden_things_out(backend: Backend) -> Result<()> {
 
 async fn tree_has_what_scripts_make_clickable(backend: Backend) -> Result<()> {
     check_tree(backend, "clickable").await
+}
+
+async fn tree_hints_at_what_icons_show(backend: Backend) -> Result<()> {
+    check_tree(backend, "icons").await
 }
 
 async fn tree_enters_shadow_roots(backend: Backend) -> Result<()> {
