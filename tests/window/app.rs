@@ -45,8 +45,12 @@ impl<'a> App<'a> {
 
     /// Closes the window as its close button does.
     pub fn close(self) {
+        self.close_by(|app| app.desktop.press("alt+F4"));
+    }
+
+    pub fn close_by(self, close: impl FnOnce(&Self)) {
         let process = self.process();
-        self.desktop.press("alt+F4");
+        close(&self);
         wait_until_gone(process);
     }
 

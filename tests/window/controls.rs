@@ -227,7 +227,7 @@ fn the_answer_survives_a_look_elsewhere(app: &App) {
     app.see_count("dialog", 0);
     app.click("ty-stage-panel .logo", "");
     app.click("ty-tasks-page .row-opener", "password");
-    app.see("ty-problem-note", "another attempt");
+    app.see("ty-problem-note", "Another attempt");
     app.click(".on-stage", "Return");
     app.see(ANSWER, "Zanzibar");
     app.wait_for_site();

@@ -26,7 +26,7 @@ fn a_persons_attempt_is_checked_live_and_listed_beside_an_agents() {
     app.see_focus(TASK_SEARCH);
     desktop.type_text(&format!("newsletter {email}"));
     app.see_count("ty-tasks-page tbody tr", 1);
-    app.click("ty-tasks-page .row-opener", &intent);
+    app.click("ty-tasks-page tbody button", "Attempt");
     app.see(".stage-task", &intent);
     app.see(&format!("{CHECKS}[data-verdict=fail]"), email);
 

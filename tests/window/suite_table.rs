@@ -30,12 +30,15 @@ fn tasks_are_proven_from_the_table_and_solved_blind_by_another_person() {
     let app = App::open(&desktop, &tiltyard, &[FEW_TASKS]);
     app.go_to("Author");
     app.click("ty-suite-table button", "Prove the rest");
+    assert!(!app.see("tr[data-standing=failing]", "").says("stuck"), "it spoils a blind attempt");
+    app.click("tr[data-standing=failing] summary", "Show why");
     app.see("tr[data-standing=failing]", "stuck at step 2");
     app.see("tr[data-standing=proven]", "shop/brands.0");
     app.see_count("ty-suite-table ty-proof-progress", 0);
 
     app.click("tr[data-standing=proven] button", "Attempt it blind");
     app.fill("ty-blind-dialog input", "Bob");
+    app.see_count("ty-suite-table details[open]", 0);
     desktop.press("Return");
     app.see(".stage-task", "Show all brands.");
     app.wait_for_site();

@@ -39,10 +39,6 @@ export class AuthorPage extends Page {
     new MutationObserver(() => this.#cover()).observe(this.#desk, dialogs);
     // An editor of the user's own may have changed a file meanwhile.
     addEventListener("focus", () => this.hidden || this.authorChanged());
-    addEventListener("beforeunload", (event) => {
-      const isUnsent = [...this.#editors.values()].some((editor) => editor.hasUnsentText);
-      if (isUnsent && !insideWindow) event.preventDefault();
-    });
   }
 
   /** @param {Status} status */
@@ -98,6 +94,15 @@ export class AuthorPage extends Page {
   sitesChanged() {
     this.authorChanged();
     if (!this.#id) this.#list.readSites();
+  }
+
+  async flush() {
+    await Promise.allSettled([...this.#editors.values()].map((editor) => editor.flush()));
+  }
+
+  unsaved() {
+    const isUnsent = [...this.#editors.values()].some((editor) => editor.hasUnsentText);
+    return isUnsent ? "Some of what you typed on the Author page is not in its draft." : "";
   }
 
   /** @returns {Command[]} */

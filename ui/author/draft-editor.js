@@ -96,6 +96,10 @@ export class DraftEditor extends HTMLElement {
     return this.#draft.hasUnsentText;
   }
 
+  flush() {
+    return this.#draft.flush();
+  }
+
   /** @param {string | null} wanted A step's name, from the route. */
   enter(wanted) {
     const named = STEP_NAMES.find((name) => name === wanted);

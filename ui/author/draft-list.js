@@ -121,6 +121,7 @@ export class DraftList extends HTMLElement {
       const link = draftLink((await draftsApi.begin(origin)).id);
       if (this.offsetParent) location[instead ? "replace" : "assign"](link);
     };
+    this.#waiting.scrollIntoView({ block: "nearest" });
     await this.#openProblem.guard(open, () => this.open(origin));
     fill(this.#waiting);
     this.#opening = false;

@@ -5,7 +5,7 @@ import { isYetToWrite } from "./problem-list.js";
 import { stepsOf } from "./steps/step-tree.js";
 import { isTable, listOf } from "./steps/step-words.js";
 
-/** @import { DraftProof, DraftView } from "../generated/api.js" */
+/** @import { DraftProblem, DraftProof, DraftView } from "../generated/api.js" */
 /** @import { OpenDraft } from "./open-draft.js" */
 /** @import { StepName } from "./workbench.js" */
 
@@ -121,6 +121,12 @@ export function standings(draft, proof, flags) {
   if (whyOnlyText(draft))
     for (const name of FORMS) all[name] = { state: "todo", words: "In the TOML" };
   return /** @type {Record<StepName, Standing>} */ (all);
+}
+
+/** The steps that write what is still missing. @param {DraftProblem[]} problems */
+export function stepsYetToWrite(problems) {
+  const fields = problems.filter(isYetToWrite).map(({ field }) => field ?? "");
+  return KEYS_OF.filter(([, keys]) => fields.some((it) => keys.test(it))).map(([name]) => name);
 }
 
 /** Where to go on with a draft that has just been opened. @param {OpenDraft} draft @returns {StepName} */

@@ -107,3 +107,8 @@ export function rate(count, n) {
 export function dollars(amount) {
   return `$${amount.toFixed(amount < 1 ? 4 : 2)}`;
 }
+
+/** The server's messages begin in lower case, as a terminal's do. A path or a file's name stays. @param {string} message */
+export function capitalised(message) {
+  return message.replace(/^[a-z](?=[a-z']* )/, (letter) => letter.toUpperCase());
+}

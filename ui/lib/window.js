@@ -29,3 +29,11 @@ export async function focusUi() {
 export async function focusSite() {
   await ipc?.invoke("focus_site");
 }
+
+/**
+ * The window calls these when it is asked to close, and stays open if both give false.
+ * @param {{save(): Promise<boolean>, confirm(): Promise<boolean>}} steps
+ */
+export function beforeWindowCloses(steps) {
+  Reflect.set(window, "tiltyardClosing", steps);
+}

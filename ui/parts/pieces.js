@@ -90,7 +90,7 @@ export function table(columns, body) {
  */
 export function openableRow(attributes, ...cells) {
   const onclick = (/** @type {MouseEvent} */ { target }) => {
-    const onControl = target instanceof Element && target.closest("a, button");
+    const onControl = target instanceof Element && target.closest("a, button, details");
     const opener = row.querySelector(".row-opener");
     if (!onControl && opener instanceof HTMLElement) opener.click();
   };

@@ -1,5 +1,6 @@
 import { messageOf, RequestFailed } from "../lib/api.js";
 import { el, fill, withCode } from "../lib/dom.js";
+import { capitalised } from "../lib/format.js";
 import { button, copyButton, iconButton } from "./controls.js";
 import { icon } from "./icons.js";
 
@@ -13,6 +14,7 @@ export class ProblemNote extends HTMLElement {
 
   /** @param {unknown} error @param {() => unknown} [retry] @param {Child[]} remedies */
   show(error, retry, ...remedies) {
+    const isNew = !this.hasChildNodes();
     const message = messageOf(error);
     const detail = error instanceof RequestFailed && error.detail;
     const actions = [
@@ -23,9 +25,11 @@ export class ProblemNote extends HTMLElement {
     fill(
       this,
       icon("warning"),
-      el("div", {}, el("p", {}, ...withCode(message)), ...actions),
+      el("div", {}, el("p", {}, ...withCode(capitalised(message))), ...actions),
       iconButton("close", "Dismiss", () => this.clear()),
     );
+    // In a small window, the foot of a dialog is out of sight.
+    if (isNew && this.closest("dialog")) this.scrollIntoView({ block: "nearest" });
   }
 
   clear() {

@@ -194,7 +194,7 @@ export class ReportPage extends Page {
     }
     if (html === null) {
       const text =
-        "Run a study, run an agent with `tiltyard run`, or bring results from elsewhere.";
+        "Attempt a task in measured mode, run a study, run an agent with `tiltyard run`, or import results. Practice is not counted.";
       const toImport = button("Import results", () => this.#go("import"), { look: "primary" });
       return emptyState("report", "No results yet", text, toImport);
     }

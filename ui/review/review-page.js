@@ -218,7 +218,7 @@ export class ReviewPage extends Page {
       );
     }
     const text =
-      "Undecided and disputed attempts wait here for a person's ruling, with a sample of those that the judge decided.";
+      "Answers that the rules cannot decide, or disagree on, wait here for a person's ruling, with a sample of those that the judge decided.";
     return emptyState(
       "review",
       isFiltered ? "No case matches" : "Nothing to review",

@@ -71,14 +71,14 @@ export class HandoverPage extends Page {
       el(
         "div",
         { class: "field-pair" },
-        field("Your passphrase", this.#passphrase),
+        field("Choose a passphrase", this.#passphrase),
         field("The same again", this.#again),
       ),
-      note("At least 6 characters. Only it brings the other pages back, after a restart too."),
+      note("At least 6 characters. You need it to unlock the window, even after a restart."),
       el(
         "details",
         {},
-        el("summary", {}, "They have met or written some of the tasks"),
+        el("summary", {}, "If this person has met or written some of the tasks"),
         note("Nobody is measured on a template that they know. Each gives way to another."),
         this.#templates,
         field("Other names or codes that they have used on this computer", this.#names),

@@ -61,6 +61,7 @@ export class PreferencesForm extends HTMLElement {
   /** @param {boolean} edited @param {string} words */
   #setEdited(edited, words) {
     this.#edited = edited;
+    this.toggleAttribute("data-edited", edited);
     this.#state.textContent = words;
   }
 

@@ -135,6 +135,7 @@ export class ReferenceForm extends HTMLElement {
   /** @param {boolean} edited @param {string} words */
   #setEdited(edited, words) {
     this.#edited = edited;
+    this.toggleAttribute("data-edited", edited);
     this.#state.textContent = words;
   }
 

@@ -71,6 +71,10 @@ export class SettingsPage extends Page {
     fill(this.#folder, copyable("Folder", status.data_folder));
   }
 
+  unsaved() {
+    return this.querySelector("[data-edited]") ? "Your changes in Settings are not saved." : "";
+  }
+
   /** @param {Route} route */
   async enter({ id }) {
     this.#theme.value = chosenTheme();

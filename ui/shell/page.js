@@ -27,6 +27,14 @@ export class Page extends HTMLElement {
     return [];
   }
 
+  /** The window is about to close, so whatever is stored by itself must be stored now. */
+  async flush() {}
+
+  /** A sentence on what closing would lose, or nothing. */
+  unsaved() {
+    return "";
+  }
+
   /** A key was pressed while this page was showing. @param {KeyboardEvent} _event */
   keyPressed(_event) {}
 }

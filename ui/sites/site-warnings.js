@@ -1,6 +1,7 @@
 // What stands in the way of all sites, or of a whole pack.
 
 import { el, syncList, withCode } from "../lib/dom.js";
+import { capitalised } from "../lib/format.js";
 import { copyButton } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 
@@ -22,7 +23,7 @@ export function showWarnings(list, engineProblem, broken) {
 /** @param {string[]} words */
 function warning([title, problem]) {
   const heading = el("h2", {}, ...withCode(title));
-  const text = el("p", { class: "verbatim" }, ...withCode(problem));
+  const text = el("p", { class: "verbatim" }, ...withCode(capitalised(problem)));
   const copy = copyButton("Copy details", () => problem);
   return el("section", { role: "alert" }, icon("warning"), el("div", {}, heading, text), copy);
 }

@@ -163,7 +163,7 @@ export class SitesPage extends Page {
 
   /** @param {SitesView} view @param {SiteSetup[]} setups */
   #draw({ engine, engine_problem, folder, sites, broken }, setups) {
-    setText(this.#engine, engine ?? "No engine");
+    setText(this.#engine, engine ?? "No Docker");
     this.#engine.dataset.siteState = engine ? "running" : "unhealthy";
     this.#prune.hidden = !engine;
     setText(this.#folder, folder);

@@ -12,6 +12,9 @@ import { addressOf, TabStrip } from "./tab-strip.js";
 
 /** @import { Browse, Stage } from "../generated/api.js" */
 
+/** Below this, WebKit's least font size makes ordinary text larger than the page means it. */
+const LEAST_TRUE_SCALE = 0.65;
+
 /** The browser's own controls, around the area that the window fills with the site. */
 export class BrowserFrame extends HTMLElement {
   /** @type {Stage | undefined} */
@@ -94,7 +97,8 @@ export class BrowserFrame extends HTMLElement {
   /** @param {number} scale */
   set scale(scale) {
     const { width, height } = this.#stage?.viewport ?? {};
-    setText(this.#size, `${width} × ${height} at ${Number((scale * 100).toFixed(1))}%`);
+    const caveat = scale < LEAST_TRUE_SCALE ? ". Text may overlap in so small a window" : "";
+    setText(this.#size, `${width} × ${height} at ${Number((scale * 100).toFixed(1))}%${caveat}`);
   }
 
   editAddress() {

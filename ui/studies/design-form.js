@@ -62,6 +62,10 @@ export class DesignForm extends HTMLElement {
     fill(this, this.#title, this.#problem, this.#form);
   }
 
+  get isEdited() {
+    return this.#isEdited;
+  }
+
   /** @param {Status} status */
   set status(status) {
     this.#status = status;

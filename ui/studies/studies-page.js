@@ -47,6 +47,10 @@ export class StudiesPage extends Page {
     if (!(this.#shown instanceof DesignForm)) this.#shown?.refresh();
   }
 
+  unsaved() {
+    return this.#form.isEdited ? "The study that you are designing is not saved." : "";
+  }
+
   /** @returns {Command[]} */
   commands() {
     return [["New study", () => location.assign("#/studies/new")]];

@@ -12,7 +12,8 @@ export const TASK_COLUMNS = [
   ["Site", "task-sites"],
   ["People", "task-tally figure"],
   ["Agents", "task-tally figure"],
-  ["Watch an agent", "task-watch figure"],
+  ["Yourself", "task-attempt"],
+  ["An agent", "task-watch"],
 ];
 
 const COVERS =
@@ -57,7 +58,6 @@ function unavailable(sites, state) {
  * @param {(agent: BuiltinAgent | "reference" | null) => unknown} start
  */
 export function taskRow({ task, showKind, remedy }, start) {
-  const available = remedy === null;
   const onclick = () => (remedy ? location.assign(remedy.links[0][1]) : start(null));
   const opener = { type: "button", class: "row-opener", title: remedy?.why, onclick };
   const about = el(
@@ -68,8 +68,6 @@ export function taskRow({ task, showKind, remedy }, start) {
     chainTag(task.chain),
     task.do_first && el("span", {}, "Do ", el("code", {}, task.do_first), " first"),
     task.covers.length > 0 && el("span", { title: COVERS }, `covers:${task.covers.join(",")}`),
-    remedy && el("span", {}, remedy.why),
-    ...(remedy?.links ?? []).map(([words, href]) => el("a", { href, tabindex: -1 }, words)),
   );
   const watch = button("Watch the solution", () => start("solution"), {
     look: "quiet",
@@ -82,18 +80,38 @@ export function taskRow({ task, showKind, remedy }, start) {
     icon: "agent",
     title: "Watch the reference agent attempt it, with the model in Settings.",
   });
+  const attempt = button("Attempt", () => start(null), { icon: "play" });
+  // The keyboard reaches it as the row's opener.
+  attempt.tabIndex = -1;
+  const ways = remedy
+    ? [remedyCell(remedy)]
+    : [
+        el("td", { class: "task-attempt" }, attempt),
+        el("td", { class: "task-watch" }, task.has_solution && watch, reference),
+      ];
   const copy = el(
     "a",
     { class: "task-copy", href: pageLink("author", { task: task.id }), title: COPY },
     "Edit a copy",
   );
   return openableRow(
-    { "data-task": task.id, "data-unavailable": !available },
+    { "data-task": task.id, "data-unavailable": remedy !== null },
     el("td", {}, el("button", opener, task.intent), about),
     el("td", { class: "muted" }, task.sites.join(", "), el("div", { class: "row-note" }, copy)),
     tallyCell(task, "human"),
     tallyCell(task, "agent"),
-    el("td", { class: "figure" }, task.has_solution && available && watch, available && reference),
+    ...ways,
+  );
+}
+
+/** @param {Remedy} remedy */
+function remedyCell({ why, links }) {
+  const anchors = links.map(([words, href]) => el("a", { href, tabindex: -1 }, words));
+  return el(
+    "td",
+    { class: "task-remedy", colspan: 2 },
+    why,
+    el("div", { class: "cluster" }, ...anchors),
   );
 }
 

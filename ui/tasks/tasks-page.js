@@ -29,6 +29,7 @@ const KINDS = {
   change: "Change",
   impossible: "Impossible",
 };
+const CHAINS = "Tasks that are taken in order, each on the world that the one before it left";
 /** Rows are drawn this many at a time, as the list is scrolled. */
 const BATCH = 100;
 
@@ -61,7 +62,7 @@ export class TasksPage extends Page {
   #kinds = new ChoiceSwitch("Kind", KINDS, () => this.#filterChanged());
   #showKinds = el("input", { type: "checkbox", onchange: () => this.#filterChanged() });
   #onlyChains = el("input", { type: "checkbox", onchange: () => this.#filterChanged() });
-  #chains = el("label", { class: "toggle" }, this.#onlyChains, "Only chains");
+  #chains = el("label", { class: "toggle", title: CHAINS }, this.#onlyChains, "Only chains");
   #count = el("span", { class: "muted", role: "status" });
   #rows = el("tbody");
   #state = el("div", {}, loading("Reading the tasks…"));
@@ -87,7 +88,14 @@ export class TasksPage extends Page {
     fill(
       this,
       el("header", { class: "cluster" }, ...heading, spacer(), this.#modeHint, this.#mode),
-      el("div", { class: "cluster" }, searchBox(this.#search), this.#sites, spacer(), ...kinds),
+      el(
+        "div",
+        { class: "cluster" },
+        searchBox(this.#search),
+        this.#sites,
+        spacer(),
+        el("div", { class: "cluster" }, ...kinds),
+      ),
       this.#problem,
       this.#sheet,
       this.#suiteDialog,
@@ -245,7 +253,6 @@ export class TasksPage extends Page {
     );
     this.#more.hidden = shown.length <= this.#rowsWanted;
     this.toggleAttribute("data-searching", text.trim() !== "");
-    this.toggleAttribute("data-unsolved", !this.#tasks.some((task) => task.has_solution));
     const all = counted(this.#tasks.length, "task");
     const count = shown.length < this.#tasks.length ? `${shown.length} of ${all}` : all;
     const unavailable = shown.filter((task) => task.missing_sites.length > 0).length;

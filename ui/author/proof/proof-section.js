@@ -7,6 +7,7 @@ import { icon } from "../../parts/icons.js";
 import { ProblemNote } from "../../parts/problem-note.js";
 import { hint, note, redraw } from "../pieces.js";
 import { ProblemList } from "../problem-list.js";
+import { STEPS, stepsYetToWrite } from "../progress.js";
 import { ProofProgressBar } from "./proof-progress.js";
 import { ReplayDialog } from "./replay-dialog.js";
 import { taskTrials } from "./trials.js";
@@ -27,7 +28,14 @@ export class ProofSection extends HTMLElement {
   #proof;
   #prove = button("Prove it", () => this.#begin(), { look: "primary", icon: "play" });
   #mistakes = new ProblemList((line) => this.#bench?.show("text", line));
-  #blocked = el("div", { class: "bench-group" }, el("h3", {}, "Mend these first"), this.#mistakes);
+  #toSteps = el("div", { class: "cluster" });
+  #blocked = el(
+    "div",
+    { class: "bench-group" },
+    el("h3", {}, "Mend these first"),
+    this.#mistakes,
+    this.#toSteps,
+  );
   #problem = new ProblemNote();
   #readProblem = new ProblemNote();
   #status = el("div", { role: "status" });
@@ -99,6 +107,12 @@ export class ProofSection extends HTMLElement {
     const state = proof?.state ?? "none";
     const tasks = proof?.tasks ?? [];
     this.#mistakes.problems = errors;
+    const steps = stepsYetToWrite(errors);
+    redraw(this.#toSteps, steps, () =>
+      steps.map((step) =>
+        button(STEPS[step].title, () => this.#bench?.show(step), { icon: "back" }),
+      ),
+    );
     this.#blocked.hidden = errors.length === 0;
     this.dataset.state = state;
     this.#prove.ariaDisabled = String(errors.length > 0 || state === "running");

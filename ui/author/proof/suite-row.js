@@ -47,9 +47,15 @@ export function suiteRow(row, { open, attempt }) {
     draft && file && tag("unsaved changes"),
   );
   const placed = problems.map((problem) => problem.replaceAll(`${file}, `, ""));
+  const why = el("p", { class: "suite-trouble verbatim" }, ...withCode(placed.join("\n")));
+  // A failed proof quotes what was expected, which a blind attempt must not have seen.
+  const spoiler = el(
+    "summary",
+    { class: "bench-hint" },
+    "Show why, which may give the answer away",
+  );
   const trouble =
-    placed.length > 0 &&
-    el("p", { class: "suite-trouble verbatim" }, ...withCode(placed.join("\n")));
+    placed.length > 0 && (standing === "unreadable" ? why : el("details", {}, spoiler, why));
   const blind = attempt && button("Attempt it blind", attempt, { look: "quiet", icon: "hidden" });
   blind?.setAttribute("aria-label", `Attempt it blind: ${id}`);
   return openableRow(

@@ -141,6 +141,12 @@ export class SuiteTable extends HTMLElement {
     if (standing) await this.#problem.guard(() => openRow(this, row, standing));
   }
 
+  /** @param {StandingRow} row */
+  #offerBlind(row) {
+    for (const spoiler of this.#rows.querySelectorAll("details")) spoiler.open = false;
+    this.#blindDialog.show(row);
+  }
+
   #filterChanged() {
     this.#rowsWanted = BATCH;
     this.#draw();
@@ -175,8 +181,7 @@ export class SuiteTable extends HTMLElement {
       (row) =>
         suiteRow(row, {
           open: () => this.#open(row),
-          attempt:
-            row.can_attempt && standing?.has_window ? () => this.#blindDialog.show(row) : null,
+          attempt: row.can_attempt && standing?.has_window ? () => this.#offerBlind(row) : null,
         }),
     );
     this.toggleAttribute("data-attempts", Boolean(standing?.has_window));
