@@ -28,6 +28,7 @@ enum ImportCommand {
     /// task and passed, and optionally template and seconds. Name the suite that the tasks are from
     /// with --tasks, to compare the results with attempts made here.
     Results {
+        /// The table, or the folder
         file: PathBuf,
 
         /// Another name for its one actor

@@ -111,6 +111,7 @@ pub(crate) enum AgentCommand {
     Test(Box<ReferenceArgs>),
     /// Write the default prompts to a folder, to edit them and pass it to `--prompts`
     Prompts {
+        /// The folder to write them into
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },

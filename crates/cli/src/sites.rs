@@ -26,28 +26,35 @@ pub(crate) enum SitesCommand {
     Allow(own::AllowArgs),
     /// Prepare sites if need be, and start a copy of each to look at
     Up {
+        /// Packs or their sites, as `sites list` names them
         #[arg(required = true, value_name = "NAME")]
         names: Vec<String>,
     },
-    /// Remove those copies; the sites stay prepared
+    /// Remove the copies that `sites up` started; the sites stay prepared
     Down {
+        /// Packs or their sites, as `sites list` names them
         #[arg(required = true, value_name = "NAME")]
         names: Vec<String>,
     },
-    /// Replace those copies with clean ones
+    /// Replace the copies that `sites up` started with clean ones
     Reset {
+        /// Packs or their sites, as `sites list` names them
         #[arg(required = true, value_name = "NAME")]
         names: Vec<String>,
     },
     /// Show the latest output of a site's containers
     Logs {
+        /// A pack or its site
         name: String,
         /// Of each container
         #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=100_000))]
         lines: u32,
     },
     /// Prove a pack: start, log in, read, change, reset, change gone
-    Check { name: String },
+    Check {
+        /// A pack or its site
+        name: String,
+    },
     /// Remove what Tiltyard made in Docker and no longer needs
     Prune {
         /// Remove these sites' snapshots instead

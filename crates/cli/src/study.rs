@@ -46,6 +46,7 @@ pub(crate) enum StudyCommand {
 pub(crate) enum DesignCommand {
     /// Draw a study file's tasks, and store the study
     Add {
+        /// A study file, such as `study new` writes
         file: PathBuf,
         /// In place of the study of the same name, unless that is frozen
         #[arg(long)]
@@ -80,7 +81,10 @@ pub(crate) enum DesignCommand {
         out: String,
     },
     /// Add a study that another machine exported
-    Import { file: PathBuf },
+    Import {
+        /// The file that `study export` wrote
+        file: PathBuf,
+    },
     /// Delete a study that nobody took part in
     Delete {
         /// Its name or id
