@@ -10,7 +10,7 @@ use super::{
     ActionError, Target,
     input::{Hands, check_length},
     link::{Halt, Link},
-    state::Arrival,
+    state::{Arrival, MOST_TABS},
 };
 use crate::{
     Action, BrowserError,
@@ -82,6 +82,9 @@ impl Step<'_> {
             Action::GoBack => self.navigate(Navigation::Back).await,
             Action::GoForward => self.navigate(Navigation::Forward).await,
             Action::Reload => self.navigate(Navigation::Reload).await,
+            Action::NewTab if !self.link.read(|state| state.has_room_for_a_tab()) => {
+                Err(ActionError::TooManyTabs { most: MOST_TABS }.into())
+            }
             Action::NewTab => Ok(self.link.show(self.link.add_tab().await?).await?),
             Action::FocusTab(index) => self.focus_tab(*index).await,
 

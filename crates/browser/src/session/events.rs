@@ -9,7 +9,7 @@ use tokio::{sync::mpsc, time::sleep_until};
 
 use super::{
     Picked, Shortcut, Target,
-    link::{Barrier, Link},
+    link::{Barrier, Link, promptly},
     observe::{Row, node_of},
     record::{Gesture, Recorder},
     script::read_json,
@@ -137,6 +137,9 @@ impl EventLoop {
     }
 
     async fn adopt(&mut self, id: TabId, opener: Option<TabId>) -> Result<(), BrowserError> {
+        if !self.link.read(|state| state.has_room_for_a_tab()) {
+            return promptly(self.link.driver.close_tab(id)).await;
+        }
         let tab = TabState { opener, opened_at: Some(Instant::now()), ..TabState::blank(id) };
         let index = self.link.update(|state| {
             state.tabs.push(tab);

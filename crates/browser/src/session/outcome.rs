@@ -69,6 +69,8 @@ pub enum ActionError {
     OutsideViewport { x: f64, y: f64, width: u32, height: u32 },
     #[error("there is no tab {index}; tabs are numbered from 0 to {last}")]
     NoSuchTab { index: usize, last: usize },
+    #[error("{most} tabs are open, which is the most; close one first")]
+    TooManyTabs { most: usize },
     #[error("this tab has no {} page; use `goto`", if *back { "earlier" } else { "later" })]
     NoHistory { back: bool },
     #[error("the page is still loading; wait with `noop()`, or go to another address")]

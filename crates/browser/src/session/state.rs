@@ -11,6 +11,9 @@ use crate::{
     driver::{Dialog, Event, Location, TabId},
 };
 
+/// A page can open them in a loop, and there is no pop-up blocker.
+pub const MOST_TABS: usize = 100;
+
 #[derive(Default)]
 pub struct State {
     pub tabs: Vec<TabState>,
@@ -111,6 +114,10 @@ impl State {
 
     pub fn tab_mut(&mut self, id: TabId) -> Option<&mut TabState> {
         self.tabs.iter_mut().find(|tab| tab.id == id)
+    }
+
+    pub fn has_room_for_a_tab(&self) -> bool {
+        self.tabs.len() < MOST_TABS
     }
 
     pub fn active_tab(&self) -> Option<&TabState> {
