@@ -19,12 +19,14 @@ use webkit2gtk::{
     WebsiteDataManagerExt,
 };
 
-use super::{CONTEXTS, Tab, contexts, failed, scripts::Loan, stage};
+use super::{CONTEXTS, Tab, contexts, failed, scripts::Loan, spare::Spare, stage};
 
 pub struct Context {
     id: u64,
     pub(super) spec: ContextSpec,
     pub(super) web: wk::WebContext,
+    /// Until its first tab has taken the process over.
+    pub(super) spare: Cell<Option<Spare>>,
     /// Where its tabs go if a person operates them. Otherwise each is in an offscreen window.
     pub(super) stage: Option<gtk::Fixed>,
     /// A watched agent's tabs are in the window for now, and a person operates them.
@@ -44,9 +46,8 @@ impl Context {
         spec: ContextSpec,
         events: UnboundedSender<(TabId, Event)>,
     ) -> Result<(), BrowserError> {
-        let web = wk::WebContext::new_ephemeral();
-        web.set_sandbox_enabled(*SANDBOX_WORKS);
-        web.set_preferred_languages(&["en-US"]);
+        let spare = Spare::take(new_storage);
+        let web = spare.as_ref().map_or_else(new_storage, |spare| spare.web.clone());
         let data = web.website_data_manager().ok_or_else(|| failed("WebKit gave no storage"))?;
         let mut proxy = wk::NetworkProxySettings::new(Some(&format!("http://{}", spec.proxy)), &[]);
         data.set_network_proxy_settings(wk::NetworkProxyMode::Custom, Some(&mut proxy));
@@ -54,6 +55,7 @@ impl Context {
         let context = Rc::new(Self {
             id,
             web,
+            spare: Cell::new(spare),
             stage: stage::container().filter(|_| spec.presence == Presence::Person),
             spec,
             lent: Cell::default(),
@@ -218,6 +220,13 @@ impl Context {
             });
         }
     }
+}
+
+fn new_storage() -> wk::WebContext {
+    let web = wk::WebContext::new_ephemeral();
+    web.set_sandbox_enabled(*SANDBOX_WORKS);
+    web.set_preferred_languages(&["en-US"]);
+    web
 }
 
 /// WebKit aborts the program if its sandbox fails to start, so this tries the same tools first.

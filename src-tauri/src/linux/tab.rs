@@ -21,6 +21,7 @@ use super::{
     prompts::Prompts,
     returned_keys,
     scripts::{Family, WORLD},
+    spare::Spare,
     stage,
 };
 use crate::layout::Placement;
@@ -220,15 +221,14 @@ fn build(
     container: &gtk::Fixed,
     opener: Option<&Tab>,
 ) -> Result<wry::WebView, BrowserError> {
+    let passing;
     let relative = match opener {
-        Some(opener) => opener.view.clone(),
-        None => wk::WebView::with_context(&context.web),
+        Some(opener) => &opener.view,
+        None => {
+            passing = context.spare.take().unwrap_or_else(|| Spare::of(context.web.clone()));
+            &passing.view
+        }
     };
     let builder = WebViewBuilder::new().with_incognito(true).with_related_view(relative.clone());
-    let built = builder.with_visible(false).with_focused(false).build_gtk(container);
-    if opener.is_none() {
-        // SAFETY: this view was made above and is not used again.
-        unsafe { relative.destroy() };
-    }
-    built.map_err(failed)
+    builder.with_visible(false).with_focused(false).build_gtk(container).map_err(failed)
 }
