@@ -22,7 +22,12 @@ mod studio;
 mod upload;
 mod usher;
 
-use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    net::SocketAddr,
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use parking_lot::Mutex;
 use tiltyard_model::{Cookie, Geolocation, Observation, Observe, Tab, Traffic, Viewport};
@@ -179,7 +184,7 @@ impl Session {
         let performed = step.perform(action).await;
         let target = step.target.or_else(|| self.memory.lock().target(subject?));
         drop(hands);
-        tracing::trace!(after = ?mark.at.elapsed(), "an action was performed");
+        let input = mark.at.elapsed();
 
         let error = match performed {
             Err(Halt::Failed(error)) => Some(self.memory.lock().explain(error)),
@@ -191,6 +196,7 @@ impl Session {
             Err(Halt::Browser(error)) => return Err(error),
         };
         self.link.settle().await?;
+        tracing::debug!(target: "step", ?input, settle = ?(mark.at.elapsed() - input));
         Ok(Acted { error: error.or_else(|| self.load_failure(&mark)), target })
     }
 
@@ -208,8 +214,11 @@ impl Session {
     }
 
     pub async fn observe(&self, wanted: Observe) -> Result<Observation, BrowserError> {
+        let began = Instant::now();
         // Boxed, or the futures of its callers would be nested too deep for the compiler.
-        Box::pin(self.link.observe(wanted, &self.memory)).await
+        let observation = Box::pin(self.link.observe(wanted, &self.memory)).await;
+        tracing::debug!(target: "step", observe = ?began.elapsed());
+        observation
     }
 
     /// Runs a JavaScript expression as the active tab's page would, and awaits its value.

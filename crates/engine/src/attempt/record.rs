@@ -36,11 +36,12 @@ impl Life {
                 turn.action = masked.to_string();
             }
         }
-        let mut traces = StepDetail::default();
+        let began = Instant::now();
         if !overtaken {
             self.last_checks = self.current_checks().await;
-            traces = self.traces()?;
         }
+        let checks = began.elapsed();
+        let traces = if overtaken { StepDetail::default() } else { self.traces()? };
         if let Some(scribe) = &mut self.scribe {
             let own = action.filter(|_| !self.sharing.locks_person_out());
             let act = own.map(|action| (action, target.clone(), error.clone()));
@@ -89,6 +90,7 @@ impl Life {
         of_tabs.for_each(|text| self.secrets.scrub(text));
 
         self.engine.store.add_step_with(self.start.id, step.clone(), extras, detail).await?;
+        tracing::debug!(target: "step", ?checks, store = ?(began.elapsed() - checks));
         self.next_index += 1;
         if step.index > 0 {
             self.sharing.note_step(&step);
