@@ -1,13 +1,28 @@
 //! What breaks in mid-attempt loses no step, and is never a silent failure.
 
-use std::{fs, process::Stdio};
+mod capacity;
+mod full_disk;
+mod kills;
+mod pages;
+mod processes;
+mod reclaiming;
+mod suite;
+mod versions;
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    process::Stdio,
+};
 
 use reqwest::Method;
+use rusqlite::{Connection, OpenFlags};
 use serde_json::{Value, json};
 
 use crate::{
     stand_in::{StandIn, page_task, question},
-    support::{FEW_TASKS, Process, Served, Tiltyard, signal, text, wait_until},
+    support::{FEW_TASKS, Process, Tiltyard, text},
 };
 
 /// The ids of the processes that this one started, and that they started.
@@ -24,12 +39,37 @@ pub fn command_line(process: u32) -> String {
     fs::read_to_string(format!("/proc/{process}/cmdline")).unwrap_or_default()
 }
 
-/// Kills those of this server's own browser processes that `pick` accepts.
-fn kill_browser_processes(served: &Served, pick: impl Fn(&str) -> bool) {
-    let mut processes = descendants(served.process.0.id());
-    processes.retain(|&process| pick(&command_line(process)));
-    assert!(!processes.is_empty());
-    processes.into_iter().for_each(|process| signal(process, "KILL"));
+/// As [`Tiltyard::column`], but it leaves a dead process's journal for the next one to recover.
+fn read(tiltyard: &Tiltyard, sql: &str) -> Vec<String> {
+    let path = tiltyard.data().join("tiltyard.db");
+    let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY).unwrap();
+    let mut statement = database.prepare(sql).unwrap();
+    statement.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+}
+
+/// SQLite's own checks pass, no attempt lacks a step, and every file that a row names is there.
+#[track_caller]
+fn assert_sound(tiltyard: &Tiltyard) {
+    if tiltyard_store::examine(&tiltyard.data()).unwrap().is_none() {
+        return;
+    }
+    let with_gaps = "SELECT id FROM attempts
+        WHERE steps <> (SELECT count(*) FROM steps WHERE attempt_id = id AND step > 0)";
+    assert_eq!(read(tiltyard, with_gaps), [""; 0]);
+    for file in read(tiltyard, "SELECT DISTINCT file FROM step_files") {
+        let stored = tiltyard.data().join("files").join(&file).metadata();
+        assert!(stored.is_ok_and(|it| it.len() > 0), "{file} is missing");
+    }
+}
+
+/// However deep, with their contents.
+fn files_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let files = paths.flat_map(|path| match fs::read(&path) {
+        Ok(bytes) => BTreeMap::from([(path, bytes)]),
+        Err(_) => files_in(&path),
+    });
+    files.collect()
 }
 
 #[test]
@@ -48,7 +88,6 @@ fn after_a_kill_the_attempt_is_interrupted_with_its_steps() {
         Value::Null,
         "a second process must leave a running attempt alone"
     );
-    let browser = descendants(served.process.0.id());
     drop(served);
 
     let summary = history();
@@ -57,42 +96,6 @@ fn after_a_kill_the_attempt_is_interrupted_with_its_steps() {
         [&json!("interrupted"), &json!("undecided"), &json!(2)]
     );
     assert_eq!(onlooker.detail(&id)["steps"][2]["step"]["action"], "scroll [down]");
-    assert!(!browser.is_empty());
-    wait_until("the browser has quit", || {
-        browser.iter().all(|&process| command_line(process).is_empty())
-    });
-}
-
-#[test]
-fn a_crashed_page_or_browser_is_undecided_and_the_next_attempt_works() {
-    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
-    let served = site.serve(&tiltyard, question(), &[]);
-    let page: fn(&str) -> bool = |line| line.contains("--type=renderer");
-    let browser: fn(&str) -> bool =
-        |line| line.contains("--remote-debugging-pipe") && !line.contains("--type=");
-    for (process, cause) in [(page, "page crashed"), (browser, "browser has quit")] {
-        let mut attempt = served.begin(json!({"task": 0}));
-        attempt.step("scroll [down]");
-        kill_browser_processes(&served, process);
-        let reply = attempt.step("scroll [up]");
-        assert!(text(&reply["error"]).contains(cause), "{reply}");
-        assert_eq!((&reply["verdict"], &reply["ending"]), (&json!("undecided"), &json!("fault")));
-        assert_eq!(tiltyard.actions(&attempt.id), ["scroll [down]", "scroll [up]"]);
-    }
-    assert_eq!(served.begin(json!({"task": 0})).step("stop [42]")["verdict"], "pass");
-}
-
-#[test]
-fn hanging_the_page_is_the_actors_own_failure() {
-    let (tiltyard, site) = (Tiltyard::new(), StandIn::start());
-    let served = site.serve(&tiltyard, page_task(&[("last", "document.title", "done")]), &[]);
-    let mut attempt = served.begin(json!({"task": 0}));
-    let reply = attempt.step(&format!("click [{}]", attempt.node("button 'Hang'")));
-    assert_eq!(
-        (&reply["verdict"], &reply["ending"]),
-        (&json!("fail"), &json!("page_hung")),
-        "{reply}"
-    );
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod authoring;
 mod bad_input;
 mod briefing;
 mod builtin;
+mod cache;
 mod cdp;
 mod chains;
 #[path = "../../crates/chat/tests/client/mock.rs"]
@@ -25,6 +26,7 @@ mod importing;
 mod judge;
 #[path = "../support/keyring.rs"]
 mod keyring;
+mod limits;
 mod logins;
 mod mcp;
 mod mistakes;
@@ -46,11 +48,14 @@ mod replay;
 mod rescoring;
 mod resets;
 mod review;
+mod saved_files;
 mod sessions;
 mod shards;
 mod side_effects;
 mod site_choice;
 mod sites_command;
+#[path = "../support/small_disk.rs"]
+mod small_disk;
 mod stand_in;
 #[path = "../support/stock.rs"]
 mod stock;

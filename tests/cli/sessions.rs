@@ -1,5 +1,6 @@
 //! A participant's session, through the routes that the kiosk's page uses.
 
+mod full_disk;
 mod kiosk;
 mod rights;
 mod who;

@@ -7,12 +7,14 @@ mod app;
 mod authoring;
 #[path = "../../crates/chat/tests/client/mock.rs"]
 mod chat_mock;
+mod closing;
 mod conduct;
 mod controls;
 mod design;
 mod desktop;
 #[path = "../support/docker.rs"]
 mod docker;
+mod faults;
 #[path = "../support/keyring.rs"]
 mod keyring;
 mod main_job;
@@ -22,14 +24,18 @@ mod model;
 #[path = "../support/own_application.rs"]
 mod own_application;
 mod own_site;
+mod picture;
 mod process;
 mod replay;
 mod report;
 mod review;
+mod scenes;
 mod sharing;
 mod site;
 mod site_row;
 mod sites_page;
+#[path = "../support/small_disk.rs"]
+mod small_disk;
 mod study;
 mod suite_table;
 #[path = "../support/mod.rs"]

@@ -14,6 +14,13 @@ use crate::{BrowserError, driver::TabId};
 
 pub const SETTLE_DEADLINE: Duration = Duration::from_secs(5);
 
+/// On an overloaded machine the deadline can pass before the browser has had its turn, and input to
+/// a page that has yet to be drawn is lost. These further rounds take next to no time elsewhere.
+const OVERTIME_ROUNDS: u32 = 20;
+const OVERTIME_PATIENCE: Duration = Duration::from_secs(2);
+/// With a request open for this long it is the site that is slow, and there is no overtime.
+const SLOW_SITE: Duration = Duration::from_secs(4);
+
 /// How long the backend may take to report a load or a tab that the page says it has asked for.
 const REPORT_PATIENCE: Duration = Duration::from_secs(2);
 /// A request that had been open for this long when the action came is a long poll.
@@ -39,6 +46,7 @@ impl Link {
         let mark = pending.unwrap_or_else(|| Mark::now(&self.spec.traffic.borrow()));
         let deadline = Instant::now() + SETTLE_DEADLINE;
         let mut wait = Wait { link: self, mark, deadline, promises_kept: [false; 2] };
+        let mut overtime = 0..OVERTIME_ROUNDS;
         let settled = loop {
             match wait.round().await {
                 Ok(true) => break true,
@@ -54,7 +62,12 @@ impl Link {
                 Ok(false) | Err(Halt::Loading | Halt::Failed(_)) => {}
             }
             if Instant::now() >= deadline {
-                break false;
+                let is_slow = |request: &OpenRequest| request.since.elapsed() >= SLOW_SITE;
+                if self.spec.traffic.borrow().open.iter().any(is_slow) || overtime.next().is_none()
+                {
+                    break false;
+                }
+                wait.deadline = Instant::now() + OVERTIME_PATIENCE;
             }
         };
         self.update(|state| state.timed_out = !settled);

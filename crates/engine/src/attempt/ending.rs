@@ -10,7 +10,7 @@ use tiltyard_model::{
 };
 use tokio::{sync::oneshot, time::timeout};
 
-use super::{Outcome, life::Life};
+use super::{Outcome, browser_health, life::Life};
 use crate::{
     EngineError,
     checks::{Aftermath, Untraced},
@@ -23,8 +23,6 @@ use crate::{
 const WRITES_DEADLINE: Duration = Duration::from_secs(10);
 /// As long as WebArena lets a page load.
 const LOAD_DEADLINE: Duration = Duration::from_secs(30);
-/// For a page that seems hung.
-const SECOND_CHANCE: Duration = Duration::from_secs(2);
 
 /// Why an attempt ends.
 #[derive(Debug)]
@@ -126,7 +124,7 @@ impl Life {
             // The attempt ends either way, so a limit that these steps hit changes nothing.
             let _ = self.catch_up_with_person().await;
         }
-        if let Some(broken) = self.send_guests_away().await
+        if let Some(broken) = self.send_guests_away(close.spoils_attempt()).await
             && matches!(broken.ending, Ending::Fault | Ending::PageHung)
         {
             close = close.overtaken_by(broken);
@@ -135,7 +133,7 @@ impl Life {
         self.ledger.close().await;
         let too_slow = match close.ending {
             _ if close.spoils_attempt() => None,
-            Ending::PageHung => self.doubt_hang().await,
+            Ending::PageHung => browser_health::doubt_hang(&self.session).await,
             _ => self.let_site_finish().await,
         };
         let mut traces = self.traces().unwrap_or_default();
@@ -197,27 +195,6 @@ impl Life {
         let waited_for = traffic.borrow().open.first().map(|open| open.url.clone());
         waited_for
             .map(|url| format!("the site had still not answered {url} when the attempt was scored"))
-    }
-
-    /// A page is also silent while its browser is frozen, or its machine suspended or overloaded,
-    /// and none of that is the actor's doing. Gives the cause if it was so.
-    async fn doubt_hang(&self) -> Option<String> {
-        if let Err(error) = self.session.cookies(&[self.active_url()]).await {
-            return Some(error.to_string());
-        }
-        let answer = async {
-            loop {
-                match self.session.evaluate("0").await {
-                    Err(BrowserError::PageHung) => {}
-                    answer => return answer,
-                }
-            }
-        };
-        timeout(SECOND_CHANCE, answer).await.ok()?.ok()?;
-        let cause = "the page was silent for a long time and then went on, which is not counted \
-                     against the agent; start the task again, with fewer attempts at once if the \
-                     machine is busy";
-        Some(cause.into())
     }
 
     /// The reading that serves the network checks, and the doubt if that is why it has no trace.
@@ -282,8 +259,13 @@ impl Life {
         // These may be why the actor failed. An outage also casts doubt on a pass.
         let mut excuse =
             self.lookout.failure().or(too_slow).or(unread).or(self.keeper.mishap.take());
-        if score.verdict == Verdict::Fail && outage.is_none() && excuse.is_none() {
-            excuse = self.unnoticed_expiry().await;
+        let fails =
+            score.verdict == Verdict::Fail || score.verdict != Verdict::Pass && !hung.is_empty();
+        if fails && outage.is_none() && excuse.is_none() {
+            excuse = match browser_health::check(&self.session, self.desk.cdp_url.is_some()).await {
+                Ok(()) => self.unnoticed_expiry().await,
+                Err(cause) => Some(cause),
+            };
         }
         match outage.or(excuse.filter(|_| score.verdict != Verdict::Pass)) {
             Some(cause) => {

@@ -1,10 +1,11 @@
 //! Attempts whose agent drives the browser itself, and what an outside agent leaves between steps.
 
-use std::future::pending;
+use std::{future::pending, time::Duration};
 
 use parking_lot::Mutex;
 use tiltyard_browser::{Action, Cue, Guests, Inferred, Pass};
 use tiltyard_model::{ModelCall, Observe, Turn};
+use tokio::time::timeout;
 
 use super::{
     Account, Attempt, Command,
@@ -15,6 +16,8 @@ use crate::{EngineError, secrets::Secrets, side::await_load};
 
 /// An agent that reports without ever taking a step must not fill the memory.
 const MAX_REASONING_BYTES: usize = 2 << 20;
+/// For the last steps of an attempt that is spoiled anyway. Ctrl+C must not wait for a hung page.
+const SPOILED_PATIENCE: Duration = Duration::from_secs(2);
 
 /// What passes between an outside agent and its attempt, apart from steps.
 #[derive(Default)]
@@ -110,9 +113,13 @@ impl Life {
 
     /// Stores what guests have done so far. They then wait until the pass is used.
     pub(super) async fn hold_guests(&mut self) -> Flow<Option<Pass>> {
+        self.hold_guests_within(Duration::MAX).await
+    }
+
+    async fn hold_guests_within(&mut self, patience: Duration) -> Flow<Option<Pass>> {
         self.guests.iter().for_each(Guests::ask_for_stillness);
         while let Some(guests) = &mut self.guests
-            && let Some(cue) = guests.next().await
+            && let Ok(Some(cue)) = timeout(patience, guests.next()).await
         {
             if let Some(pass) = self.follow_guests(cue).await? {
                 return Ok(Some(pass));
@@ -123,8 +130,9 @@ impl Life {
 
     /// Before any check is read: a guest could watch that in its tab, or change what is read.
     /// Gives another reason to end, if their last steps brought one.
-    pub(super) async fn send_guests_away(&mut self) -> Option<Close> {
-        let other_end = self.hold_guests().await.err();
+    pub(super) async fn send_guests_away(&mut self, is_spoiled: bool) -> Option<Close> {
+        let patience = if is_spoiled { SPOILED_PATIENCE } else { Duration::MAX };
+        let other_end = self.hold_guests_within(patience).await.err();
         if let Some(guests) = self.guests.take() {
             guests.send_away().await;
         }

@@ -2,6 +2,7 @@
 //! in mid-step loses nothing.
 
 mod account;
+mod browser_health;
 mod clock;
 mod commands;
 mod ending;

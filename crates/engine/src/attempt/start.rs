@@ -14,7 +14,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Attempt, AttemptPlan, Deeds, Insight, Outcome, Progress,
+    Attempt, AttemptPlan, Deeds, Insight, Outcome, Progress, browser_health,
     clock::Clock,
     ending::undecided,
     guests::Desk,
@@ -262,9 +262,11 @@ async fn open(side: &Side, plan: &AttemptPlan, is_take: bool) -> Result<Opened, 
         true => Some(log_in(lease, device, &task.logins).await?),
         false => None,
     };
-    let LoggedIn { cookies, forms } = log_in(lease, device, &task.logins).await?;
+    let LoggedIn { mut cookies, forms } = log_in(lease, device, &task.logins).await?;
     let mut lookout = Lookout::new(lease.gateway().await?, lease, task);
     let network = NetworkChecks::follow(task, &lookout.gateway, &cookies);
+    // A guest would see it, and may clear it.
+    cookies.extend(setup.browser.away_from_guests().is_none().then(browser_health::canary));
     let spec = SessionSpec {
         presence: setup.presence,
         uploads: setup.uploads.clone(),
