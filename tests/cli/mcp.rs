@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use self::host::Host;
 use crate::{
     faults::{command_line, descendants},
-    stand_in::StandIn,
+    stand_in::{StandIn, question},
     support::{
         FEW_TASKS, Tiltyard,
         python::{checkout, printed, python},
@@ -141,6 +141,16 @@ fn the_handshake_does_not_wait_for_the_suite() {
     fs::write(&tasks, "[{").unwrap();
     host.refused("list_tasks", json!({}), &["could not start", "tasks.json"]);
     assert_eq!(host.go_away(), Some(2));
+}
+
+#[test]
+fn a_message_past_the_limit_is_refused_and_the_host_goes_on() {
+    let tiltyard = Tiltyard::new();
+    let tasks = tiltyard.file("tasks.json", question().to_string());
+    let mut host = Host::connect(&tiltyard, &["--tasks", &tasks]);
+    let mut ping = |bytes| host.ask("ping", json!({"_meta": {"padding": "a".repeat(bytes)}}));
+    assert_eq!(ping(16 << 20)["error"]["message"], "Invalid request");
+    assert_eq!(ping((16 << 20) - 100)["result"], json!({}));
 }
 
 #[test]

@@ -1,13 +1,26 @@
 //! Extractors whose refusals name the field and have the API's error form.
 
 use axum::{
+    Extension,
     body::Bytes,
-    extract::{FromRequest, FromRequestParts, Request},
+    extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Request},
     http::{StatusCode, request::Parts},
 };
 use serde::de::DeserializeOwned;
 
 use crate::error::Failure;
+
+/// axum's own, for routes that set none.
+const LARGEST_BODY_BYTES: usize = 2 << 20;
+
+/// A layer for routes that take files.
+pub(crate) fn body_limit(bytes: usize) -> (DefaultBodyLimit, Extension<BodyLimit>) {
+    (DefaultBodyLimit::max(bytes), Extension(BodyLimit(bytes)))
+}
+
+/// axum does not tell which limit a body was over.
+#[derive(Clone, Copy)]
+pub(crate) struct BodyLimit(usize);
 
 /// A JSON body, whatever its `Content-Type`: `curl -d` sends the wrong one.
 pub(crate) struct Body<T>(pub T);
@@ -22,10 +35,13 @@ impl<S: Send + Sync> FromRequest<S> for RawBody {
     type Rejection = Failure;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+        let limit = request.extensions().get().map_or(LARGEST_BODY_BYTES, |BodyLimit(it)| *it);
         Bytes::from_request(request, state).await.map(Self).map_err(|refusal| {
             match refusal.status() {
                 status @ StatusCode::PAYLOAD_TOO_LARGE => {
-                    Failure::new(status, "too_large", "the request's body is too large")
+                    let most = limit >> 20;
+                    let message = format!("the request's body is too large; it may have {most} MB");
+                    Failure::new(status, "too_large", message)
                 }
                 _ => Failure::input(refusal.body_text()),
             }

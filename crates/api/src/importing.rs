@@ -1,9 +1,6 @@
 //! The operator's routes for imported results.
 
-use axum::{
-    Json,
-    extract::{DefaultBodyLimit, State},
-};
+use axum::{Json, extract::State};
 use serde::Deserialize;
 use tiltyard_app::importing::{ImportEntry, ImportRequest, Imported, MAX_FILE_BYTES, Source};
 use utoipa::{IntoParams, ToSchema};
@@ -12,13 +9,13 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use crate::{
     Api,
     error::Reply,
-    extract::{Body, Path, Query, RawBody},
+    extract::{Body, Path, Query, RawBody, body_limit},
 };
 
 pub(crate) fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(import_upload))
-        .layer(DefaultBodyLimit::max(MAX_FILE_BYTES))
+        .layer(body_limit(MAX_FILE_BYTES))
         .routes(routes!(import_path))
         .routes(routes!(imports))
         .routes(routes!(remove_import))

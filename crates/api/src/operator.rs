@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use axum::{
     Json,
-    extract::{DefaultBodyLimit, State},
+    extract::State,
     http::{StatusCode, header},
     response::{
         IntoResponse, Sse,
@@ -28,7 +28,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use crate::{
     Api,
     error::{Failure, Reply},
-    extract::{Body, Path, Query, RawBody},
+    extract::{Body, Path, Query, RawBody, body_limit},
 };
 
 const MAX_TASK_FILE_BYTES: usize = 64 << 20;
@@ -36,7 +36,7 @@ const MAX_TASK_FILE_BYTES: usize = 64 << 20;
 pub(crate) fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(open_task_file))
-        .layer(DefaultBodyLimit::max(MAX_TASK_FILE_BYTES))
+        .layer(body_limit(MAX_TASK_FILE_BYTES))
         .routes(routes!(status))
         .routes(routes!(set_preferences))
         .routes(routes!(agent_access))

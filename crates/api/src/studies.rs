@@ -1,10 +1,6 @@
 //! The operator's routes for designing, rehearsing and sharing studies.
 
-use axum::{
-    Json,
-    extract::{DefaultBodyLimit, State},
-    http::StatusCode,
-};
+use axum::{Json, extract::State, http::StatusCode};
 use serde::Deserialize;
 use tiltyard_app::{
     studies::{
@@ -19,7 +15,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use crate::{
     Api,
     error::{Failure, Reply},
-    extract::{Body, Path, Query, RawBody},
+    extract::{Body, Path, Query, RawBody, body_limit},
 };
 
 /// An exported study may hold its whole suite.
@@ -28,7 +24,7 @@ const LARGEST_UPLOAD: usize = 64 << 20;
 pub(crate) fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(upload_study))
-        .layer(DefaultBodyLimit::max(LARGEST_UPLOAD))
+        .layer(body_limit(LARGEST_UPLOAD))
         .routes(routes!(list_studies, add_study))
         .routes(routes!(show_study, edit_study, delete_study))
         .routes(routes!(export_study))

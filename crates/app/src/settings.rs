@@ -20,6 +20,7 @@ use crate::{
 };
 
 const FILE_NAME: &str = "settings.toml";
+const LARGEST_FILE_BYTES: u64 = 1 << 20;
 const VIEWPORT_SIDES: RangeInclusive<u32> = 200..=4096;
 pub(crate) const MAX_NAME_CHARS: usize = 100;
 const MAX_POOL: u8 = 64;
@@ -92,7 +93,7 @@ impl Settings {
     pub fn read(data: &Path) -> Result<Self, AppError> {
         let path = data.join(FILE_NAME);
         let wrong = |problem: String| AppError::Input(format!("{}: {problem}", path.display()));
-        let bytes = match fs::read(&path) {
+        match fs::metadata(&path) {
             Err(error)
                 if matches!(
                     error.kind(),
@@ -101,13 +102,12 @@ impl Settings {
             {
                 return Ok(Self::default());
             }
-            read => read.map_err(|error| wrong(error.to_string()))?,
-        };
-        // This follows a byte-order mark, so UTF-16 from a Windows editor reads too.
-        let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
-        if garbled {
-            return Err(wrong("it is not Unicode text; save it as UTF-8".into()));
+            Ok(about) if about.len() > LARGEST_FILE_BYTES => {
+                return Err(wrong(format!("it is larger than {} MB", LARGEST_FILE_BYTES >> 20)));
+            }
+            _ => {}
         }
+        let text = TextFile::read(&path)?.text;
         let settings: Self =
             toml::from_str(&text).map_err(|error| wrong(describe(&error, &text)))?;
         settings.viewport.map(check_viewport).transpose().map_err(wrong)?;
