@@ -15,6 +15,7 @@ use crate::{
     app::{ADDRESS, App},
     desktop::Desktop,
     mediawiki::{hold_its_port, scope_for_mediawiki},
+    picture,
     site_row::SiteRow,
     support::{FEW_TASKS, Tiltyard, text},
 };
@@ -51,6 +52,13 @@ fn a_person_authors_a_find_template_on_the_shop_and_a_change_task_on_mediawiki()
     if scope.is_some() {
         app.go_to("Sites");
         wiki.wait_until("Running", true);
+        if picture::folder().is_some() {
+            app.click(&wiki.part(".row-opener"), "MediaWiki");
+            wiki.press("Check");
+            wiki.see(".site-proof li", "change gone");
+            wiki.wait_until("Running", true);
+            app.picture_down_to("sites", "[data-site=wordpress]");
+        }
         wiki.work("Stop MediaWiki", "Prepared");
         files.push(author_a_new_category(&app));
     }
@@ -94,7 +102,7 @@ fn author_the_price_of_a_product(app: &App) -> PathBuf {
     app.see(CARDS, "$24.00");
     editor.show("Do it");
     app.see(STEPS, "Answer");
-    editor.picture("author-steps");
+    app.picture("author-steps");
     a_check_that_already_holds_is_flagged(&editor);
 
     editor.next("template");
@@ -108,7 +116,7 @@ fn author_the_price_of_a_product(app: &App) -> PathBuf {
     app.fill("[name=instances]", "2");
     app.desktop.press("Tab");
     app.see("ty-step-nav [data-step=parameters]", "2 tasks");
-    editor.picture("author-template");
+    app.picture("author-template");
 
     editor.next("prove it");
     editor.prove();
@@ -160,7 +168,7 @@ fn author_a_new_category(app: &App) -> PathBuf {
 
     editor.next("pick the checks");
     app.see("[aria-label='Recommended checks']", CATEGORY);
-    editor.picture("author-checks");
+    app.picture("author-checks");
     editor.press("Add recommended");
     app.see(&format!("{CARDS} [data-value=fresh]"), "Not met");
     app.see(&format!("{CARDS} [data-value=now] [data-verdict=pass]"), "Met");
@@ -169,7 +177,7 @@ fn author_a_new_category(app: &App) -> PathBuf {
 
     editor.show("Prove");
     editor.prove();
-    editor.picture("author-proof");
+    app.picture("author-proof");
     editor.next("save it");
     let file = editor.save();
     assert!(fs::read_to_string(&file).unwrap().contains("kind = \"change\""));

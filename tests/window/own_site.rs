@@ -35,7 +35,6 @@ fn a_person_adds_a_running_application_and_records_its_login() {
     app.click("ty-refused-list summary", "1 other host");
     app.click("ty-host-offer summary", &own.assets);
     assert_eq!(own.asset_requests(), 0);
-    Editor { app: &app }.picture("own-host");
     app.click("ty-host-offer button", "Allow");
     wait_until("the style sheet is fetched", || own.asset_requests() > 0);
     app.until(&format!("{PANEL} .primary[aria-disabled=false]"), |found| found.len() == 1);
@@ -47,11 +46,9 @@ fn a_person_adds_a_running_application_and_records_its_login() {
     desktop.type_text(&format!("ann\t{PASSWORD}"));
     desktop.press("Return");
     app.see(&format!("{PANEL} li"), "Press Enter");
-    Editor { app: &app }.picture("own-login");
     app.click(&format!("{PANEL} button"), "I am logged in");
     app.see(".login-saved h1", "The login works");
     app.see(".login-saved", VARIABLE);
-    Editor { app: &app }.picture("own-login-saved");
     app.click(".login-saved a", "Back to the site");
     app.see(ROW, "Set until Tiltyard ends");
     app.click(&format!("{ROW} button"), "Check");
@@ -114,7 +111,6 @@ fn a_container_sites_login_survives_a_slip_and_serves_a_take_at_once() {
     log_in("wrong");
     app.click(&format!("{PANEL} button"), "I am logged in");
     app.see(&format!("{PANEL} ty-problem-note"), "Save it anyway");
-    Editor { app: &app }.picture("own-login-failed");
     assert!(!fs::read_to_string(&path).unwrap().contains("[login]"));
     log_in("bob-secret");
     app.until(ADDRESS, |found| found.iter().any(|it| !it.says("/login/")));
@@ -129,7 +125,6 @@ fn a_container_sites_login_survives_a_slip_and_serves_a_take_at_once() {
     app.see_page("Logged in as bob");
     app.click("ty-refused-hosts summary", "1 other host");
     app.click("ty-host-offer summary", "http://static.test");
-    editor.picture("own-take");
     app.click("ty-host-offer button", "Serve it from the site");
     app.see("ty-refused-hosts", "Answered by the site itself");
     assert!(fs::read_to_string(&path).unwrap().contains("aliases = [\"http://static.test\"]"));

@@ -1,5 +1,6 @@
 //! Shared control: a person pauses, steps, takes over from and helps the agent that they watch.
 
+pub mod agent;
 mod outside;
 mod shipped;
 
@@ -11,12 +12,12 @@ const WARNING: &str = "ty-shared-control > p";
 
 impl App<'_> {
     #[track_caller]
-    fn steer(&self, command: &str) {
+    pub fn steer(&self, command: &str) {
         self.click(&format!("[data-steer={command}]"), "");
     }
 
     #[track_caller]
-    fn see_state(&self, state: &str) {
+    pub fn see_state(&self, state: &str) {
         self.see(&format!("ty-shared-control[data-state={state}]"), "");
     }
 

@@ -11,6 +11,7 @@ use self::{
 use crate::{
     app::{ANSWER, App, CHECKS, HISTORY_ROWS},
     desktop::Desktop,
+    picture,
     support::{FEW_TASKS, Tiltyard},
 };
 
@@ -63,6 +64,13 @@ fn two_scripted_participants_on_two_laptops_are_compared_with_an_agent() {
     assert_eq!(ran.len(), 6, "{ran:#?}");
     check_figures(&first, &counted);
     check_nothing_is_human(&first);
+
+    if picture::folder().is_some() {
+        let app = App::launch(&desktop, &first.command(&SCRIPTED));
+        app.unlock();
+        app.see("ty-progress-page tbody", "P02");
+        app.picture_down_to("progress", "ty-progress-page tbody tr");
+    }
 }
 
 fn practise(app: &App) {

@@ -116,6 +116,7 @@ fn a_newcomer_walks_the_whole_tour() {
     let alone = app.see_count(".tour-groups > :not([data-assisted]) .tour-column", 3);
     assert!(alone[0].says("Passed") && alone[1].says("Passed") && alone[2].says("Failed"));
     app.see(".tour-groups > [data-assisted] .tour-column", "scripted apprentice");
+    app.picture("tour");
     app.click(".tour-ways a", "Replay");
     app.see("ty-pair-page", "scripted solution");
     app.click(".tour-bar a", "Back to the tour");

@@ -1,14 +1,8 @@
 //! The Author page's editor, as its tests use it.
 
-use std::{
-    env,
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
-use crate::{
-    app::App,
-    process::{output_of, wait_for},
-};
+use crate::{app::App, process::wait_for};
 
 pub const BUTTONS: &str = "ty-draft-editor button";
 pub const STEPS: &str = "ty-step-rows .step-words";
@@ -86,19 +80,5 @@ impl<'a> Editor<'a> {
         self.app.click(SAVE, "Save");
         let command = self.app.see("ty-save-step [role=status] pre", "tiltyard run --tasks ").text;
         command.split(' ').nth(3).unwrap().into()
-    }
-
-    /// For docs/authoring.md, when scripts/screenshots asks for them.
-    pub fn picture(&self, name: &str) {
-        let Some(folder) = env::var_os("TILTYARD_SCREENSHOTS") else { return };
-        let desktop = self.app.desktop;
-        let page = self.app.on_screen(self.app.see("ty-app-shell", "").area);
-        self.app.still_pixels(page);
-        let crop = format!("{}x{}+{}+{}", page.width, page.height, page.x, page.y);
-        let file = Path::new(&folder).join(format!("{name}.png"));
-        let mut import = desktop.command("import");
-        import.args(["-silent", "-window", "root", "-crop", &crop, "+repage", "-strip"]);
-        import.args(["+dither", "-colors", "255"]);
-        output_of(import.arg(format!("PNG8:{}", file.display())));
     }
 }

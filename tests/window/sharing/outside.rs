@@ -1,15 +1,12 @@
 //! With an outside agent, whose every turn the test chooses, on a site whose layout is known.
 
-use std::{
-    sync::Arc,
-    thread::{self, JoinHandle},
-};
+use std::sync::Arc;
 
 use axum::{Router, response::Html, routing::get};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::{NEXT, NOTE, WARNING};
+use super::{NEXT, NOTE, WARNING, agent::Agent};
 use crate::{
     agents::Connection,
     app::{ADDRESS, ANSWER, App, HISTORY_ROWS, STEPS, VERDICT},
@@ -233,54 +230,4 @@ fn see_highlight(app: &App, (x, y): (i32, i32), wanted: bool) {
         let is_lit = pixels.chunks(3).any(|pixel| pixel == HIGHLIGHT);
         (is_lit == wanted).then_some(()).ok_or(format!("{pixels:?}"))
     });
-}
-
-struct Agent {
-    connection: Arc<Connection>,
-    id: String,
-    /// The latest.
-    reply: Value,
-}
-
-impl Agent {
-    fn begin(app: &App, connection: &Arc<Connection>) -> Self {
-        let wanted = json!({ "task": 7, "watch": true, "observe": ["tree", "screenshot", "html"] });
-        let reply = connection.post("/v1/attempts", wanted);
-        app.see_state("running");
-        Self { connection: connection.clone(), id: text(&reply["id"]), reply }
-    }
-
-    /// `@` in the action stands for the id of the tree's line that holds `node`.
-    fn send(&self, node: &str, action: &str) -> JoinHandle<Value> {
-        let line = self.sees(node);
-        let id = line.trim_start().trim_start_matches('[').split(']').next().unwrap();
-        let turn = json!({ "action": action.replace('@', id), "reasoning": "I think <so>.", "tokens": 10 });
-        let (connection, path) =
-            (self.connection.clone(), format!("/v1/attempts/{}/steps", self.id));
-        thread::spawn(move || connection.post(&path, turn))
-    }
-
-    fn hear(&mut self, sent: JoinHandle<Value>) -> &Value {
-        self.reply = sent.join().unwrap();
-        &self.reply
-    }
-
-    #[track_caller]
-    fn act(&mut self, node: &str, action: &str) -> &Value {
-        let reply = self.hear(self.send(node, action));
-        assert_eq!(reply["error"], Value::Null, "{action}");
-        reply
-    }
-
-    #[track_caller]
-    fn sees(&self, words: &str) -> String {
-        let tree = text(&self.reply["observation"]["tree"]);
-        let line = tree.lines().find(|line| line.contains(words));
-        line.unwrap_or_else(|| panic!("no `{words}` in:\n{tree}")).into()
-    }
-
-    fn look(&self) -> Value {
-        let path = format!("/v1/attempts/{}/observation", self.id);
-        self.connection.send(Method::GET, &path, Value::Null).1
-    }
 }
