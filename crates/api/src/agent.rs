@@ -15,7 +15,7 @@ use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use self::{
-    observation::{Observation, Part},
+    observation::{Bulky, Observation, Part},
     profile::{Way, profile},
 };
 use crate::{
@@ -136,7 +136,7 @@ async fn begin_attempt(
     assigned: Option<Extension<Assignment>>,
     Extension(hangup): Extension<Hangup>,
     Body(new): Body<NewAttempt>,
-) -> Result<Json<BegunAttempt>, Failure> {
+) -> Result<Bulky<BegunAttempt>, Failure> {
     let (observe, structure) = Part::wanted(new.observe.as_deref());
     let mut extras = AttemptExtras::default();
     extras.profile = Some(profile(new.way.unwrap_or_default(), new.settings.unwrap_or_default())?);
@@ -160,7 +160,7 @@ async fn begin_attempt(
     let (id, run, intent) = (begun.id, begun.run, begun.intent);
     let response_format = api.app.agent_response_format(id);
     let cdp_url = api.app.agent_cdp_url(id);
-    Ok(Json(BegunAttempt { id, run, intent, response_format, cdp_url, observation }))
+    Ok(Bulky(BegunAttempt { id, run, intent, response_format, cdp_url, observation }))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -225,7 +225,7 @@ async fn take_step(
     State(api): State<Api>,
     Path(id): Path<AttemptId>,
     Body(new): Body<NewStep>,
-) -> Result<Json<TakenStep>, Failure> {
+) -> Result<Bulky<TakenStep>, Failure> {
     let NewStep { action, reasoning, tokens, cost, calls, unusable } = new;
     let (turn, calls) = (Turn { action, reasoning, tokens, cost }, calls.unwrap_or_default());
     let (reply, wanted) = api.app.agent_step_with(id, turn, calls, unusable).await?;
@@ -233,7 +233,7 @@ async fn take_step(
         Some(outcome) => Some(End::of(&api, id, outcome).await),
         None => None,
     };
-    Ok(Json(TakenStep {
+    Ok(Bulky(TakenStep {
         observation: Observation::of(&api, id, &reply.observation, wanted).await,
         error: reply.error,
         done: end.is_some(),
@@ -246,9 +246,9 @@ async fn take_step(
 async fn observe(
     State(api): State<Api>,
     Path(id): Path<AttemptId>,
-) -> Result<Json<Observation>, Failure> {
+) -> Result<Bulky<Observation>, Failure> {
     let (observation, wanted) = api.app.agent_observation(id).await?;
-    Ok(Json(Observation::of(&api, id, &observation, wanted).await))
+    Ok(Bulky(Observation::of(&api, id, &observation, wanted).await))
 }
 
 /// Find elements, or read a text or a table whole, without taking a step

@@ -1,6 +1,6 @@
 //! Tells when a sequence of steps has hit a limit. Time is kept by the attempt's own loop.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use tiltyard_browser::Action;
 use tiltyard_model::{Ending, Limits, Observation};
@@ -19,23 +19,17 @@ pub(crate) struct Referee {
     actions: Vec<Option<Action>>,
     /// Those before a person's help, which now count only as steps.
     earlier_steps: usize,
-    page: u64,
+    page: Arc<Observation>,
     idle_repeats: u32,
 }
 
 impl Referee {
-    pub fn new(limits: Limits, first: &Observation) -> Self {
-        Self {
-            limits,
-            actions: Vec::new(),
-            earlier_steps: 0,
-            page: fingerprint(first),
-            idle_repeats: 0,
-        }
+    pub fn new(limits: Limits, first: &Arc<Observation>) -> Self {
+        Self { limits, actions: Vec::new(), earlier_steps: 0, page: first.clone(), idle_repeats: 0 }
     }
 
     /// After a person's help, an action that failed before may well be the right one.
-    pub fn start_afresh(&mut self, observation: &Observation) {
+    pub fn start_afresh(&mut self, observation: &Arc<Observation>) {
         let earlier_steps = self.earlier_steps + self.actions.len();
         *self = Self { earlier_steps, ..Self::new(self.limits, observation) };
     }
@@ -44,16 +38,15 @@ impl Referee {
     pub fn after(
         &mut self,
         action: Option<&Action>,
-        observation: &Observation,
+        observation: &Arc<Observation>,
     ) -> Option<LimitHit> {
-        let page = fingerprint(observation);
         let same_action = self.actions.last().is_some_and(|last| last.as_ref() == action);
-        self.idle_repeats = match (page == self.page, same_action) {
+        self.idle_repeats = match (is_same_page(observation, &self.page), same_action) {
             (false, _) => 0,
             (true, false) => 1,
             (true, true) => self.idle_repeats + 1,
         };
-        self.page = page;
+        self.page = observation.clone();
         self.actions.push(action.cloned());
         self.steps().or_else(|| self.parse_failures()).or_else(|| self.repeats(action?))
     }
@@ -99,13 +92,12 @@ impl Referee {
 }
 
 /// Positions count, because scrolling changes nothing else in a whole-page tree.
-fn fingerprint(observation: &Observation) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (&observation.url, &observation.tree, observation.tabs.len()).hash(&mut hasher);
-    for bounds in observation.nodes.iter().filter_map(|node| node.bounds) {
-        (bounds.x.to_bits(), bounds.y.to_bits()).hash(&mut hasher);
+fn is_same_page(one: &Observation, other: &Observation) -> bool {
+    fn positions(page: &Observation) -> impl Iterator<Item = (f64, f64)> {
+        page.nodes.iter().filter_map(|node| node.bounds).map(|bounds| (bounds.x, bounds.y))
     }
-    hasher.finish()
+    (&one.url, &one.tree, one.tabs.len()) == (&other.url, &other.tree, other.tabs.len())
+        && positions(one).eq(positions(other))
 }
 
 #[cfg(test)]
@@ -114,7 +106,9 @@ mod tests {
 
     /// Steps are an action and the page that follows it. Gives the step that hit a limit, from 1.
     fn first_hit(limits: Limits, steps: &[(&str, &str)]) -> Option<(usize, String)> {
-        let page = |tree: &str| Observation { tree: Some(tree.into()), ..Observation::default() };
+        let page = |tree: &str| {
+            Arc::new(Observation { tree: Some(tree.into()), ..Observation::default() })
+        };
         let mut referee = Referee::new(limits, &page("start"));
         steps.iter().zip(1..).find_map(|((action, tree), number)| {
             let hit = referee.after(Action::parse(action).ok().as_ref(), &page(tree))?;
@@ -134,7 +128,7 @@ mod tests {
 
     #[test]
     fn help_ends_a_row_of_repeats_but_gives_no_more_steps() {
-        let (page, click) = (Observation::default(), Action::parse("click [1]").unwrap());
+        let (page, click) = (Arc::default(), Action::parse("click [1]").unwrap());
         let mut referee = Referee::new(Limits { steps: Some(4), ..Limits::WEBARENA }, &page);
         let endings = [false, true, false, false].map(|is_helped| {
             let hit = referee.after(Some(&click), &page);

@@ -1,5 +1,9 @@
 //! An observation as an agent gets it: the parts that it asked for.
 
+use axum::{
+    http::header,
+    response::{IntoResponse, Response},
+};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
 use tiltyard_app::{DomNode, Structure};
@@ -7,6 +11,18 @@ use tiltyard_model::{AttemptId, Node, NodeId, Observe, Rect, Tab};
 use utoipa::ToSchema;
 
 use crate::Api;
+
+/// A reply with an observation in it. `Json` is slow with long text, which it writes in pieces.
+pub(super) struct Bulky<T>(pub T);
+
+impl<T: Serialize> IntoResponse for Bulky<T> {
+    fn into_response(self) -> Response {
+        match serde_json::to_vec(&self.0) {
+            Ok(body) => ([(header::CONTENT_TYPE, "application/json")], body).into_response(),
+            Err(_) => axum::Json(self.0).into_response(),
+        }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
