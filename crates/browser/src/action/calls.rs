@@ -206,8 +206,12 @@ impl Arguments {
     fn place(&self, name: &str) -> Result<Place, ParseError> {
         match self.get(name) {
             Literal::List(pair) => match pair[..] {
-                [Literal::Number(x), Literal::Number(y)] => Ok(Place::Point(Point { x, y })),
-                _ => Err(self.wrong(name, "an id or [x, y]")),
+                [Literal::Number(x), Literal::Number(y)] if x.abs().max(y.abs()) <= MAX_NUMBER => {
+                    Ok(Place::Point(Point { x, y }))
+                }
+                _ => {
+                    Err(self.wrong(name, &format!("an id or [x, y], at most {MAX_NUMBER} from 0")))
+                }
             },
             _ => self.node(name),
         }

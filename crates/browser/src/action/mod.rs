@@ -7,6 +7,8 @@ mod keys;
 mod literals;
 mod print;
 #[cfg(test)]
+mod properties;
+#[cfg(test)]
 mod tests;
 
 use tiltyard_model::NodeId;

@@ -118,5 +118,13 @@ fn a_bad_action_says_what_to_write() {
     refuses("scroll(0, 1e39)", "`delta_y` must be a number, at most 10000000 from 0");
     refuses("noop(1e6)", "from 0 to 30000");
     refuses(&format!("select_option('1', {}", "[".repeat(50_000)), "must be quoted text");
-    refuses(&"a".repeat(MAX_ACTION_BYTES + 1), "at most");
+}
+
+#[test]
+fn sizes_and_numbers_have_limits() {
+    let stop = |bytes: usize| format!("stop [{}]", "a".repeat(bytes - "stop []".len()));
+    assert!(Action::parse(&stop(MAX_ACTION_BYTES)).is_ok());
+    refuses(&stop(MAX_ACTION_BYTES + 1), "at most 100000 bytes");
+    reads("drag_and_drop([1e7, 0], [0, -1e7])", "mouse_drag_and_drop(10000000, 0, 0, -10000000)");
+    refuses("drag_and_drop('1', [0, -10000001])", "at most 10000000 from 0");
 }
