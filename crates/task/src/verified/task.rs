@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 use tiltyard_model::{Check, Expect, Login, Source, Task, TaskKind, VerifiedEvaluator};
 
 use crate::WEBARENA_SITES;
-use crate::fields::Field;
+use crate::fields::{Field, whole_number};
 use crate::webarena::{absolute, known_site};
 
 const RESPONSE: &str = "AgentResponseEvaluator";
@@ -104,7 +104,14 @@ fn evaluator(field: &Field) -> Option<Evaluator> {
         true => Some(table.required("expected", purpose)?),
         false => None,
     };
-    let definition = field.value.as_object()?.clone();
+    let mut definition = field.value.as_object()?.clone();
+    // A data frame writes 200 as `200.0` or `"200"`.
+    if let Some(status) =
+        definition.get_mut("expected").and_then(|it| it.get_mut("response_status"))
+        && let Some(whole) = whole_number(status)
+    {
+        *status = whole.into();
+    }
     if let Err(why) = tiltyard_verified::validate(&definition) {
         return field.refuse(why);
     }

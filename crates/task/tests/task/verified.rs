@@ -111,6 +111,16 @@ fn every_spelling_reads_the_same() {
 }
 
 #[test]
+fn a_status_may_be_written_as_data_frames_write_it() {
+    let with = |status: Value| {
+        let mut task = sample(1);
+        task["eval"][1]["expected"]["response_status"] = status;
+        suite(task.to_string()).unwrap()
+    };
+    assert_eq!([json!(302.0), json!("302")].map(with), [json!(302), json!(302)].map(with));
+}
+
+#[test]
 fn a_bad_task_names_its_field() {
     for (pointer, value, message) in [
         ("/task_id", json!("../7"), "`task_id`: must be a whole number"),
