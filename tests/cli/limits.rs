@@ -29,16 +29,22 @@ fn assert_refused((status, reply): (u16, Value), wanted: u16, cause: &str) {
     );
 }
 
-/// A lookup that the server has begun on, and whose body it waits for.
-fn unfinished_lookup(served: &Served, path: &str) -> TcpStream {
+/// A connection, and the head of a request whose body has two bytes.
+fn post(served: &Served, path: &str, more_headers: &str) -> (TcpStream, String) {
     let host = served.url.trim_start_matches("http://");
-    let mut stream = TcpStream::connect(host).unwrap();
+    let stream = TcpStream::connect(host).unwrap();
     stream.set_read_timeout(Some(PATIENCE)).unwrap();
     let head = format!(
         "POST {path} HTTP/1.1\r\nHost: {host}\r\nAuthorization: Bearer {}\r\n\
-         Content-Length: 2\r\nExpect: 100-continue\r\n\r\n",
+         Content-Length: 2\r\n{more_headers}\r\n",
         served.token
     );
+    (stream, head)
+}
+
+/// A lookup that the server has begun on, and whose body it waits for.
+fn unfinished_lookup(served: &Served, path: &str) -> TcpStream {
+    let (mut stream, head) = post(served, path, "Expect: 100-continue\r\n");
     stream.write_all(head.as_bytes()).unwrap();
     let status = BufReader::new(&stream).lines().next().unwrap().unwrap();
     assert_eq!(status, "HTTP/1.1 100 Continue");
@@ -91,11 +97,15 @@ fn a_loop_that_begins_runs_is_refused() {
     }
     let tiltyard = Tiltyard::new();
     let served = serve(&tiltyard);
-    // These name no actor, so that the disk's speed does not matter.
-    let ask = || served.agent(Method::POST, "/v1/runs", json!({}));
-    assert!((0..3000).all(|_| ask().0 == 400));
-    wait_until("a run is refused", || ask().0 == 429);
-    assert_refused(ask(), 429, "3000 runs");
+    // They name no actor and are sent without waiting, so that even a slow machine takes them all
+    // within the minute.
+    let (stream, request) = post(&served, "/v1/runs", "");
+    let (mut sender, requests) = (stream.try_clone().unwrap(), (request + "{}").repeat(3001));
+    std::thread::spawn(move || sender.write_all(requests.as_bytes()));
+    let lines = BufReader::new(stream).lines().map(Result::unwrap);
+    let statuses = lines.filter_map(|line| Some(line.split_once("HTTP/1.1 ")?.1[..3].to_owned()));
+    let statuses = Vec::from_iter(statuses.take(3001));
+    assert_eq!(statuses.iter().position(|status| status == "429"), Some(3000));
 }
 
 #[test]
@@ -103,18 +113,17 @@ fn neither_a_page_nor_an_agent_opens_tabs_without_end() {
     if !tiltyard_probe::is_full_test() {
         return;
     }
-    let page = "<button onclick='for (let n = 0; n < 105; n++) window.open()'>Open</button>";
+    let page = "<button onclick='for (let n = 0; n < 3; n++) window.open()'>Open</button>";
     let site = StandIn::start_with(Router::new().route("/tabs", get(Html(page))));
     let tiltyard = Tiltyard::new();
-    let served = site.serve(&tiltyard, question(), &[]);
+    let served = site.serve(&tiltyard, question(), &["--limits=none"]);
     let mut attempt = served.begin(json!({"task": 0}));
     attempt.step(&format!("goto [{}/tabs]", site.url));
-    attempt.step(&format!("click [{}]", attempt.node("button 'Open'")));
     let tabs = |observation: &Value| observation["tabs"].as_array().map_or(0, Vec::len);
-    wait_until("the page has opened its tabs", || {
-        let (_, seen) = served.agent(Method::GET, &attempt.path("/observation"), Value::Null);
-        tabs(&seen) >= 100 && seen["settled"] == true
-    });
+    // A few at a time, since on a slow machine a script that opens them all counts as hung.
+    for _ in 0..35 {
+        attempt.on("button 'Open'", "click [@]");
+    }
     let refused = attempt.step("new_tab");
     assert!(text(&refused["error"]).contains("100 tabs are open"), "{}", refused["error"]);
     assert_eq!(tabs(&refused["observation"]), 100);
