@@ -14,7 +14,7 @@ use tokio::runtime::Runtime;
 use crate::{
     docker::Scope,
     report::{Target, report, timed},
-    solve,
+    steps::solve,
     support::{Served, Tiltyard, wait_until},
 };
 

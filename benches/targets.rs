@@ -1,14 +1,26 @@
 //! Measures Tiltyard against its speed targets, and exits with 1 if one is missed.
 
+#[allow(dead_code)]
+#[path = "../tests/window/desktop.rs"]
+mod desktop;
 #[path = "../tests/support/docker.rs"]
 mod docker;
 mod history;
+mod memory;
 mod pool;
+#[path = "../tests/window/process.rs"]
+mod process;
+mod process_tree;
 mod report;
+mod start;
+mod steps;
 #[path = "../tests/support/stock.rs"]
 mod stock;
 #[path = "../tests/support/mod.rs"]
 mod support;
+#[allow(dead_code)]
+#[path = "../tests/window/webdriver.rs"]
+mod webdriver;
 mod world;
 
 use std::{
@@ -18,19 +30,20 @@ use std::{
     time::{SystemTime, UNIX_EPOCH},
 };
 
-use report::{Target, report, timed};
+use report::{Target, report};
 use reqwest::Method;
 use serde_json::{Value, json};
 use support::{Tiltyard, text};
 
-const PARTS: [&str; 8] =
-    ["world", "pages", "live", "chromium", "webview", "pool", "suite", "history"];
+const PARTS: [&str; 10] = [
+    "world", "pages", "live", "chromium", "webview", "pool", "suite", "history", "start", "memory",
+];
 const SHOP_TASKS: &str = concat!("--tasks=", env!("CARGO_MANIFEST_DIR"), "/../tasks/shop");
 
 fn main() -> ExitCode {
     let tiltyard = Tiltyard::new();
     let tasks = one_task_a_template(&tiltyard);
-    println!("{:<48}{:>5}{:>9}{:>9}{:>9}  target", "milliseconds", "n", "median", "p95", "max");
+    println!("{:<48}{:>5}{:>9}{:>9}{:>9}  target", "milliseconds, unless named", "n", "median", "p95", "max");
     let named: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
     assert!(named.iter().all(|part| PARTS.contains(&part.as_str())), "the parts are {PARTS:?}");
     let wanted = |part: &str| named.is_empty() || named.iter().any(|name| name == part);
@@ -46,14 +59,7 @@ fn main() -> ExitCode {
         met &= report("live check, from request to window", samples, Some(Target::P95(100.0)));
     }
     for browser in ["chromium", "webview"].into_iter().filter(|browser| wanted(browser)) {
-        let ids = tasks.iter().map(|task| text(&task["id"])).collect::<Vec<_>>().join(",");
-        let solutions = solve(&tiltyard, &["--browser", browser, "--ids", &ids]);
-        let served = tiltyard.start(&["serve", SHOP_TASKS, "--browser", browser]);
-        let (starts, steps) = replay(&served, &solutions, &["tree"]);
-        met &= report(&format!("agent step, {browser}"), steps, Some(Target::Median(150.0)));
-        let (_, steps) = replay(&served, &solutions, &["tree", "screenshot"]);
-        report(&format!("agent step with screenshot, {browser}"), steps, None);
-        report(&format!("new attempt to first observation, {browser}"), starts, None);
+        met &= steps::measure(&tiltyard, &tasks, browser);
     }
     if wanted("pool") {
         met &= pool::measure();
@@ -63,6 +69,12 @@ fn main() -> ExitCode {
     }
     if wanted("history") {
         met &= history::measure();
+    }
+    if wanted("start") {
+        met &= start::measure();
+    }
+    if wanted("memory") {
+        met &= memory::measure();
     }
     if met { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
@@ -113,32 +125,4 @@ fn live_checks(tiltyard: &Tiltyard, tasks: &[Value]) -> Vec<f64> {
         samples.extend(changed_at.into_iter().filter_map(since_write));
     }
     samples
-}
-
-/// Each task's id, with the actions that its solution took.
-fn solve(tiltyard: &Tiltyard, flags: &[&str]) -> Vec<(Value, Vec<String>)> {
-    let attempts = tiltyard.lines(&[&["run", SHOP_TASKS, "--agent", "solution"], flags].concat());
-    attempts.iter().map(|line| (line["task"].clone(), tiltyard.actions(&line["attempt"]))).collect()
-}
-
-/// Sends the actions again over HTTP, as an outside agent would. Gives the times of starts and of
-/// steps; the last step of each, which ends the attempt, is not among them.
-fn replay(
-    served: &support::Served,
-    solutions: &[(Value, Vec<String>)],
-    observe: &[&str],
-) -> (Vec<f64>, Vec<f64>) {
-    let (mut starts, mut steps) = (Vec::new(), Vec::new());
-    for (task, actions) in solutions {
-        let mut attempt =
-            timed(&mut starts, || served.begin(json!({"task": task, "observe": observe})));
-        let (stop, actions) = actions.split_last().unwrap();
-        for action in actions {
-            timed(&mut steps, || {
-                assert_eq!(attempt.step(action)["error"], Value::Null, "{task}: {action}")
-            });
-        }
-        assert_eq!(attempt.step(stop)["verdict"], "pass", "{task}");
-    }
-    (starts, steps)
 }

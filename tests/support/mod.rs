@@ -8,6 +8,7 @@ use std::{
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
@@ -106,7 +107,14 @@ impl Tiltyard {
                 None
             })
         });
-        std::thread::spawn(move || errors.for_each(|line| eprintln!("{line}")));
+        let timings = Arc::<Mutex<Vec<String>>>::default();
+        let kept = timings.clone();
+        std::thread::spawn(move || {
+            errors.for_each(|line| match line.split_once(" DEBUG step: ") {
+                Some((_, phases)) => kept.lock().unwrap().push(phases.into()),
+                None => eprintln!("{line}"),
+            });
+        });
         let first = BufReader::new(child.stdout.take().unwrap()).lines().next();
         let first: Value = serde_json::from_str(&first.expect("it quit").unwrap()).unwrap();
         let client = Client::builder()
@@ -131,6 +139,7 @@ impl Tiltyard {
             link,
             cookie,
             client,
+            timings,
         }
     }
 
@@ -207,6 +216,8 @@ pub struct Served {
     pub link: String,
     pub cookie: String,
     pub client: Client,
+    /// What it logs under `TILTYARD_LOG=step=debug`.
+    pub timings: Arc<Mutex<Vec<String>>>,
 }
 
 impl Served {
