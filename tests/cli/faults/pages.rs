@@ -1,6 +1,6 @@
 //! Pages and browsers that crash, hang or only seem to.
 
-use std::{thread, time::Duration};
+use std::{fs, thread, time::Duration};
 
 use serde_json::{Value, json};
 use tiltyard_probe::is_full_test;
@@ -32,7 +32,10 @@ fn program(line: &str) -> &str {
 /// Signals those of this server's own browser processes that `pick` accepts.
 fn signal_each(served: &Served, pick: fn(&str) -> bool, name: &str) -> Vec<u32> {
     let mut processes = descendants(served.process.0.id());
-    processes.retain(|&process| pick(&command_line(process)));
+    // WebKit aborts the whole program if one dies before it has said hello, as a spare one might.
+    let has_started =
+        |process| fs::read_dir(format!("/proc/{process}/task")).is_ok_and(|it| it.count() > 2);
+    processes.retain(|&process| pick(&command_line(process)) && has_started(process));
     assert!(!processes.is_empty());
     processes.iter().for_each(|&process| signal(process, name));
     processes
