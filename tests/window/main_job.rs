@@ -123,6 +123,8 @@ fn subscribe(app: &App, email: &str) {
     app.see(STEPS, "click");
     app.desktop.press("Tab");
     app.desktop.type_text(email);
+    // On a busy machine the next click can take the focus before the last keys have landed.
+    app.still_pixels(app.site_area());
     app.click_site_text("Subscribe");
 }
 
