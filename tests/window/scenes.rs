@@ -71,7 +71,8 @@ fn an_agent_that_is_replayed_and_one_that_is_paused() {
         agent.act(node, action);
     }
     app.see(VERDICT, "Passed");
-    for key in ["Home", "Right", "1"] {
+    // An arrow takes the focus into the list, where Home works.
+    for key in ["Left", "Home", "Right", "1"] {
         desktop.press(key);
     }
     app.see(".step-list [aria-selected=true]", "inefficient path");
