@@ -6,6 +6,7 @@ mod closing;
 mod context;
 mod highlight;
 mod input;
+mod leaks;
 mod lending;
 mod loading;
 mod prompts;

@@ -9,6 +9,8 @@ use std::{
 use gtk::{glib, prelude::*};
 use webkit2gtk::{self as wk, WebViewExt};
 
+use super::leaks::free_wholly_on_destroy;
+
 /// So that its start does not compete with the first page of the context that took the last one.
 const DELAY: Duration = Duration::from_millis(800);
 
@@ -26,7 +28,9 @@ pub struct Spare {
 impl Spare {
     /// Its process is not started yet.
     pub fn of(web: wk::WebContext) -> Self {
-        Self { view: wk::WebView::with_context(&web), web }
+        let view = wk::WebView::with_context(&web);
+        free_wholly_on_destroy(&view);
+        Self { view, web }
     }
 
     /// The one that is ready, if any is. Either way the next is made with `new_storage`.

@@ -17,6 +17,7 @@ use wry::{WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
 use super::{
     Context, failed,
+    leaks::free_wholly_on_destroy,
     loading::Loading,
     prompts::Prompts,
     returned_keys,
@@ -126,6 +127,7 @@ impl Tab {
             webview: RefCell::new(Some(webview)),
         });
         tab.configure();
+        free_wholly_on_destroy(&tab.view);
         tab.install_scripts(context);
         tab.watch_loading();
         tab.intercept_prompts();
