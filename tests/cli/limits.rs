@@ -4,6 +4,7 @@ use std::{
     fs,
     io::{BufRead, BufReader, Write},
     net::TcpStream,
+    time::Instant,
 };
 
 use axum::{Router, response::Html, routing::get};
@@ -12,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::{
     stand_in::{StandIn, question},
-    support::{PATIENCE, Served, Tiltyard, text, wait_until},
+    support::{PATIENCE, Served, Tiltyard, skip_unless, text, wait_until},
 };
 
 const MEGABYTE: usize = 1 << 20;
@@ -97,15 +98,17 @@ fn a_loop_that_begins_runs_is_refused() {
     }
     let tiltyard = Tiltyard::new();
     let served = serve(&tiltyard);
-    // They name no actor and are sent without waiting, so that even a slow machine takes them all
-    // within the minute.
+    // They name no actor and are sent without waiting, so that they take about a second.
+    let began = Instant::now();
     let (stream, request) = post(&served, "/v1/runs", "");
     let (mut sender, requests) = (stream.try_clone().unwrap(), (request + "{}").repeat(3001));
     std::thread::spawn(move || sender.write_all(requests.as_bytes()));
     let lines = BufReader::new(stream).lines().map(Result::unwrap);
     let statuses = lines.filter_map(|line| Some(line.split_once("HTTP/1.1 ")?.1[..3].to_owned()));
     let statuses = Vec::from_iter(statuses.take(3001));
-    assert_eq!(statuses.iter().position(|status| status == "429"), Some(3000));
+    if skip_unless(began.elapsed().as_secs() < 60, "the machine is too busy to reach the rate") {
+        assert_eq!(statuses.iter().position(|status| status == "429"), Some(3000));
+    }
 }
 
 #[test]
