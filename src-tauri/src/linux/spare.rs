@@ -40,7 +40,9 @@ impl Spare {
                 IS_ORDERED.set(false);
                 let next = Self::of(new_storage());
                 next.view.connect_web_process_terminated(|view, _| {
-                    SPARE.with_borrow_mut(|spare| spare.take_if(|spare| spare.view == *view));
+                    let dead = SPARE.with_borrow_mut(|it| it.take_if(|spare| spare.view == *view));
+                    // WebKit crashes if the view is destroyed within its own signal.
+                    glib::idle_add_local_once(move || drop(dead));
                 });
                 next.view.load_uri("about:blank");
                 SPARE.set(Some(next));

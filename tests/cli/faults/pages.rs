@@ -60,7 +60,9 @@ fn a_crashed_page_or_browser_is_undecided_and_the_next_attempt_works() {
             signal_each(&served, process, "KILL");
             let reply = attempt.step("scroll [up]");
             assert_eq!(end(reply), json!(["undecided", "fault"]), "{browser}, {cause}: {reply}");
-            assert!(text(&reply["error"]).contains(cause), "{reply}");
+            // WebKit may fail the script call before it tells of the crash.
+            let is_early = browser == "webview" && text(&reply["error"]).contains("browser failed");
+            assert!(text(&reply["error"]).contains(cause) || is_early, "{reply}");
             assert_eq!(tiltyard.actions(&attempt.id), ["scroll [down]", "scroll [up]"]);
         }
         assert_eq!(served.begin(json!({"task": 0})).step("stop [41]")["verdict"], "fail");
