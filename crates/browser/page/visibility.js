@@ -46,5 +46,7 @@ export function clipperOf(element, style, clipper) {
   if (style.overflowY === "visible" || /^(contents|inline)$/.test(style.display)) return null;
   // A field that its label stands in for may have no size, and the root's overflow is the window's.
   const exempt = element.matches("input, html, body");
-  return exempt || hasArea(element) ? null : element;
+  if (exempt || hasArea(element)) return null;
+  // A scripted drop-down tucks its select away like this, and only the select tells the options.
+  return element.querySelector(':scope > select[tabindex^="-"]:only-child') ? null : element;
 }

@@ -8,6 +8,7 @@ cases![
     a_control_that_is_hidden_from_readers_is_clicked,
     the_items_of_a_sortable_list_are_dragged,
     a_handle_is_known_by_its_cursor,
+    a_select_behind_a_scripted_list_is_offered,
     times_are_taken_as_fields_show_them,
 ];
 
@@ -28,6 +29,12 @@ async fn a_handle_is_known_by_its_cursor(backend: Backend) -> Result<()> {
     rig.lacks("generic '' clickable: True\n").await?;
     let drag = "drag_and_drop('<generic '' clickable: True hint: corner>', '<region 'Mark'>')";
     rig.steps(&[(drag, "'size 300 by 150'")]).await
+}
+
+async fn a_select_behind_a_scripted_list_is_offered(backend: Backend) -> Result<()> {
+    let rig = backend.open("replaced.html").await?;
+    rig.lacks("Folded").await?;
+    rig.steps(&[("select [<combobox 'Size'>] [Large]", "button 'Size: Large'")]).await
 }
 
 async fn times_are_taken_as_fields_show_them(backend: Backend) -> Result<()> {
