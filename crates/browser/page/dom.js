@@ -42,7 +42,9 @@ onShadowRoot((root) => shadowRoots.set(root.host, root));
  * @returns {node is Element}
  */
 export function isElement(node) {
-  return node.nodeType === 1;
+  const type = node.nodeType;
+  // A form gives its field of that name instead.
+  return type === 1 || typeof type === "object";
 }
 
 /**

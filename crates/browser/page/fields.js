@@ -91,7 +91,7 @@ function isoFormOf(text) {
   return text
     .replace(/^(\d\d?)\/(\d\d?)\/(\d{4})\b/, (_, m, d, year) => `${year}-${padded(m)}-${padded(d)}`)
     .replace(
-      /\b(0?[1-9]|1[0-2])((?::\d\d){1,2})\s*([ap])m$/i,
+      /(?<![\d:])(0?[1-9]|1[0-2])((?::\d\d){1,2})\s*([ap])m$/i,
       (_, hour, rest, half) => padded((hour % 12) + (/p/i.test(half) ? 12 : 0)) + rest,
     )
     .replace(/^(\d{4}-\d\d-\d\d),?\s+/, "$1T");

@@ -46,5 +46,9 @@ async fn times_are_taken_as_fields_show_them(backend: Backend) -> Result<()> {
         ("fill('<DateTime>', '3/14/2024, 9:30 PM')", "value: '2024-03-14T21:30'"),
     ])
     .await?;
-    rig.failures(&[("fill('<InputTime>', '13:05 PM')", "such as 09:30")]).await
+    rig.failures(&[
+        ("fill('<InputTime>', '13:05 PM')", "such as 09:30"),
+        ("fill('<InputTime>', '13:05:00 PM')", "such as 09:30"),
+    ])
+    .await
 }
