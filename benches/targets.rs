@@ -43,7 +43,10 @@ const SHOP_TASKS: &str = concat!("--tasks=", env!("CARGO_MANIFEST_DIR"), "/../ta
 fn main() -> ExitCode {
     let tiltyard = Tiltyard::new();
     let tasks = one_task_a_template(&tiltyard);
-    println!("{:<48}{:>5}{:>9}{:>9}{:>9}  target", "milliseconds, unless named", "n", "median", "p95", "max");
+    println!(
+        "{:<48}{:>5}{:>9}{:>9}{:>9}  target",
+        "milliseconds, unless named", "n", "median", "p95", "max"
+    );
     let named: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
     assert!(named.iter().all(|part| PARTS.contains(&part.as_str())), "the parts are {PARTS:?}");
     let wanted = |part: &str| named.is_empty() || named.iter().any(|name| name == part);

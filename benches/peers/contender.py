@@ -55,7 +55,7 @@ class Contender(ABC):
         """Look again without acting. Never timed."""
 
     def end(self) -> None:  # noqa: B027 - the peers do this in their next reset.
-        """End the episode, as an agent's last step would. Never timed."""
+        """End the episode, as an agent's last step would."""
 
     def phases(self) -> dict[str, float]:
         """The parts of the last step in milliseconds, where the harness tells them. Never timed."""

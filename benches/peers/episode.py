@@ -55,6 +55,7 @@ class Episode:
     load: float
     versions: dict[str, str] = field(default_factory=dict)
     first_ms: float | None = None
+    end_ms: float = 0
     reset_ms: float | None = None
     steps: list[Step] = field(default_factory=list)
     error: str | None = None
@@ -101,7 +102,9 @@ def measure(contender: Contender, job: Job, episode: Episode) -> None:
             break
 
     # As in a run, this one follows an episode, and has no one-off start-up costs.
+    start = time.perf_counter()
     contender.end()
+    episode.end_ms = ms_since(start)
     start = time.perf_counter()
     observation = contender.reset(url)
     episode.reset_ms = ms_since(start)

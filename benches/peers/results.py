@@ -16,6 +16,8 @@ RATIOS = (
     ("webview", "browsergym", "median_ms", 10),
     ("chromium", "browsergym", "reset_ms", 10),
     ("webview", "browsergym", "reset_ms", 10),
+    ("chromium", "browsergym", "end_and_reset_ms", None),
+    ("webview", "browsergym", "end_and_reset_ms", None),
     ("chromium+screenshot", "browsergym", "median_ms", None),
     ("chromium+screenshot", "playwright", "median_ms", None),
     ("webview+screenshot", "browsergym", "median_ms", None),
@@ -44,6 +46,7 @@ def summarise(episodes: list[Episode]) -> Row:
         "p95_ms": p95([step.ms for step in steps]),
         "first_ms": median([e.first_ms for e in episodes if e.first_ms is not None]),
         "reset_ms": median([e.reset_ms for e in episodes if e.reset_ms is not None]),
+        "end_and_reset_ms": median([e.end_ms + e.reset_ms for e in episodes if e.reset_ms]),
         "stale": sum(step.stale for step in steps),
         "errors": sum(len(episode.steps) for episode in episodes) - len(steps),
         "chars": median([step.chars for step in steps]),
@@ -67,8 +70,10 @@ def targets(groups: dict[tuple[str, str], list[Episode]]) -> Iterator[Row]:
                     "met": least and ratio >= least,
                 }
         if name.startswith(BACKENDS):
-            stale = row["stale"]
-            yield about | {"measure": "stale", "value": stale, "target": "0", "met": stale == 0}
+            # Failed steps are in no other figure, and with no steps none could be stale.
+            for measure in ("stale", "errors"):
+                met = row["steps"] > 0 and row[measure] == 0
+                yield about | {"measure": measure, "value": row[measure], "target": "0", "met": met}
         if name in BACKENDS and row["steps"]:
             percent = statistics.median(map(recording_percent, good_steps(groups[page, name])))
             yield about | {
