@@ -65,11 +65,14 @@ fn shards_with_other_settings_are_never_pooled_silently() {
     });
     let [first, shorter, other] = nodes.each_ref().map(|it| it.data().display().to_string());
 
-    let limit = "the step limit was `100` and is `7`";
-    head.run(&["merge", &first, &shorter]).refused(2, &[&shorter, limit, "Nothing was merged"]);
-    assert_eq!(head.column("SELECT id FROM attempts"), [""; 0]);
+    let changes = [(shorter, "limit was `100` and is `7`"), (other, "the command's digest was")];
+    for (odd, change) in changes {
+        let mixed = Tiltyard::new();
+        let merged = mixed.run(&["merge", &first, &odd]);
+        assert!(merged.code == 0 && merged.stderr.contains(change), "{merged:?}");
+        assert!(mixed.lines(&["report"])[0].to_string().contains("they differ in"));
+    }
     head.lines(&["merge", &first]);
-    head.run(&["merge", &other]).refused(2, &["the command's digest was"]);
     head.lines(&[&run[..], &[&right, &resume]].concat());
     let caveat = || head.lines(&["report"])[0].to_string().contains("they differ in");
     assert!(!caveat());

@@ -42,7 +42,9 @@ impl Cache {
             None => dirs::cache_dir().filter(|it| it.is_absolute())?.join("tiltyard/suites"),
         };
         // Unlike its path, this leads to the running program even after an upgrade.
-        Some(Self { folder, program: identity(Path::new("/proc/self/exe")).ok()? })
+        let program = Path::new("/proc/self/exe");
+        fs::read_link(program).ok().filter(|file| holds_this_code(file))?;
+        Some(Self { folder, program: identity(program).ok()? })
     }
 
     pub fn read(&self, name: &str) -> Option<Vec<u8>> {
@@ -105,6 +107,20 @@ impl Cache {
         let program = Sha256::new().chain_update(&self.program);
         program.chain_update(format!("\n{purpose}\n{name}")).finalize().into()
     }
+}
+
+/// If Tiltyard is started through `ld.so`, as for a newer C library, the system names the loader as
+/// the program, and that stays the same through an upgrade.
+fn holds_this_code(file: &Path) -> bool {
+    let here = holds_this_code as *const () as usize;
+    let is_here = |mapping: &&str| {
+        let mut ends = mapping.split(['-', ' ']).map(|end| usize::from_str_radix(end, 16).ok());
+        let (from, to) = (ends.next().flatten(), ends.next().flatten());
+        from.zip(to).is_some_and(|(from, to)| (from..to).contains(&here))
+    };
+    let maps = fs::read("/proc/self/maps").unwrap_or_default();
+    let (maps, file) = (String::from_utf8_lossy(&maps), file.to_string_lossy());
+    maps.lines().find(is_here).is_some_and(|mapping| mapping.ends_with(&*file))
 }
 
 /// Hashing a whole program would take much of the time that the cache saves.
@@ -193,6 +209,14 @@ mod tests {
         let kept = (1..=5).filter(|seed| cache.read(&format!("seed {seed}")).is_some());
         assert_eq!(Vec::from_iter(kept), [1, 3, 4, 5]);
         assert_eq!((foreign.exists(), unfinished.exists()), (true, false));
+    }
+
+    #[test]
+    fn a_loader_is_not_taken_for_the_program() {
+        assert!(holds_this_code(&env::current_exe().unwrap()));
+        let maps = fs::read_to_string("/proc/self/maps").unwrap();
+        let loader = maps.split_whitespace().find(|word| word.contains("/ld-")).unwrap();
+        assert!(!holds_this_code(Path::new(loader)));
     }
 
     #[test]

@@ -270,7 +270,7 @@ pub(crate) struct AttemptArgs {
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
     max_attempts: Option<u16>,
 
-    /// Reclaim an outside agent's attempt after so long with no request; 0 for never [default: 3600]
+    /// Reclaim an outside agent's attempt after so long with no request; 0 for never [default: 3600, or twice the time limit if more]
     #[arg(long, global = true, value_name = "N")]
     max_idle_seconds: Option<u32>,
 
@@ -398,7 +398,10 @@ impl AttemptArgs {
     pub(crate) fn admission(&self) -> Admission {
         let mut admission = Admission::DEFAULT;
         admission.max_attempts = self.max_attempts.unwrap_or(admission.max_attempts);
-        admission.max_idle_seconds = instead(self.max_idle_seconds, admission.max_idle_seconds);
+        // Unasked, it must not come before the time limit, which scores the attempt.
+        let least = self.limits().seconds.unwrap_or_default().saturating_mul(2);
+        let usual = admission.max_idle_seconds.map(|seconds| seconds.max(least));
+        admission.max_idle_seconds = instead(self.max_idle_seconds, usual);
         admission
     }
 

@@ -31,7 +31,7 @@ mod task_status;
 mod tasks;
 mod verified;
 
-use std::{io::IsTerminal, sync::Arc};
+use std::{io::IsTerminal, sync::Arc, time::Duration};
 
 pub use args::Cli;
 use args::{BrowserChoice, Command, TasksCommand};
@@ -55,6 +55,8 @@ pub trait Desktop: Send + Sync {
 
 const EXIT_FAILED: u8 = 1;
 const EXIT_WRONG_INPUT: u8 = 2;
+/// A script that started the app has nobody to dismiss the dialog, and still needs the exit code.
+const REFUSAL_SHOWN: Duration = Duration::from_secs(60);
 
 impl Cli {
     /// Exits on `--help` and on wrong usage.
@@ -119,6 +121,7 @@ impl Cli {
             runtime.block_on(async {
                 tokio::select! {
                     () = stop_signal() => {}
+                    () = tokio::time::sleep(REFUSAL_SHOWN) => {}
                     () = async { desktop.show_refusal(&error.to_string()).await } => {}
                 }
             });

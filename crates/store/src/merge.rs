@@ -184,7 +184,7 @@ fn add_rows(
 }
 
 fn add_source(db: &Connection, source: &Staged) -> Result<MergedSource> {
-    shards::require_same_settings(db, &source.db)?;
+    shards::warn_of_other_settings(db, &source.db)?;
     let mut merged = source.summary.clone();
     merged.changed = protocols::reconcile(db, &source.db)? || merged.files > 0;
     for table in &tables::BEFORE_ATTEMPTS {

@@ -259,11 +259,12 @@ impl Life {
         // These may be why the actor failed. An outage also casts doubt on a pass.
         let mut excuse =
             self.lookout.failure().or(too_slow).or(unread).or(self.keeper.mishap.take());
-        let fails =
-            score.verdict == Verdict::Fail || score.verdict != Verdict::Pass && !hung.is_empty();
-        if fails && outage.is_none() && excuse.is_none() {
+        let fails = score.verdict == Verdict::Fail || !hung.is_empty();
+        // One that is undecided here may yet be failed by a judge.
+        if score.verdict != Verdict::Pass && outage.is_none() && excuse.is_none() {
             excuse = match browser_health::check(&self.session, self.desk.cdp_url.is_some()).await {
-                Ok(()) => self.unnoticed_expiry().await,
+                Ok(()) if fails => self.unnoticed_expiry().await,
+                Ok(()) => None,
                 Err(cause) => Some(cause),
             };
         }
