@@ -7,15 +7,15 @@ SAMPLE=(shop/support-phone.0 admin/change-price.0 forum/change-bio.0 code/empty-
 check_installs() {
   install_packages jq lintian
   local system
-  if wants headless; then
-    system=$WORK/server
-    check_deb "$system" tiltyard-headless
-    check_no_gtk "$system"
-  fi
   if wants deb; then
     system=$WORK/desktop
     check_deb "$system" tiltyard
     check_window "$system" deb "$(desktop_entry "$system" Exec)"
+  fi
+  if wants headless; then
+    system=$WORK/server
+    check_deb "$system" tiltyard-headless
+    check_no_gtk "$system"
   fi
   # These install more, so they come after all that must work with a package's dependencies alone.
   if wants headless || wants deb; then check_completions "$system"; fi
