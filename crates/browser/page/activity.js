@@ -40,6 +40,8 @@ const loadingElements = new Map();
 const changeHandlers = [];
 let changedAt = 0;
 let stirredAt = 0;
+/** When the last frame that settling watched began. What stirred before that has stopped. */
+let watchedFrom = 0;
 let arrivedAt = 0;
 let leftAt = 0;
 let framesOwed = 0;
@@ -124,13 +126,15 @@ export function onChanges(handler) {
 /** False if nothing on the page can be in motion. */
 export function mayBeMoving() {
   const isRunning = (/** @type {Animation} */ each) => each.playState === "running";
-  return Date.now() - stirredAt < 50 || document.getAnimations().some(isRunning);
+  const isStirring = stirredAt >= watchedFrom && Date.now() - stirredAt < 50;
+  return isStirring || document.getAnimations().some(isRunning);
 }
 
 /** @param {number} since When the action began. */
 export async function activityOverAFrame(since) {
   const from = Date.now();
   await nextFrame();
+  watchedFrom = from;
   return { ...(await activityOf({ since, from })), url: location.href, title: document.title };
 }
 
