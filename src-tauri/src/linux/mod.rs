@@ -18,7 +18,7 @@ mod spare;
 mod stage;
 mod tab;
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, io::Write, rc::Rc};
 
 use gtk::{gdk, glib, prelude::*};
 use tauri::LogicalSize;
@@ -103,7 +103,10 @@ pub async fn work_area() -> Option<LogicalSize<f64>> {
 pub fn exit(code: u8) {
     drop(on_main::<(), _, _>(async move || {
         contexts().iter().for_each(|context| context.close());
-        std::process::exit(code.into())
+        let _ = std::io::stdout().flush();
+        // SAFETY: it has no preconditions. `exit` would run the libraries' destructors under
+        // WebKit's own threads, which can crash a program that ends soon after its start.
+        unsafe { libc::_exit(code.into()) }
     }));
 }
 
