@@ -45,6 +45,7 @@ let watchedFrom = 0;
 let arrivedAt = 0;
 let leftAt = 0;
 let framesOwed = 0;
+let wasAnimating = false;
 /** @type {Document | null} */
 let watchedDocument = null;
 
@@ -153,6 +154,7 @@ export async function activityOf(period) {
   const { timers, ...work } = workSince(since);
   const leaving = leftAt >= since;
   const isNew = arrivedAt >= since && location.protocol.startsWith("http");
+  const animates = document.getAnimations().some((each) => isWorthAwaiting(each, since));
   const busy =
     framesOwed-- > 0 ||
     timers ||
@@ -160,7 +162,10 @@ export async function activityOf(period) {
     loadingElements.size > 0 ||
     (window !== top && leaving && now - leftAt < LOAD_PATIENCE_MS) ||
     (isNew && document.readyState !== "complete") ||
-    document.getAnimations().some((animation) => isWorthAwaiting(animation, since));
+    animates ||
+    // WebKit can count an animation as over a frame before it tells the page so.
+    wasAnimating;
+  wasAnimating = animates;
   const activity = { ...work, busy, leaving };
   for (const child of /** @type {(Activity | undefined)[]} */ (children)) {
     activity.busy ||= child?.busy ?? true;
