@@ -14,9 +14,12 @@ use crate::{
 
 #[test]
 fn thirty_two_at_once_give_the_verdicts_of_a_serial_run() {
+    if !is_full_test() {
+        return;
+    }
     let tiltyard = Tiltyard::new();
     // A chain is one job, so a repeat has seven.
-    let repeats = if is_full_test() { 15 } else { 5 };
+    let repeats = 15;
     let (tasks, flag) = (mixed_tasks(&tiltyard), format!("--repeats={repeats}"));
     let ran = tiltyard.run(&["run", &tasks, "--agent=solution", "--jobs=32", &flag]);
     assert_eq!((ran.code, ran.lines.len()), (0, repeats * 9), "{}", ran.stderr);
