@@ -1,4 +1,5 @@
-//! Runs the conformance suite on the webview, then checks that it left no process behind.
+//! Runs the conformance suite on the webview, then checks that it left no process behind but the
+//! one spare context's.
 
 use std::{
     fs,
@@ -10,6 +11,10 @@ use tiltyard_browser::driver::{Browser, ContextSpec, Input, Key, Modifiers, Pres
 use tokio::time::timeout;
 
 const DEADLINE: Duration = Duration::from_secs(120);
+
+/// In its sandbox, a web process and its bus proxy each show as `bwrap`.
+const SPARE: [&[&str]; 2] =
+    [&["WebKitNetworkPr", "WebKitWebProces"], &["WebKitNetworkPr", "bwrap", "bwrap"]];
 
 const CANNOT: &[(&str, &str)] = &[(
     "a_frame_that_may_run_no_scripts_takes_actions",
@@ -82,7 +87,9 @@ async fn replace_selections(browser: &dyn Browser) -> Result<(), Failed> {
 
 fn assert_processes_end() {
     let deadline = Instant::now() + DEADLINE;
-    while let left @ [_, ..] = &live_children()[..] {
+    while let left @ [_, ..] = &live_children()[..]
+        && SPARE.iter().all(|spare| left != *spare)
+    {
         assert!(Instant::now() < deadline, "these outlived their contexts: {left:?}");
         std::thread::sleep(Duration::from_millis(50));
     }
@@ -91,9 +98,11 @@ fn assert_processes_end() {
 fn live_children() -> Vec<String> {
     let ours = format!("PPid:\t{}\n", std::process::id());
     let processes = fs::read_dir("/proc").unwrap().flatten();
-    processes
+    let mut names: Vec<_> = processes
         .filter_map(|process| fs::read_to_string(process.path().join("status")).ok())
         .filter(|status| status.contains(&ours) && !status.contains("(zombie)"))
-        .filter_map(|status| status.lines().next().map(String::from))
-        .collect()
+        .filter_map(|status| status.lines().next()?.strip_prefix("Name:\t").map(String::from))
+        .collect();
+    names.sort();
+    names
 }
