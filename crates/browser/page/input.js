@@ -4,7 +4,7 @@
 import { asPickedInput, elementAt, focusedElement, originOf } from "./dom.js";
 import { listenToAgent } from "./holder.js";
 import { closeList, isListOpen, toggleList } from "./open-list.js";
-import { listenTrusted, post } from "./signals.js";
+import { listenTrusted, nextFrame, post } from "./signals.js";
 
 export function acknowledgeInput() {
   // Pointer events, since a disabled button swallows mouse events.
@@ -19,12 +19,16 @@ export function acknowledgeInput() {
   ];
   /** A person's are too many to tell of. @type {[keyof WindowEventMap, string][]} */
   const movements = [
-    ["pointermove", "mouse_move"],
     ["drag", "mouse_move"],
     ["wheel", "wheel"],
   ];
   for (const [type, input] of movements)
     listenToAgent(type, () => post({ kind: "arrived", input }));
+  listenToAgent("pointermove", async ({ buttons }) => {
+    // A press makes no click if what hovering draws then replaces the node under it.
+    if (buttons === 0) await nextFrame();
+    post({ kind: "arrived", input: "mouse_move" });
+  });
   for (const [type, input] of arrivals) listenTrusted(type, () => post({ kind: "arrived", input }));
 }
 

@@ -8,6 +8,7 @@ cases![
     a_control_that_is_hidden_from_readers_is_clicked,
     the_items_of_a_sortable_list_are_dragged,
     a_handle_is_known_by_its_cursor,
+    an_icon_that_hovering_redraws_is_clicked,
     a_select_behind_a_scripted_list_is_offered,
     times_are_taken_as_fields_show_them,
 ];
@@ -29,6 +30,17 @@ async fn a_handle_is_known_by_its_cursor(backend: Backend) -> Result<()> {
     rig.lacks("generic '' clickable: True\n").await?;
     let drag = "drag_and_drop('<generic '' clickable: True hint: corner>', '<region 'Mark'>')";
     rig.steps(&[(drag, "'size 300 by 150'")]).await
+}
+
+/// A press on a node that is then replaced makes no click.
+async fn an_icon_that_hovering_redraws_is_clicked(backend: Backend) -> Result<()> {
+    let rig = backend.open("redrawn.html").await?;
+    let mut log = "'Clicked:".to_owned();
+    for name in ["One", "Two"].repeat(5) {
+        log += &format!(" {name}");
+        rig.steps(&[(&format!("click [<button '{name}'>]"), &log)]).await?;
+    }
+    Ok(())
 }
 
 async fn a_select_behind_a_scripted_list_is_offered(backend: Backend) -> Result<()> {
