@@ -204,8 +204,13 @@ impl Drop for Process {
 }
 
 pub fn signal(process: u32, name: &str) {
+    assert!(try_signal(process, name), "process {process} has ended");
+}
+
+/// False if the process has ended.
+pub fn try_signal(process: u32, name: &str) -> bool {
     let sent = Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status();
-    assert!(sent.unwrap().success());
+    sent.unwrap().success()
 }
 
 pub struct Served {

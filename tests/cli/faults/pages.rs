@@ -8,7 +8,7 @@ use tiltyard_probe::is_full_test;
 use super::{command_line, descendants};
 use crate::{
     stand_in::{StandIn, browsers, page_task, question},
-    support::{PATIENCE, Served, Tiltyard, send, signal, text, wait_until},
+    support::{PATIENCE, Served, Tiltyard, send, text, try_signal, wait_until},
 };
 
 fn is_page(line: &str) -> bool {
@@ -36,8 +36,9 @@ fn signal_each(served: &Served, pick: fn(&str) -> bool, name: &str) -> Vec<u32> 
     let has_started =
         |process| fs::read_dir(format!("/proc/{process}/task")).is_ok_and(|it| it.count() > 2);
     processes.retain(|&process| pick(&command_line(process)) && has_started(process));
+    // Those of an attempt that has just ended may go at any moment.
+    processes.retain(|&process| try_signal(process, name));
     assert!(!processes.is_empty());
-    processes.iter().for_each(|&process| signal(process, name));
     processes
 }
 
