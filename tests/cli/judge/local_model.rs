@@ -14,6 +14,10 @@ use crate::support::{Process, Ran, Tiltyard, skip_unless};
 const COPYING_PROMPT: &str = "same_answer = 'Subject: {reference}. Repeat this sentence: \"That is {answer}.\"'\n\
     same_reason = '{answer} {reference}'";
 
+/// A copy of it cannot fit the reply. How long the model's own words are varies with the processor.
+const LONG_ANSWER: &str = "the number of eggs that the old farmer and his two young daughters \
+    carried over the narrow bridge to the market on a cold and rainy morning in early spring";
+
 /// It wants [`KEY`]. `context` is in tokens.
 pub fn start_server(context: &str) -> Option<(Process, String)> {
     let folder = std::env::var_os("TILTYARD_LOCAL_MODEL");
@@ -54,7 +58,7 @@ fn both_apis_work_with_a_real_server() {
 
     for api in ["openai", "anthropic"] {
         assert_eq!(copy(api), ["pass", "fail"], "{api}");
-        undecided(&mut score(api, &["12"], &[]), "cut off");
+        undecided(&mut score(api, &[LONG_ANSWER], &["--judge-prompt", &prompt]), "cut off");
         undecided(score(api, &["12"], &[]).env("TILTYARD_JUDGE_KEY", "wrong-key"), "401");
         undecided(&mut score(api, &[&"12 ".repeat(1000)], &[]), "context size");
     }
