@@ -1,7 +1,7 @@
 // The page's side of synthesized input: it says when input has arrived, since input and script
 // calls are not ordered, and keeps native popups shut, since no observation could show them.
 
-import { asPickedInput, elementAt, focusedElement, originOf } from "./dom.js";
+import { asInput, asPickedInput, elementAt, focusedElement, originOf } from "./dom.js";
 import { listenToAgent } from "./holder.js";
 import { closeList, isListOpen, toggleList } from "./open-list.js";
 import { listenTrusted, nextFrame, post } from "./signals.js";
@@ -30,6 +30,9 @@ export function acknowledgeInput() {
     post({ kind: "arrived", input: "mouse_move" });
   });
   for (const [type, input] of arrivals) listenTrusted(type, () => post({ kind: "arrived", input }));
+  listenTrusted("input", (event) => {
+    if (asInput(originOf(event), "file")) post({ kind: "arrived", input: "files" });
+  });
 }
 
 export function keepPopupsShut() {

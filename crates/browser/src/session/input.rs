@@ -149,12 +149,21 @@ impl Step<'_> {
         self.send(Input::InsertText(text.into()), Some(Arrival::Text)).await
     }
 
-    /// Input and script calls can overtake each other, so this waits until the page has the input.
     async fn send(&mut self, input: Input, arrival: Option<Arrival>) -> Result<(), Halt> {
+        // Boxed, since a step's futures would otherwise nest deeper than the compiler allows.
+        Box::pin(self.deliver(self.link.driver.input(self.tab, input), arrival)).await
+    }
+
+    /// Input and script calls can overtake each other, so this waits until the page has the input.
+    pub async fn deliver(
+        &mut self,
+        sending: impl Future<Output = Result<(), BrowserError>>,
+        arrival: Option<Arrival>,
+    ) -> Result<(), Halt> {
         let (link, tab) = (self.link, self.tab);
         let before = link.read(|state| state.arrivals);
         let documents = link.read(|state| state.tab(tab).map(|tab| tab.documents));
-        let sent = link.guard(tab, link.driver.input(tab, input)).await;
+        let sent = link.guard(tab, sending).await;
         let Some(kind) = arrival.map(|kind| kind as usize).filter(|_| sent.is_ok()) else {
             return unless_replaced(sent);
         };

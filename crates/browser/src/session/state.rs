@@ -73,10 +73,11 @@ pub enum Arrival {
     KeyDown,
     KeyUp,
     Text,
+    Files,
 }
 
 impl Arrival {
-    pub const COUNT: usize = Self::Text as usize + 1;
+    pub const COUNT: usize = Self::Files as usize + 1;
 }
 
 /// The moment of an action.

@@ -11,6 +11,7 @@ use super::{
     ActionError,
     act::Step,
     link::{Halt, promptly},
+    state::Arrival,
 };
 use crate::{
     action::Place,
@@ -40,7 +41,7 @@ impl Step<'_> {
             return Err(ActionError::OnlyOneFile.into());
         }
         link.update_tab(tab, |tab| tab.chooser = None);
-        link.guard(tab, link.driver.choose_files(tab, files)).await
+        self.deliver(link.driver.choose_files(tab, files), Some(Arrival::Files)).await
     }
 
     /// Cancels a chooser that an earlier click opened.
