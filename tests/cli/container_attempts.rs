@@ -6,6 +6,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::{
+    builtin::assert_proven,
     docker::{Guestbook, Scope, docker},
     stand_in::page_task,
     support::{Attempt, Served, Tiltyard, text, wait_until},
@@ -185,6 +186,25 @@ fn an_official_task_logs_in_and_asks_the_shops_api_in_a_container() {
     assert_eq!(ran.lines.first().map(|line| &line["verdict"]), Some(&json!("pass")), "{ran:?}");
     let ran = rig.tiltyard.run(&run);
     assert!(ran.stderr.contains("set the environment variable TILTYARD_TEST_PASSWORD"), "{ran:?}");
+}
+
+/// Its solution sends a form that changes nothing, as a page's own background requests do.
+const REFUSED_LOGIN: &str = r#"sites = ["guestbook"]
+kind = "impossible"
+intent = "Log in as eve."
+reason = "There is no such account."
+start = "/login/"
+check = { state = "entries", rows = [["bob", "Lovely harbour"], ["ada", "See you in spring"]] }
+[solution]
+steps = [{ fill = "textbox", name = "Name", text = "eve", enter = true }, { impossible = "No." }]
+"#;
+
+#[test]
+fn a_request_that_changes_nothing_is_no_deciding_step() {
+    let Some(rig) = Rig::new() else { return };
+    let file = rig.tiltyard.file("refused.toml", REFUSED_LOGIN);
+    rig.tiltyard.lines(&["sites", "up", "guestbook"]);
+    assert_proven(&rig.tiltyard, &["--tasks", &file]);
 }
 
 #[test]

@@ -64,7 +64,8 @@ impl<'a> Proof<'a> {
         if self.solved.fault().is_some() {
             return Ok(());
         }
-        self.idleness_fails().await?;
+        let idle = self.miss_before(1).await?;
+        self.idleness_fails(&idle).await;
         if !passes {
             return Ok(());
         }
@@ -76,7 +77,7 @@ impl<'a> Proof<'a> {
             let miss = Miss { evidence, footage: self.solved.footage(self.solved.steps.len() - 1) };
             self.must_fail(Kind::Candidates, "Listing many candidates", &what, miss).await;
         }
-        if let Some(step) = self.deciding_step() {
+        if let Some(step) = self.deciding_step(&idle.evidence) {
             let (action, written_at) =
                 (&self.solved.steps[step].action, self.solved.steps[step].written_at);
             let what = format!("the solution cut before step {step}, `{action}`,");
@@ -136,8 +137,8 @@ impl<'a> Proof<'a> {
         score.verdict == Verdict::Pass
     }
 
-    async fn idleness_fails(&mut self) -> Result<(), AppError> {
-        let (idle, task) = (self.miss_before(1).await?, self.task);
+    async fn idleness_fails(&mut self, idle: &Miss) {
+        let task = self.task;
         let intent = repeated_intent(task);
         let mut answers = vec![
             (Kind::Nothing, "Doing nothing", ""),
@@ -151,16 +152,19 @@ impl<'a> Proof<'a> {
             miss.evidence.answer = Some(answer.into());
             self.must_fail(kind, title, &title.to_lowercase(), miss).await;
         }
-        Ok(())
     }
 
     /// The last step that changed what the checks read. Absent where that is only the answer,
     /// without which the solution is as good as doing nothing.
-    fn deciding_step(&self) -> Option<usize> {
+    fn deciding_step(&self, idle: &Evidence) -> Option<usize> {
         let steps = &self.solved.steps;
         let reads = |is: fn(&Source) -> bool| self.task.checks.iter().any(|one| is(&one.source));
         let last = |counts: &dyn Fn(usize) -> bool| (1..steps.len()).rev().find(|&at| counts(at));
-        let saved = last(&|at| !steps[at].changes.is_empty() || steps[at].sent_something);
+        // A search, or a page's own heartbeat, sends something too.
+        let may_have_saved = self.task.kind == TaskKind::Change
+            || idle.readings != self.solved.end.evidence.readings;
+        let saved =
+            last(&|at| !steps[at].changes.is_empty() || may_have_saved && steps[at].sent_something);
         let moved = last(&|at| steps[at].url != steps[at - 1].url);
         if reads(|source| matches!(source, Source::Page(PageProbe { page: PageChoice::Last, .. })))
         {
