@@ -60,6 +60,8 @@ fn author_an_entry(with_database: fn(Guestbook) -> Option<Guestbook>) {
     app.type_address("/sign/");
     app.see(STEPS, "Go to /sign/");
     app.click_site_text("Message");
+    // In WebKit a key can overtake the click that gives the focus.
+    app.see(STEPS, "Message");
     desktop.type_text(MESSAGE);
     desktop.press("Tab");
     desktop.press("Return");
