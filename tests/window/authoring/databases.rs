@@ -14,6 +14,7 @@ use crate::{
     desktop::Desktop,
     docker::Guestbook,
     mediawiki::scope_for_mediawiki,
+    process::wait_for,
     site_row::SiteRow,
     support::{FEW_TASKS, Tiltyard, skip_unless},
 };
@@ -60,8 +61,11 @@ fn author_an_entry(with_database: fn(Guestbook) -> Option<Guestbook>) {
     app.type_address("/sign/");
     app.see(STEPS, "Go to /sign/");
     app.click_site_text("Message");
-    // In WebKit a key can overtake the click that gives the focus.
-    app.see(STEPS, "Message");
+    // Keys can overtake a click. The caret blinks once the field has the focus.
+    let before = app.still_pixels(app.site_area());
+    wait_for("the caret", || {
+        (desktop.pixels(app.site_area()) != before).then_some(()).ok_or("no change".to_owned())
+    });
     desktop.type_text(MESSAGE);
     desktop.press("Tab");
     desktop.press("Return");
