@@ -12,9 +12,12 @@ use tokio::time::timeout;
 
 const DEADLINE: Duration = Duration::from_secs(120);
 
-/// In its sandbox, a web process and its bus proxy each show as `bwrap`.
-const SPARE: [&[&str]; 2] =
-    [&["WebKitNetworkPr", "WebKitWebProces"], &["WebKitNetworkPr", "bwrap", "bwrap"]];
+/// In its sandbox, a web process shows as `bwrap`, and so does its bus proxy if it has one.
+const SPARE: [&[&str]; 3] = [
+    &["WebKitNetworkPr", "WebKitWebProces"],
+    &["WebKitNetworkPr", "bwrap"],
+    &["WebKitNetworkPr", "bwrap", "bwrap"],
+];
 
 const CANNOT: &[(&str, &str)] = &[(
     "a_frame_that_may_run_no_scripts_takes_actions",
