@@ -24,8 +24,13 @@ impl App<'_> {
         let site = self.wait_for_site();
         let before = self.still_pixels(site);
         self.desktop.click_at(within(site, point), times);
-        wait_for("a caret or a selection", || {
-            (self.desktop.pixels(site) != before).then_some(()).ok_or("no change".into())
+        self.see_change("a caret or a selection", site, &before);
+    }
+
+    /// Waits until `area` no longer has the pixels `before`.
+    pub fn see_change(&self, what: &str, area: Area, before: &[u8]) {
+        wait_for(what, || {
+            (self.desktop.pixels(area) != before).then_some(()).ok_or("no change".into())
         });
     }
 

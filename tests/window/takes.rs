@@ -7,7 +7,6 @@ use crate::{
     app::{ADDRESS, App},
     authoring::editor::{Editor, STEPS, TAKE},
     desktop::Desktop,
-    process::wait_for,
     support::{FEW_TASKS, Tiltyard, text},
 };
 
@@ -38,9 +37,7 @@ fn a_take_can_be_started_over_and_continued_and_loses_nothing_when_the_window_cl
     app.click_site(SEARCH, 1);
     let before = app.still_pixels(app.site_area());
     desktop.type_text("m");
-    wait_for("the letter", || {
-        (desktop.pixels(app.site_area()) != before).then_some(()).ok_or("no change".to_owned())
-    });
+    app.see_change("the letter", app.site_area(), &before);
     app.close();
 
     assert_eq!(tiltyard.column("SELECT id FROM attempts"), [""; 0]);

@@ -14,7 +14,6 @@ use crate::{
     desktop::Desktop,
     docker::Guestbook,
     mediawiki::scope_for_mediawiki,
-    process::wait_for,
     site_row::SiteRow,
     support::{FEW_TASKS, Tiltyard, skip_unless},
 };
@@ -63,9 +62,7 @@ fn author_an_entry(with_database: fn(Guestbook) -> Option<Guestbook>) {
     app.click_site_text("Message");
     // Keys can overtake a click. The caret blinks once the field has the focus.
     let before = app.still_pixels(app.site_area());
-    wait_for("the caret", || {
-        (desktop.pixels(app.site_area()) != before).then_some(()).ok_or("no change".to_owned())
-    });
+    app.see_change("the caret", app.site_area(), &before);
     desktop.type_text(MESSAGE);
     desktop.press("Tab");
     desktop.press("Return");

@@ -212,9 +212,7 @@ fn choose_in_native_menu(app: &App) {
     let below = Area { y: site.y + site.height * 245 / 720, height: 10, ..site };
     let before = app.desktop.pixels(below);
     app.click_site(COLOUR, 1);
-    wait_for("the menu", || {
-        (app.desktop.pixels(below) != before).then_some(()).ok_or("none".into())
-    });
+    app.see_change("the menu", below, &before);
     app.desktop.press("Down");
     app.desktop.press("Return");
 }
