@@ -14,7 +14,7 @@ use crate::support::{Process, Ran, Tiltyard, skip_unless};
 const COPYING_PROMPT: &str = "same_answer = 'Subject: {reference}. Repeat this sentence: \"That is {answer}.\"'\n\
     same_reason = '{answer} {reference}'";
 
-/// A copy of it cannot fit the reply. How long the model's own words are varies with the processor.
+/// A copy of it cannot fit the reply. The model's own words might.
 const LONG_ANSWER: &str = "the number of eggs that the old farmer and his two young daughters \
     carried over the narrow bridge to the market on a cold and rainy morning in early spring";
 
